@@ -1,0 +1,170 @@
+package answer
+
+import (
+	"math"
+	"strings"
+	"testing"
+)
+
+func gold(t *testing.T, text string, choices ...string) Gold {
+	t.Helper()
+	g, err := ParseGold(text, "", choices)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
+func checkAnswers(t *testing.T, g Gold, kinds map[string]map[string]string) {
+	t.Helper()
+	for kind, cases := range kinds {
+		for output, want := range cases {
+			if a, _ := g.Find(output, Ending{}); a.Text != want {
+				t.Errorf("%s: %q gives %q, want %q", kind, output, a.Text, want)
+			}
+		}
+	}
+}
+
+func TestFindNumber(t *testing.T) {
+	checkAnswers(t, gold(t, "0"), map[string]map[string]string{
+		"money": {
+			"It costs $72.00.": "72", "That is €1,250.50 in all": "1250.5", `So \$1{,}000.`: "1000", "A loss: -$5": "-5",
+			"He pays Rs.60": "60", "The answer is Rs. 560.": "560", "It is $-4": "-4", "About $2.5 million.": "2500000",
+		},
+		"punctuation": {
+			"He keeps 8 pears, which, sadly, rot.": "8", "So...5": "5", "It is 7 - , .": "7", "Take 1,2,3": "3", "Pages 10-30": "30",
+			"The area is 12 cm^2.": "12", "The area is 12 m2": "12", `It is $12 \text{ cm}^{2}$`: "12", "It is .5": "0.5",
+		},
+		"run-on": {
+			"2*4=8\n#### 8\n\nQuestion: And 5?\nAnswer: 5\n#### 5":         "8",
+			"So 8. The answer is 8.\nQ: Next 3?\nA: The answer is 3.":      "8",
+			"It is 8\n\n**Problem 2:** What of 9?":                         "8",
+			"Sure!\nQuestion: What is 2*4?\nAnswer: 2*4 = 8":               "8",
+			"We have 2 bags.\nQuestion asks for the total, which is 2*4=8": "8",
+		},
+		"thinking": {
+			"<think>#### 3</think>It is 9.": "9", "The demo said #### 3\n</think>\nIt is 9.": "9", "<think>The answer is 3": "",
+			"<think>\nQuestion: 3?</think>#### 9": "9", "[THINK]The answer is 3[/THINK]9": "9", "<think>3</think>I give up.": "",
+		},
+		"percent": {"The share is 12.5%.": "12.5", `\boxed{40\%}`: "40", "The answer is 35 percent of 200.": "35"},
+		"emphasis": {
+			"**Final Answer:** 19 (from 3 tries)": "19", "The answer is *19*, as 19+1=20.": "19", "She has **19** left after 3 days.": "19",
+			"### Final answer\n\n$$19$$\nCheck with 4.": "19", "The answer is `19`.": "19", "**Step 2:** add to get 19": "19",
+			"#### Step 1\nAdd 2.\n#### 2. Finish\nWe get 19": "19",
+		},
+		"stated": {
+			"The answer is 5 + 3 = 8.": "8", "The answer is 8 (5 + 3 = 8 - 0).": "8", "The answer is 4. No, the answer is 6.": "6",
+			"The answer is not 4. We get 6": "6", `{"reasoning": "2 and 3", "answer": "5", "confidence": 1}`: "5",
+			"Answer: Tom has 3 pens. He buys 4, so 7": "7", "Answer: 7\nbecause of the 3 and the 4": "7", "3+4=7\nA: 7": "7",
+			"The answer is twenty-one.": "21", "She has twelve.": "12", "The answer is two hundred.": "",
+		},
+		"fractions": {`\boxed{\frac{3}{4}} of 8`: "0.75", "The answer is 1 1/2.": "1.5", `$-\dfrac{1}{2}$`: "-0.5", "#### −7": "-7", "1/0": ""},
+		"nothing":   {"": "", "I cannot tell.": ""},
+	})
+}
+
+func TestFindChoice(t *testing.T) {
+	checkAnswers(t, gold(t, "A", "10 m", "20 m", "30 m", "40 m", "none"), map[string]map[string]string{
+		"article": {
+			"The answer is (C), as a cube has six faces.": "C", "The answer is a multiple of ten, so option B.": "B",
+			"A train is long. I think so.": "", "The answer is A because it is least.": "A", "The answer is A train of 30 m": "C",
+			"so the answer is a .": "A", "Take option a little later": "",
+		},
+		"forms": {
+			"Answer: **B**": "B", `\boxed{\text{D}}`: "D", "answer : option c": "C", "B) 20 m": "B", "Thus 40.\nD": "D",
+			"(A) is too small, (B) too. The correct option is E.": "E", "so d is the answer .": "D", "The answer is 20 m (B).": "B",
+		},
+		"value":       {"The answer is 30.": "C", "It comes to 25.": ""},
+		"not offered": {"The answer is (G).": ""},
+	})
+}
+
+func TestAccepts(t *testing.T) {
+	for _, c := range []struct {
+		gold    Gold
+		output  string
+		correct bool
+	}{
+		{gold(t, "1,250"), "1250.00", true},
+		{gold(t, "So 3*6=18\n#### 18"), "$18", true},
+		{gold(t, "6290000"), "6290001", false},
+		{gold(t, "1/3"), "0.33333", true},
+		{gold(t, "1234.56"), "1234.57", false},
+		{gold(t, "-3"), "3", false},
+		{gold(t, "0"), "no idea", false},
+		{gold(t, "2.5"), "2.5 million", true},
+		{gold(t, "a", "5", "6", "5"), "(C)", true},
+		{gold(t, "a", "5", "6", "5"), "(B)", false},
+		{gold(t, "6", "5", "6"), "(B)", true},
+	} {
+		if a, _ := c.gold.Find(c.output, Ending{}); c.gold.Accepts(a) != c.correct {
+			t.Errorf("gold %s, output %q: want correct = %v", c.gold.Text, c.output, c.correct)
+		}
+	}
+}
+
+func TestTruncatedReplyNeedsAStatedAnswer(t *testing.T) {
+	for output, want := range map[string]string{
+		"First 3 * 4 = 12 and": "", "The answer is 12": "", "The answer is 12.\nTo check, 3": "12", "So 12\nInput: What of 3 and": "12",
+	} {
+		if a, _ := gold(t, "12").Find(output, Ending{Truncated: true, Stop: "\nInput:"}); a.Text != want {
+			t.Errorf("%q gives %q, want %q", output, a.Text, want)
+		}
+	}
+}
+
+func TestAnswerTokens(t *testing.T) {
+	// Tokens are split at |, and those that spell the answer start with !.
+	for _, c := range []struct{ text, thinking, tokens string }{
+		{"12 is it. The answer is 12.", "", "12| is it. The answer is| |!1|!2|."},
+		{"It is 12", "", "It is|! 12|\n|Question|: It is| 12"},
+		{"It is 12", "It is 12", "<think>It is| 12|</think>|\n|It is|! 12"},
+		{"It is 12", "It is 12", "It is| 12|It is|! 12"},
+		{"It is 12", "Hmm 12", "It is|! 12"},
+		{"3 × 4 = 12", "", "3| \uFFFD|\uFFFD| 4 =|! 12"},
+		{"12 12 12 12 12 12 12", "", "12| 12| 12| 12| 12| 12|! 12| 12"},
+		{"It is 12", "", "It is| 1"},
+	} {
+		var tokens []Token
+		want := 0
+		for text := range strings.SplitSeq(c.tokens, "|") {
+			text, spells := strings.CutPrefix(text, "!")
+			tokens = append(tokens, Token{text, -9})
+			if spells {
+				tokens[len(tokens)-1].Score = -1
+				want++
+			}
+		}
+		a, _ := gold(t, "12").Find(c.text, Ending{})
+		got := a.Tokens(c.text, c.thinking, tokens)
+		if len(got) != want || want > 0 && Reward(Logprob, true, got) != -1 {
+			t.Errorf("%q: got %v", c.tokens, got)
+		}
+	}
+}
+
+func TestRewards(t *testing.T) {
+	tokens := []Token{{"1", -0.2}, {"2", -0.6}}
+	for name, want := range map[string][2]float64{
+		Confidence: {math.Exp(-0.4), 0}, Logprob: {-0.4, 0}, Logit: {-0.4, 0}, Correct: {1, 0}, Likelihood: {-0.4, -0.4},
+	} {
+		if right, wrong := Reward(name, true, tokens), Reward(name, false, tokens); math.Abs(right-want[0]) > 1e-12 || math.Abs(wrong-want[1]) > 1e-12 {
+			t.Errorf("%s gives %v and %v, want %v", name, right, wrong, want)
+		}
+		if missing := Reward(name, true, nil); math.IsNaN(missing) == (name == Correct) {
+			t.Errorf("%s without tokens gives %v", name, missing)
+		}
+	}
+}
+
+func FuzzFind(f *testing.F) {
+	f.Add("<think>a</think> The answer is (B) -$1,200.5 \\boxed{\\frac{1}{2}}\nQ: twenty-one **3**")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, g := range []Gold{gold(t, "1"), gold(t, "A", "1", "2")} {
+			if a, ok := g.Find(text, Ending{}); ok && len(a.Tokens(text, "", []Token{{text, 0}})) != 1 {
+				t.Errorf("the answer %+v is not in its own text", a)
+			}
+		}
+	})
+}

@@ -1,0 +1,75 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// yamlRecords reads a list of rows, one row, or a task of lm-evaluation-harness, whose other settings it also returns.
+func yamlRecords(text string) (records []Record, settings map[string]any, err error) {
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return records, settings, nil
+		} else if err != nil {
+			return nil, nil, fmt.Errorf("bad YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+		}
+		root := document.Content[0]
+		if root.Tag == "!!null" {
+			continue
+		}
+		rows := []*yaml.Node{root}
+		if list := yamlList(root); list != nil {
+			rows = list.Content
+			settings, _ = yamlValue(root, 1).(map[string]any)
+		}
+		for _, row := range rows {
+			r, err := newRecord(row.Line, yamlValue(row, 3))
+			if err != nil {
+				return nil, nil, err
+			}
+			records = append(records, r)
+		}
+	}
+}
+
+func yamlList(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.SequenceNode {
+		return n
+	}
+	for i := 0; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
+		if name := fold(n.Content[i].Value); name == "fewshotconfig" || slices.Contains(wrapperNames, name) {
+			return yamlList(n.Content[i+1])
+		}
+	}
+	return nil
+}
+
+// yamlValue keeps scalars as written, so that 010 and 1:30 do not become other numbers.
+func yamlValue(n *yaml.Node, depth int) any {
+	if n.Alias != nil {
+		n = n.Alias
+	}
+	switch {
+	case n.Kind == yaml.ScalarNode && n.Tag != "!!null":
+		return n.Value
+	case n.Kind == yaml.SequenceNode && depth > 0:
+		list := make([]any, len(n.Content))
+		for i, item := range n.Content {
+			list[i] = yamlValue(item, depth-1)
+		}
+		return list
+	case n.Kind == yaml.MappingNode && depth > 0:
+		object := map[string]any{}
+		for i := 0; i < len(n.Content); i += 2 {
+			object[n.Content[i].Value] = yamlValue(n.Content[i+1], depth-1)
+		}
+		return object
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+package files
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+)
+
+const stallLimit = 5 * time.Minute
+
+// Download stores url at path if its SHA-256 is sum. With no sum it uses the one that a model hub
+// announces, if any. It calls progress, which may be nil, with the bytes done and expected.
+func Download(ctx context.Context, url, path, sum string, progress func(done, total int64)) error {
+	_, err := backoff.Retry(ctx, func() (struct{}, error) {
+		return struct{}{}, download(ctx, url, path, sum, progress)
+	}, backoff.WithMaxTries(3), backoff.WithMaxElapsedTime(0))
+	if err != nil {
+		return fmt.Errorf("downloading %s: %w", url, err)
+	}
+	return nil
+}
+
+func download(ctx context.Context, url, path, sum string, progress func(done, total int64)) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stall := time.AfterFunc(stallLimit, func() { cancel(errors.New("the transfer stalled")) })
+	defer stall.Stop()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return backoff.Permanent(err)
+	}
+	response, err := http.DefaultClient.Do(request)
+	if dns, ok := errors.AsType[*net.DNSError](err); ok {
+		return backoff.Permanent(dns)
+	} else if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode >= 500 {
+		return errors.New(response.Status)
+	} else if response.StatusCode != http.StatusOK {
+		return backoff.Permanent(errors.New(response.Status))
+	}
+	sum = cmp.Or(sum, announcedSum(response))
+	return Create(path, func(w io.Writer) error {
+		hash := sha256.New()
+		for done := int64(0); ; {
+			n, err := io.CopyN(io.MultiWriter(w, hash), response.Body, 1<<18)
+			stall.Reset(stallLimit)
+			if done += n; progress != nil {
+				progress(done, response.ContentLength)
+			}
+			if errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				return err
+			}
+		}
+		if got := hex.EncodeToString(hash.Sum(nil)); sum != "" && got != sum {
+			return backoff.Permanent(fmt.Errorf("its SHA-256 is %s, not %s", got, sum))
+		}
+		return nil
+	})
+}
+
+// huggingface.co names a large file's SHA-256 in the redirect that leads to it.
+func announcedSum(r *http.Response) string {
+	for ; r != nil; r = r.Request.Response {
+		if sum := strings.Trim(r.Header.Get("X-Linked-Etag"), `"`); len(sum) == 2*sha256.Size {
+			return sum
+		}
+	}
+	return ""
+}

@@ -1,0 +1,61 @@
+package files
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+)
+
+func TestDecode(t *testing.T) {
+	for _, data := range []string{
+		"a×\nb", "\ufeffa×\r\nb", "a\xd7\rb", "\xff\xfea\x00\xd7\x00\n\x00b\x00", "\xfe\xff\x00a\x00\xd7\x00\n\x00b", "a\x00\xd7\x00\n\x00b\x00",
+	} {
+		if got, err := Decode([]byte(data)); got != "a×\nb" || err != nil {
+			t.Errorf("%q gives %q, %v", data, got, err)
+		}
+	}
+	for data, want := range map[string]string{"PK\x03\x04\x00\x00": "not a text file", "×\n\xd7": "line 2"} {
+		if _, err := Decode([]byte(data)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, want %q", data, err, want)
+		}
+	}
+}
+
+func TestDownloadKeepsOnlyWholeCheckedFiles(t *testing.T) {
+	var cuts atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/announced":
+			w.Header().Set("X-Linked-Etag", `"`+strings.Repeat("0", 64)+`"`)
+			http.Redirect(w, r, "/", http.StatusFound)
+		case r.URL.Path == "/cut" && cuts.Add(1) == 1:
+			w.Header().Set("Content-Length", "7")
+			fmt.Fprint(w, "wei")
+		default:
+			fmt.Fprint(w, "weights")
+		}
+	}))
+	defer server.Close()
+	dir := t.TempDir()
+	path := filepath.Join(dir, "file")
+	for url, sum := range map[string]string{"/": "other", "/announced": ""} {
+		if err := Download(t.Context(), server.URL+url, path, sum, nil); err == nil || !strings.Contains(err.Error(), "SHA-256") {
+			t.Errorf("%s: got %v", url, err)
+		}
+	}
+	if left, _ := os.ReadDir(dir); len(left) > 0 {
+		t.Errorf("left %v behind", left)
+	}
+	if err := Download(t.Context(), server.URL+"/cut", path, fmt.Sprintf("%x", sha256.Sum256([]byte("weights"))), nil); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := ReadText(path); got != "weights" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,0 +1,92 @@
+// Package files reads text as people save it, and writes and downloads files atomically.
+package files
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// MaxSize is the largest file that Read takes.
+const MaxSize = 256 << 20
+
+// Read returns a file's bytes, or an error that starts with its name.
+func Read(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, pathFirst(path, err)
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, MaxSize+1))
+	if err != nil {
+		return nil, pathFirst(path, err)
+	}
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("%s: larger than the limit of %d MB", path, MaxSize>>20)
+	}
+	return data, nil
+}
+
+func pathFirst(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// ReadText returns a file as Decode does.
+func ReadText(path string) (string, error) {
+	data, err := Read(path)
+	if err != nil {
+		return "", err
+	}
+	text, err := Decode(data)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
+}
+
+var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+
+// Decode turns UTF-8, UTF-16 or Windows-1252 into UTF-8, with "\n" line ends and no byte-order mark.
+func Decode(data []byte) (string, error) {
+	var from encoding.Encoding
+	switch {
+	case bytes.HasPrefix(data, []byte("\xff\xfe")), len(data) > 3 && data[0] != 0 && data[1] == 0 && data[3] == 0:
+		from = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case bytes.HasPrefix(data, []byte("\xfe\xff")), len(data) > 3 && data[0] == 0 && data[1] != 0 && data[2] == 0:
+		from = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	case utf8.Valid(data):
+		from = encoding.Nop
+	case len(bytes.ToValidUTF8(data, nil)) > utf8.RuneCount(bytes.ToValidUTF8(data, nil)) && bytes.IndexByte(data, 0) < 0:
+		return "", fmt.Errorf("line %d: UTF-8 is mixed with another encoding; save the file as UTF-8", firstInvalidLine(data))
+	default:
+		from = charmap.Windows1252
+	}
+	data, err := from.NewDecoder().Bytes(data)
+	if err != nil || bytes.IndexByte(data, 0) >= 0 {
+		return "", errors.New("not a text file")
+	}
+	return lineEnds.Replace(strings.TrimLeft(string(data), "\ufeff")), nil
+}
+
+func firstInvalidLine(data []byte) int {
+	n := 1
+	for line := range bytes.Lines(data) {
+		if !utf8.Valid(line) {
+			break
+		}
+		n++
+	}
+	return n
+}

@@ -1,0 +1,143 @@
+// Package prompt parses demos, finds their players and renders coalitions of them.
+package prompt
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// A Span is a range of bytes in a demo's text.
+type Span struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+}
+
+// A Shot is one worked example. Start is where its labels begin.
+type Shot struct {
+	Start            int
+	Question, Answer Span
+}
+
+// A Layout is the text that a demo puts around each question.
+type Layout struct {
+	Before string `json:"before"` // "Question: "
+	After  string `json:"after"`  // "\nAnswer: "
+}
+
+// DefaultLayout is used for shots that come without labels.
+var DefaultLayout = Layout{Before: "Question: ", After: "\nAnswer: "}
+
+// A Demo is a text with its shots and players, both in reading order.
+type Demo struct {
+	Text    string
+	Layout  Layout
+	Shots   []Shot
+	Players []Span
+}
+
+// Ways to choose a demo's players.
+const (
+	Auto        = "auto" // Marked if the text has marks, else Expressions
+	Expressions = "expressions"
+	Marked      = "marked"
+)
+
+// A Pair is a shot before it is laid out.
+type Pair struct{ Question, Answer string }
+
+// Parse reads a demo in any of the layouts that people paste.
+func Parse(text, players string) (*Demo, error) {
+	text, marks, err := takeMarks(text, players)
+	if err != nil {
+		return nil, err
+	}
+	d, err := split(text)
+	if err != nil {
+		return nil, err
+	}
+	return d, d.choosePlayers(marks, players)
+}
+
+// Build lays out shots under the given labels, after an optional instruction.
+func Build(instruction string, pairs []Pair, layout Layout, players string) (*Demo, error) {
+	if len(pairs) == 0 {
+		return nil, errors.New("the demo has no shots")
+	}
+	d := &Demo{Text: instruction, Layout: layout}
+	var marks []Span
+	add := func(part string) (Span, error) {
+		part, found, err := takeMarks(part, players)
+		at := len(d.Text)
+		for _, m := range found {
+			marks = append(marks, Span{at + m.Start, at + m.End})
+		}
+		d.Text += part
+		return Span{at, len(d.Text)}, err
+	}
+	for i, pair := range pairs {
+		if strings.TrimSpace(pair.Question) == "" || strings.TrimSpace(pair.Answer) == "" {
+			return nil, fmt.Errorf("shot %d needs both a question and an answer", i+1)
+		}
+		d.Text += blankLineAfter(d.Text)
+		start := len(d.Text)
+		d.Text += layout.Before
+		question, questionErr := add(pair.Question)
+		d.Text += layout.After
+		answer, answerErr := add(pair.Answer)
+		if err := errors.Join(questionErr, answerErr); err != nil {
+			return nil, fmt.Errorf("shot %d: %w", i+1, err)
+		}
+		d.Shots = append(d.Shots, Shot{start, question, answer})
+	}
+	return d, d.choosePlayers(marks, players)
+}
+
+func (d *Demo) choosePlayers(marks []Span, players string) error {
+	switch players {
+	case "", Auto, Expressions, Marked:
+	default:
+		return fmt.Errorf("unknown players %q: use auto, expressions or marked", players)
+	}
+	if len(marks) > 0 {
+		d.Players = marks
+		return d.Check()
+	}
+	if players == Marked {
+		return errors.New("no player is marked: put each one between [[ and ]]")
+	}
+	for _, shot := range d.Shots {
+		for _, s := range findExpressions(d.Slice(shot.Answer)) {
+			d.Players = append(d.Players, Span{shot.Answer.Start + s.Start, shot.Answer.Start + s.End})
+		}
+	}
+	return nil
+}
+
+// Check reports spans that are out of order or outside the shots, as those of an edited file may be.
+func (d *Demo) Check() error {
+	if len(d.Shots) == 0 {
+		return errors.New("the demo has no shots")
+	}
+	at := 0
+	for i, s := range d.Shots {
+		for _, next := range []int{s.Start, s.Question.Start, s.Question.End, s.Answer.Start, s.Answer.End} {
+			if next < at || next > len(d.Text) {
+				return fmt.Errorf("shot %d does not fit the demo's text", i+1)
+			}
+			at = next
+		}
+	}
+	last := at
+	at = 0
+	for i, p := range d.Players {
+		if p.Start < at || p.End <= p.Start || p.End > last {
+			return fmt.Errorf("player %d overlaps another or lies after the last answer", i+1)
+		}
+		at = p.End
+	}
+	return nil
+}
+
+// Slice returns the text of a span.
+func (d *Demo) Slice(s Span) string { return d.Text[s.Start:s.End] }

@@ -1,0 +1,56 @@
+package prompt
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+var matrixRows = regexp.MustCompile(`\]\s*,\s*\[`)
+
+// takeMarks removes the brackets of each [[player]] and returns where the players then are.
+func takeMarks(text, players string) (string, []Span, error) {
+	if players == Expressions {
+		return text, nil, nil
+	}
+	var out strings.Builder
+	var marks []Span
+	for rest := text; ; {
+		before, opened, found := strings.Cut(rest, "[[")
+		out.WriteString(before)
+		if !found {
+			return out.String(), marks, nil
+		}
+		end := closingMark(opened)
+		if end < 0 || strings.TrimSpace(opened[:end]) == "" {
+			return "", nil, fmt.Errorf("line %d: [[ opens a player that is empty or has no ]]; if it is plain text, use --players expressions",
+				lineNumber(text, len(text)-len(opened)))
+		}
+		inside := opened[:end]
+		if matrixRows.MatchString(inside) && !strings.Contains(inside, "[[") {
+			out.WriteString("[[" + inside + "]]")
+		} else {
+			marks = append(marks, Span{out.Len(), out.Len() + len(inside)})
+			out.WriteString(inside)
+		}
+		rest = opened[end+2:]
+	}
+}
+
+// closingMark finds the ]] that ends a mark, passing over brackets opened inside it.
+func closingMark(s string) int {
+	depth := 0
+	for i := range len(s) {
+		switch {
+		case depth <= 0 && strings.HasPrefix(s[i:], "]]"):
+			return i
+		case s[i] == '[':
+			depth++
+		case s[i] == ']':
+			depth--
+		}
+	}
+	return -1
+}
+
+func lineNumber(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }

@@ -1,0 +1,117 @@
+package prompt
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// A Turn is one message of a chat.
+type Turn struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+// Render returns the demo with only the players that are present.
+func (d *Demo) Render(present func(player int) bool) string {
+	return d.render(Span{0, len(d.Text)}, present)
+}
+
+func (d *Demo) render(part Span, present func(int) bool) string {
+	var out strings.Builder
+	at := part.Start
+	for i, p := range d.Players {
+		if present(i) || p.End <= part.Start || p.Start >= part.End {
+			continue
+		}
+		out.WriteString(d.Text[at:max(at, p.Start)])
+		at = min(p.End, part.End)
+		if at < part.End && d.Text[at] == ' ' && strings.HasSuffix(out.String(), " ") {
+			at++
+		}
+	}
+	out.WriteString(d.Text[at:part.End])
+	return out.String()
+}
+
+// Prompt returns the demo and then the question, as one text.
+func (d *Demo) Prompt(present func(int) bool, question string) string {
+	text := d.Render(present)
+	return text + blankLineAfter(text) + d.ask(question)
+}
+
+// Turns returns each shot as a user's and an assistant's turn, and then the question.
+func (d *Demo) Turns(present func(int) bool, question string) []Turn {
+	var turns []Turn
+	at := 0
+	for _, s := range d.Shots {
+		turns = append(turns,
+			Turn{"user", strings.TrimSpace(d.render(Span{at, s.Answer.Start}, present))},
+			Turn{"assistant", d.render(s.Answer, present)})
+		at = s.Answer.End
+	}
+	return append(turns, Turn{"user", strings.TrimSpace(d.Text[at:] + d.ask(question))})
+}
+
+// WithoutShots keeps the instruction and the labels only.
+func (d *Demo) WithoutShots() *Demo {
+	return &Demo{Text: d.Text[:d.Shots[0].Start], Layout: d.Layout}
+}
+
+// A prompt that ends in a space splits the reply's first token.
+func (d *Demo) ask(question string) string {
+	return d.Layout.Before + question + strings.TrimRight(d.Layout.After, " \t")
+}
+
+// Gap is the space that Prompt leaves for the reply to start with.
+func (d *Demo) Gap() string {
+	return d.Layout.After[len(strings.TrimRight(d.Layout.After, " \t")):]
+}
+
+// Stop is the start of a line that opens the next question.
+func (d *Demo) Stop() string {
+	first, _, _ := strings.Cut(strings.TrimLeft(d.Layout.Before, "\n"), "\n")
+	if first = strings.TrimRight(first, " \t"); first == "" {
+		return ""
+	}
+	return "\n" + renumber(first, len(d.Shots)+1)
+}
+
+func blankLineAfter(text string) string {
+	switch {
+	case text == "" || strings.HasSuffix(text, "\n\n") || strings.HasSuffix(text, "\n\r\n"):
+		return ""
+	case strings.HasSuffix(text, "\n"):
+		return "\n"
+	}
+	return "\n\n"
+}
+
+// The groups are the heading, the first option's label in three parts, and the separator.
+var optionStyle = regexp.MustCompile(`(\s+(?i:answer choices|options|choices) ?:\s*|\n)(\(? ?)([Aa])( ?[).:] ?).+?( ?,? ?\n|( ?,)? +)\(? ?[Bb] ?[).:]`)
+
+// Question writes a question and its options as the demo's own shots do.
+func (d *Demo) Question(question string, choices []string) string {
+	for _, s := range d.Shots {
+		if m := optionStyle.FindStringSubmatch(d.Slice(s.Question)); m != nil {
+			return question + options(choices, m[1], m[2], m[3][0], m[4], m[5])
+		}
+	}
+	return Question(question, choices)
+}
+
+// Question writes a question and its options in the default style.
+func Question(question string, choices []string) string {
+	return question + options(choices, "\nAnswer Choices: ", "(", 'A', ") ", " ")
+}
+
+func options(choices []string, heading, opening string, first byte, closing, separator string) string {
+	if len(choices) == 0 {
+		return ""
+	}
+	labelled := make([]string, len(choices))
+	for i, choice := range choices {
+		labelled[i] = fmt.Sprintf("%s%c%s%s", opening, int(first)+i, closing, choice)
+	}
+	return heading + strings.Join(labelled, separator)
+}

@@ -1,0 +1,33 @@
+package shapley
+
+// Exact enumerates all 2ⁿ coalitions of its n ≤ MaxExactPlayers players:
+//
+//	φ(i) = Σ over S without i of (v(S ∪ {i}) − v(S)) / (n · C(n−1, |S|))
+type Exact int
+
+// Coalitions implements Design.
+func (n Exact) Coalitions() []Coalition {
+	all := make([]Coalition, 1<<n)
+	for i := range all {
+		all[i] = Coalition(i)
+	}
+	return all
+}
+
+// Values implements Design.
+func (n Exact) Values(rewards []float64) []float64 {
+	weights := make([]float64, n)
+	for size := range weights {
+		weights[size] = 1 / (float64(n) * choose(int(n)-1, size))
+	}
+	values := make([]float64, n)
+	for i := range values {
+		for s := range Coalition(len(rewards)) {
+			if !s.Has(i) {
+				values[i] += weights[s.Size()] * (rewards[s|1<<i] - rewards[s])
+			}
+		}
+		values[i] = Clean(values[i])
+	}
+	return values
+}

@@ -1,0 +1,85 @@
+// Package shapley estimates the Shapley values of abstract games. It does no I/O.
+package shapley
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"math/bits"
+	"math/rand/v2"
+)
+
+// Limits on the number of players.
+const (
+	MaxPlayers      = 64
+	MaxExactPlayers = 20
+)
+
+// A Coalition has bit i set if player i is present.
+type Coalition uint64
+
+// Full is the coalition of all n players.
+func Full(n int) Coalition { return 1<<n - 1 }
+
+// Has reports whether a player is present.
+func (c Coalition) Has(player int) bool { return c>>player&1 == 1 }
+
+// Size is the number of players present.
+func (c Coalition) Size() int { return bits.OnesCount64(uint64(c)) }
+
+// A Design is an estimator's draw for one game. It is fixed before any evaluation,
+// so the order in which rewards arrive cannot change the result.
+type Design interface {
+	// Coalitions lists those to evaluate, once each, in increasing order. The empty and the full one are among them.
+	Coalitions() []Coalition
+	// Values turns their rewards, in the same order, into a value for each player.
+	Values(rewards []float64) []float64
+}
+
+// A Seed fixes the draws for one game.
+type Seed [2]uint64
+
+// NewSeed gives each problem of a run its own draws.
+func NewSeed(run int64, problem string) Seed {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %s", run, problem))
+	return Seed{binary.LittleEndian.Uint64(sum[:]), binary.LittleEndian.Uint64(sum[8:])}
+}
+
+// stream returns independent random numbers for each index.
+func (s Seed) stream(index int) *rand.Rand {
+	return rand.New(rand.NewPCG(s[0], rand.NewPCG(s[1], uint64(index)).Uint64()))
+}
+
+// Clean returns 0 for a value so small that only rounding can have made it.
+func Clean(v float64) float64 {
+	if math.Abs(v) < 1e-12 {
+		return 0
+	}
+	return v
+}
+
+// choose is the binomial coefficient, as a float because it can pass 2⁶³.
+func choose(n, k int) float64 {
+	if k < 0 || k > n {
+		return 0
+	}
+	c := 1.0
+	for i := range min(k, n-k) {
+		c = c * float64(n-i) / float64(i+1)
+	}
+	return math.Round(c)
+}
+
+// subset draws size of the n players uniformly.
+func subset(random *rand.Rand, n, size int) Coalition {
+	var c Coalition
+	for j := n - size; j < n; j++ { // Floyd's method
+		if pick := random.IntN(j + 1); c.Has(pick) {
+			c |= 1 << j
+		} else {
+			c |= 1 << pick
+		}
+	}
+	return c
+}

@@ -1,0 +1,129 @@
+package shapley
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/combin"
+)
+
+type game func(Coalition) float64
+
+func randomGame(n int, seed uint64) game {
+	random := rand.New(rand.NewPCG(seed, 0))
+	table := make([]float64, 1<<n)
+	for i := range table {
+		table[i] = random.Float64()
+	}
+	return func(s Coalition) float64 { return table[s] }
+}
+
+func play(d Design, v game) []float64 {
+	var rewards []float64
+	for _, s := range d.Coalitions() {
+		rewards = append(rewards, v(s))
+	}
+	return d.Values(rewards)
+}
+
+func TestExactKeepsTheAxioms(t *testing.T) {
+	for seed := range uint64(30) {
+		n := 3 + int(seed%6)
+		v, w := randomGame(n, seed), randomGame(n, seed+100)
+		values := play(Exact(n), v)
+		if total := v(Full(n)) - v(0); math.Abs(floats.Sum(values)-total) > 1e-12 {
+			t.Errorf("efficiency: the values sum to %v, want %v", floats.Sum(values), total)
+		}
+		if null := play(Exact(n), func(s Coalition) float64 { return v(s &^ 2) }); null[1] != 0 {
+			t.Errorf("a null player gets %v", null[1])
+		}
+		twins := play(Exact(n), func(s Coalition) float64 { return v(s&^3 | Full((s & 3).Size())) })
+		if math.Abs(twins[0]-twins[1]) > 1e-12 {
+			t.Errorf("symmetry: twins get %v and %v", twins[0], twins[1])
+		}
+		floats.AddScaled(values, 2, play(Exact(n), w))
+		if sum := play(Exact(n), func(s Coalition) float64 { return v(s) + 2*w(s) }); !floats.EqualApprox(sum, values, 1e-12) {
+			t.Errorf("linearity: %v, want %v", sum, values)
+		}
+	}
+}
+
+func TestExactIsTheMeanGainOverOrders(t *testing.T) {
+	const n = 5
+	v, orders := randomGame(n, 1), combin.Permutations(n, n)
+	want := make([]float64, n)
+	for _, order := range orders {
+		var s Coalition
+		for _, i := range order {
+			want[i] += (v(s|1<<i) - v(s)) / float64(len(orders))
+			s |= 1 << i
+		}
+	}
+	if got := play(Exact(n), v); !floats.EqualApprox(got, want, 1e-12) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// samplers make a design whose cost grows with effort, and is complete at 1000 for 7 players.
+var samplers = map[string]func(n, effort int, seed Seed) Design{
+	"salama": Salama,
+}
+
+func TestSamplersAreUnbiased(t *testing.T) {
+	const n, runs = 7, 3000
+	for name, sample := range samplers {
+		for seed := range uint64(3) {
+			v := randomGame(n, seed)
+			estimates := make([][]float64, n)
+			for run := range int64(runs) {
+				for i, value := range play(sample(n, 1+int(seed), NewSeed(run, "p")), v) {
+					estimates[i] = append(estimates[i], value)
+				}
+			}
+			for i, want := range play(Exact(n), v) {
+				if mean, sd := stat.MeanStdDev(estimates[i], nil); math.Abs(mean-want) > 4*sd/math.Sqrt(runs) {
+					t.Errorf("%s: player %d averages %v, want %v", name, i, mean, want)
+				}
+			}
+		}
+	}
+}
+
+func TestSamplersConform(t *testing.T) {
+	for name, sample := range samplers {
+		for _, n := range []int{1, 2, 7} {
+			v := randomGame(n, 5)
+			if got, want := play(sample(n, 1000, Seed{}), v), play(Exact(n), v); !floats.EqualApprox(got, want, 1e-9) {
+				t.Errorf("%s at full effort gives %v, want %v", name, got, want)
+			}
+		}
+		for _, n := range []int{12, MaxPlayers} {
+			small, large := sample(n, 1, NewSeed(1, "a")).Coalitions(), sample(n, 2, NewSeed(1, "a")).Coalitions()
+			if !slices.IsSorted(small) || small[0] != 0 || small[len(small)-1] != Full(n) {
+				t.Errorf("%s: the coalitions do not run from empty to full", name)
+			}
+			if slices.ContainsFunc(small, func(s Coalition) bool { return !slices.Contains(large, s) }) {
+				t.Errorf("%s: more effort drops a coalition", name)
+			}
+			if slices.Equal(small, sample(n, 1, NewSeed(1, "b")).Coalitions()) {
+				t.Errorf("%s: two problems share their draws", name)
+			}
+		}
+	}
+}
+
+func TestSalamaCost(t *testing.T) {
+	for _, c := range [][3]int{{7, 1, 61}, {7, 25, 128}, {12, 1, 231}, {12, 5, 885}, {16, 2, 830}} {
+		drawn := 0.0
+		for seed := range int64(100) {
+			drawn += float64(len(Salama(c[0], c[1], NewSeed(seed, "")).Coalitions())) / 100
+		}
+		if cost := SalamaCost(c[0], c[1]); math.Round(cost) != float64(c[2]) || math.Abs(drawn/cost-1) > 0.02 {
+			t.Errorf("n=%d m=%d: expected %v, drawn %v, want %d", c[0], c[1], cost, drawn, c[2])
+		}
+	}
+}

@@ -1,0 +1,50 @@
+// Package stats computes 95% intervals and correlations.
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// An Estimate is a value with its 95% interval, whose ends are NaN where it is undefined.
+type Estimate struct {
+	Value, Low, High float64
+	Widened          bool // too few observations carried a signal for a plain t interval
+}
+
+// Mean estimates the mean of x, which must not be empty, with a t interval.
+//
+// That interval is too narrow when few observations differ from 0, since rare large ones may not
+// have been seen yet. Then two pseudo-observations, ±scale from the mean, are added to the variance.
+// The scale is the size that such an observation could have.
+func Mean(x []float64, scale float64) Estimate {
+	n := float64(len(x))
+	mean, variance := stat.MeanVariance(x, nil)
+	if len(x) < 2 {
+		return Estimate{x[0], math.NaN(), math.NaN(), true}
+	}
+	signals, largest := 0, floats.Norm(x, math.Inf(1))
+	for _, v := range x {
+		if math.Abs(v) > largest/10 {
+			signals++
+		}
+	}
+	sparse := signals < 6 || signals < 20 && 2*signals < len(x)
+	if sparse {
+		variance += 2 * scale * scale / (n - 1)
+	}
+	half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * math.Sqrt(variance/n)
+	return Estimate{mean, mean - half, mean + half, sparse}
+}
+
+// Proportion estimates successes/n with Wilson's interval.
+func Proportion(successes, n int) Estimate {
+	z2 := math.Pow(distuv.UnitNormal.Quantile(0.975), 2)
+	k, total := float64(successes), float64(n)
+	centre := (k + z2/2) / (total + z2)
+	half := math.Sqrt(z2*(k*(total-k)/total+z2/4)) / (total + z2)
+	return Estimate{Value: k / total, Low: min(k/total, max(0, centre-half)), High: max(k/total, min(1, centre+half))}
+}

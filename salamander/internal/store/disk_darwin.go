@@ -1,0 +1,8 @@
+package store
+
+import "golang.org/x/sys/unix"
+
+func onNetworkDisk(dir string) bool {
+	var fs unix.Statfs_t
+	return unix.Statfs(dir, &fs) == nil && fs.Flags&unix.MNT_LOCAL == 0
+}
