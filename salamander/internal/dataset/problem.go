@@ -164,3 +164,15 @@ func (p Problem) Worked() string {
 	}
 	return strings.TrimSpace(p.Solution + "\nThe answer is " + gold.Text + ".")
 }
+
+// Gold reads the right answer and the options of a record that holds a model's output.
+func (r Record) Gold() (gold string, choices []string, err error) {
+	if _, ok := r.Fields["output"]; !ok || r.Text("gold") == "" {
+		return "", nil, fmt.Errorf(`want the fields "output" and "gold", among %s`, r.names())
+	}
+	if choices, err = r.choices(); err != nil || len(choices) > 0 {
+		return r.Text("gold"), choices, err
+	}
+	gold, err = plainNumber(r.Text("gold"), r.decimalComma)
+	return gold, nil, err
+}

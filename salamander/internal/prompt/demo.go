@@ -56,7 +56,7 @@ func Parse(text, players string) (*Demo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d, d.choosePlayers(marks, players)
+	return d, d.ChoosePlayers(marks, players)
 }
 
 // Build lays out shots under the given labels, after an optional instruction.
@@ -90,16 +90,13 @@ func Build(instruction string, pairs []Pair, layout Layout, players string) (*De
 		}
 		d.Shots = append(d.Shots, Shot{start, question, answer})
 	}
-	return d, d.choosePlayers(marks, players)
+	return d, d.ChoosePlayers(marks, players)
 }
 
-func (d *Demo) choosePlayers(marks []Span, players string) error {
-	switch players {
-	case "", Auto, Expressions, Marked:
-	default:
-		return fmt.Errorf("unknown players %q: use auto, expressions or marked", players)
-	}
-	if len(marks) > 0 {
+// ChoosePlayers sets the players to the marks, or to what it finds.
+func (d *Demo) ChoosePlayers(marks []Span, players string) error {
+	d.Players = nil
+	if len(marks) > 0 && players != Expressions {
 		d.Players = marks
 		return d.Check()
 	}

@@ -67,9 +67,9 @@ func (s *Store) Counts(ctx context.Context) ([]Count, error) {
 	return counts, s.explain(rows.Err())
 }
 
-// Clear deletes one model's replies, or all if model is empty, and returns their number.
+// Clear deletes one model's replies and returns their number.
 func (s *Store) Clear(ctx context.Context, model string) (int, error) {
-	result, err := s.writer.ExecContext(ctx, "DELETE FROM replies WHERE ?1 = '' OR model = ?1", model)
+	result, err := s.writer.ExecContext(ctx, "DELETE FROM replies WHERE model = ?", model)
 	if err != nil {
 		return 0, s.explain(err)
 	}

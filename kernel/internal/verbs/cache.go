@@ -1,0 +1,57 @@
+package verbs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+type cacheVerb struct {
+	Info  cacheInfoVerb  `cmd:"" default:"withargs" help:"Count the stored replies."`
+	Clear cacheClearVerb `cmd:"" help:"Delete stored replies."`
+}
+
+type cacheInfoVerb struct{ outputFlags }
+
+func (v *cacheInfoVerb) Run(c *call) error {
+	cache, err := salamander.Lab{}.Cache(c.ctx)
+	if err != nil {
+		return err
+	}
+	return v.emit(c, cache)
+}
+
+type cacheClearVerb struct {
+	Model string `placeholder:"TEXT" help:"Only the models whose identity holds this text."`
+	Yes   bool   `help:"Really delete them."`
+	outputFlags
+}
+
+func (v *cacheClearVerb) Run(c *call) error {
+	var lab salamander.Lab
+	cache, err := lab.Cache(c.ctx)
+	if err != nil {
+		return err
+	}
+	doomed := slices.DeleteFunc(cache.Models, func(m salamander.CachedModel) bool { return !strings.Contains(m.Identity, v.Model) })
+	if len(doomed) == 0 && v.Model != "" {
+		return fmt.Errorf("no stored model's identity holds %q; `salamander cache` lists them", v.Model)
+	}
+	if len(doomed) > 0 && !v.Yes {
+		var list []string
+		for _, m := range doomed {
+			list = append(list, fmt.Sprintf("%d of %s", m.Replies, m.Identity))
+		}
+		return usage("this would delete replies that cost time or money (%s); add --yes to do it", strings.Join(list, ", "))
+	}
+	for _, m := range doomed {
+		deleted, err := lab.ClearCache(c.ctx, m.Identity)
+		if err != nil {
+			return err
+		}
+		c.screen.note(fmt.Sprintf("Deleted %d replies of %s.", deleted, m.Identity))
+	}
+	return (&cacheInfoVerb{v.outputFlags}).Run(c)
+}

@@ -1,0 +1,105 @@
+package verbs
+
+import (
+	"cmp"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+type demoVerb struct {
+	demoArg
+	Name string `group:"Output" placeholder:"NAME" help:"Save the demo under this name."`
+	requestFlags
+	outputFlags
+}
+
+// Any of these asks for the request to be shown.
+type requestFlags struct {
+	Coalition string `placeholder:"1,3" help:"Show the request with only these expressions: numbers, 'all' or 'none'."`
+	Problem   string `group:"Problems" placeholder:"ID" help:"The problem in the request. Default: the first of --data, else a placeholder."`
+	Seed      int64  `group:"Problems" placeholder:"0" help:"The run's seed, which is sent above temperature 0."`
+	dataFlag
+	modelFlags
+	promptFlags
+}
+
+// A demoRequest is a demo with the request for one of its coalitions.
+type demoRequest struct {
+	*salamander.Demo
+	Coalition []int           `json:"coalition"` // from 1
+	Request   json.RawMessage `json:"request"`
+}
+
+func (v *demoVerb) Run(c *call) error {
+	lab, err := labFlags{modelFlags: v.modelFlags, promptFlags: v.promptFlags}.lab(c)
+	if err != nil {
+		return err
+	}
+	demo, err := v.load(c, lab)
+	if err != nil {
+		return err
+	}
+	if v.Name != "" {
+		if err := lab.Save(v.Name, demo); err != nil {
+			return err
+		}
+		demo.Name = v.Name
+	}
+	if reflect.ValueOf(v.requestFlags).IsZero() {
+		return v.emit(c, demo)
+	}
+	shown, err := v.request(c, lab, demo)
+	if err != nil {
+		return err
+	}
+	return v.emit(c, shown)
+}
+
+func (f requestFlags) request(c *call, lab salamander.Lab, demo *salamander.Demo) (*demoRequest, error) {
+	shown := &demoRequest{Demo: demo, Coalition: []int{}}
+	switch cmp.Or(f.Coalition, "all") {
+	case "none":
+	case "all":
+		for i := range demo.Expressions {
+			shown.Coalition = append(shown.Coalition, i+1)
+		}
+	default:
+		for field := range strings.SplitSeq(f.Coalition, ",") {
+			n, err := strconv.Atoi(strings.TrimSpace(field))
+			if err != nil || n < 1 || n > len(demo.Expressions) {
+				return nil, usage("--coalition takes all, none, or numbers from 1 to %d joined by commas, not %q", len(demo.Expressions), field)
+			}
+			shown.Coalition = append(shown.Coalition, n)
+		}
+	}
+	problem, err := f.problem(c, lab)
+	if err != nil {
+		return nil, err
+	}
+	var present []int
+	for _, n := range shown.Coalition {
+		present = append(present, n-1)
+	}
+	shown.Request, err = lab.Request(c.ctx, demo, present, problem, f.Seed)
+	return shown, err
+}
+
+func (f requestFlags) problem(c *call, lab salamander.Lab) (salamander.Problem, error) {
+	if f.Data == "" && f.Problem == "" {
+		return salamander.Problem{Question: "{question}"}, nil
+	}
+	problems, err := f.problems(c, lab)
+	if err != nil {
+		return salamander.Problem{}, err
+	}
+	i := slices.IndexFunc(problems.Rows, func(p salamander.Problem) bool { return f.Problem == "" || p.ID == f.Problem })
+	if i < 0 {
+		return salamander.Problem{}, usage("%s has no problem with the id %q", problems.Name, f.Problem)
+	}
+	return problems.Rows[i], nil
+}

@@ -1,0 +1,109 @@
+package verbs
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+// Flags have no defaults here: a zero value is the library's default.
+
+type modelFlags struct {
+	URL         string   `group:"Endpoint" help:"OpenAI-compatible base URL, or 'local'. Default: SALAMANDER_URL, OPENAI_BASE_URL, else local."`
+	Model       string   `group:"Endpoint" placeholder:"NAME" help:"Model name. Default: SALAMANDER_MODEL, else the only one served."`
+	API         string   `group:"Endpoint" choices:"auto,chat,completions" placeholder:"auto" help:"auto, chat or completions."`
+	Header      []string `group:"Endpoint" sep:"none" placeholder:"'NAME: VALUE'" help:"An HTTP header to add. Repeatable. Keys go in SALAMANDER_API_KEY."`
+	CacheTag    string   `group:"Endpoint" placeholder:"TAG" help:"Keep replies apart from others under the same model name."`
+	Offline     bool     `group:"Endpoint" help:"Use stored replies only, and no network."`
+	Temperature float64  `group:"Request" placeholder:"0" help:"Sampling temperature. 0 is greedy."`
+	Reasoning   string   `group:"Request" choices:"auto,off,on,minimal,low,medium,high" placeholder:"auto" help:"auto, off, on, minimal, low, medium or high."`
+	ExtraBody   string   `group:"Request" placeholder:"JSON" help:"A JSON object of fields to add to each request."`
+}
+
+type promptFlags struct {
+	System    string `group:"Request" placeholder:"TEXT" help:"A system prompt."`
+	ShotsAs   string `group:"Request" choices:"text,turns" placeholder:"text" help:"Send the shots as one text, or as chat turns."`
+	MaxTokens int    `group:"Request" positive:"" placeholder:"512" help:"Cap on a reply. 8192 for a model that thinks."`
+}
+
+type patienceFlags struct {
+	Concurrency int           `group:"Endpoint" positive:"" placeholder:"N" help:"Most requests in flight. The default suits the server."`
+	Timeout     time.Duration `group:"Endpoint" positive:"" placeholder:"10m" help:"Time limit for one attempt."`
+	Retries     *int          `group:"Endpoint" placeholder:"6" help:"How often to try a failed request again."`
+}
+
+type labFlags struct {
+	modelFlags
+	patienceFlags
+	promptFlags
+}
+
+func (f labFlags) lab(c *call) (salamander.Lab, error) {
+	lab := salamander.Lab{
+		URL: f.URL, Model: f.Model, API: f.API, CacheTag: f.CacheTag, Offline: f.Offline, Header: map[string]string{},
+		Temperature: f.Temperature, Reasoning: f.Reasoning, System: f.System, ShotsAs: f.ShotsAs, MaxTokens: f.MaxTokens,
+		Concurrency: f.Concurrency, Timeout: f.Timeout, Progress: c.screen.progress,
+	}
+	if f.Retries != nil {
+		if *f.Retries < 0 {
+			return lab, usage("--retries must be 0 or more")
+		}
+		lab.Retries = cmp.Or(*f.Retries, -1)
+	}
+	for _, header := range f.Header {
+		i := strings.IndexAny(header, ":=")
+		if i <= 0 || strings.ContainsAny(header[:i], " \t") || strings.ContainsAny(header, "\r\n") {
+			return lab, usage("--header must look like 'Name: value'") // its text may be a secret
+		}
+		lab.Header[header[:i]] = strings.TrimSpace(header[i+1:])
+	}
+	if f.ExtraBody != "" {
+		decoder := json.NewDecoder(strings.NewReader(f.ExtraBody))
+		decoder.UseNumber()
+		if !json.Valid([]byte(f.ExtraBody)) || decoder.Decode(&lab.ExtraBody) != nil {
+			return lab, usage(`--extra-body must be a JSON object, such as '{"top_k": 1}'`)
+		}
+	}
+	return lab, nil
+}
+
+type demoArg struct {
+	Demo    string `arg:"" complete:"demo" help:"A file, a saved name, or rows such as gsm8k:train:1126 or starter:demos:11."`
+	Players string `choices:"auto,expressions,marked" placeholder:"auto" help:"expressions, marked (between [[ and ]]), or auto: marked if there are marks."`
+}
+
+func (a demoArg) load(c *call, lab salamander.Lab) (*salamander.Demo, error) {
+	return lab.LoadDemo(c.ctx, a.Demo, &salamander.DemoOptions{Players: a.Players})
+}
+
+type dataFlag struct {
+	Data string `group:"Problems" complete:"data" placeholder:"starter" help:"A file, or a name such as gsm8k:test or starter:level2."`
+}
+
+func (f dataFlag) problems(c *call, lab salamander.Lab) (salamander.Problems, error) {
+	return lab.LoadProblems(c.ctx, cmp.Or(f.Data, "starter"))
+}
+
+type sampleFlags struct {
+	Limit int   `group:"Problems" positive:"" placeholder:"50" help:"How many problems to take from the shuffle."`
+	Skip  int   `group:"Problems" placeholder:"0" help:"How many to pass over first."`
+	Seed  int64 `group:"Problems" placeholder:"0" help:"Seed of the shuffle and of every draw."`
+}
+
+type methodFlags struct {
+	Reward    string  `group:"Method" choices:"auto,confidence,correct,likelihood,logprob,logit" placeholder:"auto" help:"auto, confidence, correct, likelihood, logprob or logit."`
+	Estimator string  `group:"Method" choices:"auto,exact,salama" placeholder:"auto" help:"exact, salama, or auto: exact if it fits the budget."`
+	Samples   int     `group:"Method" positive:"" placeholder:"1" help:"The paper's m, for salama."`
+	Budget    int     `group:"Method" positive:"" placeholder:"64" help:"Evaluations a problem."`
+	Lambda    float64 `group:"Method" placeholder:"0" help:"Penalty of CoSP-λ. CoSP-0 and CoSP-1 are always given."`
+}
+
+func (m methodFlags) options(s sampleFlags) *salamander.AttributeOptions {
+	return &salamander.AttributeOptions{
+		Limit: s.Limit, Skip: s.Skip, Seed: s.Seed,
+		Reward: m.Reward, Estimator: m.Estimator, Samples: m.Samples, Budget: m.Budget, Lambda: m.Lambda,
+	}
+}

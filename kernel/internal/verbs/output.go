@@ -1,0 +1,91 @@
+package verbs
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+type outputFlags struct {
+	JSON bool   `group:"Output" help:"Print the result alone, as JSON."`
+	Out  string `group:"Output" placeholder:"FILE" help:"Write the result to a file, as JSON."`
+}
+
+// check runs before the verb, so that a bad path costs no requests.
+func (f outputFlags) check() error { return checkWritable(f.Out) }
+
+func checkWritable(path string) error {
+	if path == "" {
+		return nil
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return usage("--out %s is not a file; name a file in it, or use --json to print", path)
+	}
+	dir := filepath.Dir(path)
+	probe, err := os.CreateTemp(dir, ".salamander-")
+	if err != nil {
+		return fmt.Errorf("--out %s: cannot write in %s: %w", path, dir, errors.Unwrap(err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+func (f outputFlags) emit(c *call, r salamander.Result) error {
+	var written error
+	if f.Out != "" {
+		written = salamander.WriteResult(f.Out, r)
+	}
+	if !f.JSON {
+		return errors.Join(written, c.screen.result(r))
+	}
+	data, err := salamander.MarshalResult(r)
+	return errors.Join(written, err, c.screen.text(string(data)))
+}
+
+// lastResult names the latest finished study.
+const lastResult = "last"
+
+type studyFlags struct {
+	outputFlags
+	Name string `group:"Output" placeholder:"NAME" help:"Save the result under this name too. An attribution of a saved demo takes the demo's name."`
+	Plan bool   `group:"Output" help:"Print the requests and tokens needed, and run nothing."`
+}
+
+func (f studyFlags) check() error {
+	if f.Name != "" && f.Plan {
+		return usage("--name saves a result, and --plan makes none")
+	}
+	if f.Name != "" {
+		if err := salamander.CheckName(f.Name); err != nil {
+			return err
+		}
+	}
+	return f.outputFlags.check()
+}
+
+// conclude shows and saves what a study returned. What an early stop left is shown, but replaces nothing.
+func conclude[T any, R interface {
+	*T
+	salamander.Result
+}](c *call, f studyFlags, lab salamander.Lab, demo string, r R, err error) error {
+	if r == nil {
+		return err
+	}
+	if _, exists := os.Stat(f.Out); err != nil && exists == nil {
+		c.screen.note(f.Out + " is left as it was, since the run did not finish.")
+		f.Out = ""
+	}
+	if err != nil || f.Plan {
+		return errors.Join(err, f.emit(c, r))
+	}
+	if demos, _ := lab.Names(); f.Name == "" && slices.Contains(demos, demo) {
+		f.Name = demo
+	}
+	if f.Name != "" {
+		err = lab.Save(f.Name, r)
+	}
+	return errors.Join(f.emit(c, r), err, lab.Save(lastResult, r))
+}

@@ -1,0 +1,145 @@
+// Package verbs is the one grammar of the command line and the magics.
+package verbs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+// Exit codes.
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitStopped     = 3
+	exitInterrupted = 130
+)
+
+type grammar struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Quickstart quickstartVerb `cmd:"" help:"Set everything up and run a first real attribution."`
+	Doctor     doctorVerb     `cmd:"" help:"Check the set-up and what an endpoint supports."`
+	Demo       demoVerb       `cmd:"" help:"Show a demo's expressions, and the request for any coalition."`
+	Evaluate   evaluateVerb   `cmd:"" help:"Compare a demo's accuracy with its whiteboard's and with no demo's."`
+	Grade      gradeVerb      `cmd:"" help:"Grade a file of model outputs."`
+	Attribute  attributeVerb  `cmd:"" help:"Compute each expression's Shapley value, and CoSP."`
+	Show       showVerb       `cmd:"" help:"Display a saved result."`
+	Cache      cacheVerb      `cmd:"" help:"Look after the stored replies."`
+}
+
+// A call is what a verb runs with.
+type call struct {
+	ctx    context.Context
+	screen screen
+}
+
+// A screen is where a verb's output goes.
+type screen interface {
+	result(salamander.Result) error
+	// text is output as it stands, such as JSON.
+	text(string) error
+	// note is a remark that is no part of the output.
+	note(string)
+	progress(salamander.Progress)
+}
+
+type usageError struct{ error }
+
+func usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+var errTerminated = errors.New("stopped by SIGTERM")
+
+// WithSignals cancels the context at the first SIGINT or SIGTERM. A second one kills the process.
+func WithSignals(ctx context.Context) context.Context {
+	ctx, cancel := context.WithCancelCause(ctx)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		var cause error
+		if <-signals == syscall.SIGTERM {
+			cause = errTerminated
+		}
+		signal.Stop(signals)
+		cancel(cause)
+	}()
+	return ctx
+}
+
+// Run runs a command line and returns its exit code.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	t := newTerminal(stdout, stderr)
+	code, message := outcome(ctx, execute(&call{ctx, t}, args, stdout))
+	if t.endProgress(); message != "" {
+		t.note("salamander: " + message)
+	}
+	return code
+}
+
+func newParser(help io.Writer, exit func(int)) (*kong.Kong, error) {
+	return kong.New(new(grammar), kong.Name("salamander"), kong.Vars{"version": "salamander " + salamander.Version},
+		kong.Description("Find which calculations in a few-shot maths prompt help a language model. Start with: salamander quickstart"),
+		kong.Writers(help, help), kong.Exit(exit), kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}))
+}
+
+func execute(c *call, args []string, help io.Writer) error {
+	answered := false // by --help or --version
+	parser, err := newParser(help, func(int) { answered = true })
+	if err != nil {
+		return err
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	} else if args[0] == "help" {
+		args = append(args[1:len(args):len(args)], "--help")
+	}
+	parsed, err := parser.Parse(args)
+	if answered {
+		return nil
+	} else if err != nil {
+		return usage("%w (see --help)", err)
+	}
+	if err := checkCounts(parsed); err != nil {
+		return err
+	}
+	if verb, ok := parsed.Selected().Target.Addr().Interface().(interface{ check() error }); ok {
+		if err := verb.check(); err != nil {
+			return err
+		}
+	}
+	return parsed.Run(c)
+}
+
+// checkCounts refuses a 0 that the library would read as "the default".
+func checkCounts(parsed *kong.Context) error {
+	for _, path := range parsed.Path {
+		if f := path.Flag; f != nil && f.Tag.Has("positive") && f.Target.IsZero() {
+			return usage("--%s must be above 0", f.Name)
+		}
+	}
+	return nil
+}
+
+func outcome(ctx context.Context, err error) (code int, message string) {
+	const resume = "; every reply so far is stored, and the same command goes on from there"
+	_, isUsage := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return 0, ""
+	case errors.Is(context.Cause(ctx), errTerminated):
+		return exitStopped, errTerminated.Error() + resume
+	case ctx.Err() != nil:
+		return exitInterrupted, "interrupted" + resume
+	case isUsage || errors.Is(err, salamander.ErrOptions):
+		return exitUsage, err.Error()
+	}
+	return exitFailed, err.Error()
+}

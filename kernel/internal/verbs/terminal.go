@@ -1,0 +1,101 @@
+package verbs
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+// A terminal shows results on standard output, and all else on standard error.
+type terminal struct {
+	stdout, stderr io.Writer
+	step           string
+	bar            *progressbar.ProgressBar
+	reported       time.Time
+}
+
+func newTerminal(stdout, stderr io.Writer) *terminal {
+	return &terminal{stdout: stdout, stderr: stderr}
+}
+
+func isTerminal(w io.Writer) bool {
+	f, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+func (t *terminal) result(r salamander.Result) error {
+	colour := os.Getenv("NO_COLOR") == "" && (isTerminal(t.stdout) || os.Getenv("FORCE_COLOR") != "")
+	return t.text(describe(r, colour))
+}
+
+func (t *terminal) text(s string) error {
+	t.endProgress()
+	_, err := io.WriteString(t.stdout, s)
+	return err
+}
+
+func (t *terminal) note(s string) {
+	t.endProgress()
+	fmt.Fprintln(t.stderr, printable(s))
+}
+
+func (t *terminal) progress(p salamander.Progress) {
+	switch {
+	case p.Total <= 0:
+		t.note(p.Step)
+	case isTerminal(t.stderr):
+		if t.bar == nil || t.step != p.Step {
+			t.endProgress()
+			t.step = p.Step
+			t.bar = progressbar.NewOptions64(p.Total, progressbar.OptionSetWriter(t.stderr), progressbar.OptionSetWidth(16),
+				progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionClearOnFinish())
+		}
+		if time.Since(t.reported) > 100*time.Millisecond || p.Done == p.Total {
+			t.reported = time.Now()
+			t.bar.Describe(printable(progressLine(p)))
+			_ = t.bar.Set64(p.Done)
+		}
+	case t.step != p.Step || p.Done == p.Total && !p.Bytes || time.Since(t.reported) > 15*time.Second: // a log gets few lines
+		t.step, t.reported = p.Step, time.Now()
+		t.note(progressLine(p))
+	}
+}
+
+func (t *terminal) endProgress() {
+	if t.bar != nil {
+		_ = t.bar.Clear()
+		t.bar = nil
+	}
+}
+
+func progressLine(p salamander.Progress) string {
+	if p.Bytes {
+		return fmt.Sprintf("%s: %d of %d MB", p.Step, p.Done>>20, p.Total>>20)
+	}
+	line := fmt.Sprintf("%s: %d of %d", p.Step, p.Done, p.Total)
+	if p.Cached > 0 {
+		line += fmt.Sprintf(" (%d cached)", p.Cached)
+	}
+	if p.Left >= time.Second {
+		line += fmt.Sprintf(", about %v left", p.Left.Round(time.Second))
+	}
+	return line
+}
+
+// printable keeps text from files and servers from driving the terminal.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, s)
+}

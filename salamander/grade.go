@@ -1,0 +1,74 @@
+package salamander
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/dataset"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
+)
+
+// A Verdict is what the grader made of one output.
+type Verdict struct {
+	Answer  string `json:"answer"` // a number in plain digits or a capital letter; empty if none was found
+	Gold    string `json:"gold"`
+	Correct bool   `json:"correct"`
+}
+
+// Grades are the result of [GradeFile].
+type Grades struct {
+	Header
+	Accuracy   float64   `json:"accuracy"`
+	Unanswered int       `json:"unanswered"`
+	Rows       []Verdict `json:"rows"`
+}
+
+// Grade finds the final answer of a model's output and compares it with gold, a bare answer or a
+// whole solution. kind is "number" or "choice", or empty to tell from gold.
+func Grade(output, gold, kind string) (Verdict, error) { return grade(output, gold, kind, nil) }
+
+func grade(output, gold, kind string, choices []string) (Verdict, error) {
+	g, err := answer.ParseGold(gold, kind, choices)
+	if err != nil {
+		return Verdict{}, err
+	}
+	a, _ := g.Find(output, answer.Ending{})
+	return Verdict{a.Text, g.Text, g.Accepts(a)}, nil
+}
+
+// GradeFile grades a file whose rows have "output", "gold", and optionally "kind" and "options".
+func GradeFile(path string) (*Grades, error) {
+	text, err := files.ReadText(path)
+	if err != nil {
+		return nil, err
+	}
+	records, err := dataset.Records(text, dataset.FormatOf(path, text))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	g, right := &Grades{Header: newHeader("grade")}, 0
+	for _, r := range records {
+		v, err := gradeRecord(r)
+		if err != nil {
+			return nil, fmt.Errorf("%s: line %d: %w", path, r.Line, err)
+		}
+		if g.Rows = append(g.Rows, v); v.Correct {
+			right++
+		} else if v.Answer == "" {
+			g.Unanswered++
+		}
+	}
+	if g.Accuracy = float64(right) / float64(len(g.Rows)); g.Unanswered > 0 {
+		g.warn("no-answer", "%d of %d outputs had no answer, and count as wrong.", g.Unanswered, len(g.Rows))
+	}
+	return g, nil
+}
+
+func gradeRecord(r dataset.Record) (Verdict, error) {
+	gold, choices, err := r.Gold()
+	if err != nil {
+		return Verdict{}, err
+	}
+	return grade(r.Text("output"), gold, strings.ToLower(r.Text("kind")), choices)
+}

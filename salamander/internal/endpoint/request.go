@@ -1,0 +1,202 @@
+package endpoint
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	openai "github.com/sashabaranov/go-openai"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
+)
+
+// APIs.
+const (
+	Chat        = "chat"
+	Completions = "completions"
+)
+
+// A Request has Messages for the chat API, or else a Prompt. Its JSON is what the cache key hashes,
+// so a field may be added only if it is omitted when zero.
+type Request struct {
+	Prompt   string        `json:"prompt,omitempty"`
+	Messages []prompt.Turn `json:"messages,omitempty"`
+
+	MaxTokens   int            `json:"max_tokens,omitempty"`
+	Temperature float64        `json:"temperature,omitempty"`
+	Seed        int64          `json:"seed,omitempty"` // used above temperature 0
+	Stop        string         `json:"stop,omitempty"`
+	Reasoning   string         `json:"reasoning,omitempty"`
+	Extra       map[string]any `json:"extra,omitempty"`
+
+	// With a Target, nothing is generated: its tokens are scored as the reply, or as what follows Given in it.
+	Given  string `json:"given,omitempty"`
+	Target string `json:"target,omitempty"`
+}
+
+// Key names the reply that a model gives to the request.
+func (r Request) Key(identity string) ([32]byte, error) {
+	data, err := json.Marshal([]any{identity, r})
+	return sha256.Sum256(data), err
+}
+
+// Size is the prompt's length in bytes.
+func (r Request) Size() int {
+	n := len(r.Prompt) + len(r.Given) + len(r.Target)
+	for _, m := range r.Messages {
+		n += len(m.Content)
+	}
+	return n
+}
+
+// Body returns every field of the request as it is sent to the profile's server.
+func (p Profile) Body(r Request) map[string]any {
+	body := p.fields(r)
+	if r.Messages != nil {
+		body["messages"] = r.Messages
+	} else {
+		body["prompt"] = r.Prompt
+	}
+	maps.DeleteFunc(body, func(_ string, value any) bool { return value == nil })
+	return body
+}
+
+// fields are patched into go-openai's body, which would drop the zeros and refuse some models.
+func (p Profile) fields(r Request) map[string]any {
+	f := map[string]any{"model": p.Model, "temperature": r.Temperature, "max_tokens": r.MaxTokens}
+	if r.Temperature > 0 {
+		f["seed"] = r.Seed
+	}
+	if r.Stop != "" {
+		f["stop"] = []string{r.Stop}
+	}
+	// They are asked for whatever the reward, so that one reply serves all rewards.
+	if p.Logprobs && r.Messages != nil {
+		f["logprobs"], f["top_logprobs"] = true, 1
+	} else if p.Logprobs {
+		f["logprobs"] = 1
+	}
+	// A model's own generation settings may carry a penalty.
+	switch p.Kind {
+	case VLLM, SGLang:
+		f["repetition_penalty"] = 1
+	case LlamaCpp:
+		f["repeat_penalty"] = 1
+	}
+	maps.Copy(f, p.reasoningFields(r.Reasoning))
+	for _, name := range p.Refused {
+		if name == "max_tokens" {
+			f["max_completion_tokens"] = r.MaxTokens
+		}
+		delete(f, name)
+	}
+	maps.Copy(f, r.Extra)
+	return f
+}
+
+func (p Profile) reasoningFields(reasoning string) map[string]any {
+	if reasoning == "" {
+		return nil
+	}
+	if p.Kind != VLLM && p.Kind != SGLang && p.Kind != LlamaCpp {
+		return map[string]any{"reasoning_effort": cmp.Or(map[string]string{"off": "none", "on": "medium"}[reasoning], reasoning)}
+	}
+	// Templates differ in the name that they read.
+	template := map[string]any{"enable_thinking": reasoning != "off", "thinking": reasoning != "off"}
+	f := map[string]any{"chat_template_kwargs": template}
+	if reasoning != "off" && reasoning != "on" {
+		template["reasoning_effort"], f["reasoning_effort"] = reasoning, reasoning
+	}
+	return f
+}
+
+// Send returns a raw reply that Decode accepts.
+func (c *Client) Send(ctx context.Context, p Profile, r Request) ([]byte, error) {
+	if r.Target != "" {
+		reply, err := c.score(ctx, p, r)
+		if err == nil {
+			err = p.check(reply)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return encodeScores(reply)
+	}
+	if err := c.checkFit(ctx, p, r); err != nil {
+		return nil, err
+	}
+	raw, reply, err := c.complete(ctx, r, p.fields(r))
+	if err == nil && p.Kind == Ollama && p.Context > 0 && reply.Usage.Prompt+reply.Usage.Completion > p.Context {
+		err = fmt.Errorf("a reply outgrew Ollama's context of %d tokens, which drops the start of the prompt; %s", p.Context, shortenPrompt)
+	}
+	if err == nil {
+		err = p.check(reply)
+	}
+	return raw, err
+}
+
+// check keeps the replies of a changed server from being stored under the old one's name.
+func (p Profile) check(r Reply) error {
+	if p.ReplyModel != "" && r.Model != "" && r.Model != p.ReplyModel {
+		return fmt.Errorf("the server now answers as %q, not %q; restore that model, or pass a new --cache-tag to keep the two apart", r.Model, p.ReplyModel)
+	}
+	if len(r.Tokens) > 3 && hasLogits(r.Tokens) != p.Logits {
+		return fmt.Errorf("the server has switched between log-probabilities and logits; run `salamander doctor` to probe it again")
+	}
+	return nil
+}
+
+func hasLogits(tokens []answer.Token) bool {
+	return slices.ContainsFunc(tokens, func(t answer.Token) bool { return t.Score > 0.01 })
+}
+
+func (c *Client) complete(ctx context.Context, r Request, patch map[string]any) (raw []byte, reply Reply, err error) {
+	err = c.retry(ctx, c.config.Retries, func(ctx context.Context) error {
+		x := &exchange{patch: patch}
+		var err error
+		if r.Messages != nil {
+			messages := make([]openai.ChatCompletionMessage, len(r.Messages))
+			for i, m := range r.Messages {
+				messages[i] = openai.ChatCompletionMessage{Role: m.Role, Content: m.Content}
+			}
+			_, err = c.api.CreateChatCompletion(x.in(ctx), openai.ChatCompletionRequest{Messages: messages})
+		} else {
+			_, err = c.api.CreateCompletion(x.in(ctx), openai.CompletionRequest{Prompt: r.Prompt})
+		}
+		if err == nil {
+			reply, err = Decode(x.body)
+		}
+		if err != nil {
+			return c.failure(x, err)
+		}
+		raw = x.body
+		return nil
+	})
+	return raw, reply, err
+}
+
+// checkFit stops Ollama from silently cutting a long prompt: its own API can be told to refuse instead.
+// A prompt has no more tokens than bytes, bar its template, so short ones need no check.
+func (c *Client) checkFit(ctx context.Context, p Profile, r Request) error {
+	const template = 200
+	size := int64(r.Size())
+	if p.Kind != Ollama || size+template <= int64(p.Context) || size <= c.fits.Load() {
+		return nil
+	}
+	messages := r.Messages
+	if messages == nil {
+		messages = []prompt.Turn{{Role: "user", Content: r.Prompt}}
+	}
+	err := c.native(ctx, c.config.Retries, "/api/chat", map[string]any{
+		"model": p.Model, "messages": messages, "stream": false, "truncate": false, "shift": false, "options": map[string]any{"num_predict": 1},
+	}, &struct{}{})
+	if err == nil {
+		c.fits.Store(size)
+	}
+	return err
+}

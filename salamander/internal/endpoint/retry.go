@@ -1,0 +1,58 @@
+package endpoint
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+)
+
+// A rate limit is no fault, so it is waited out for this long, whatever the number of retries.
+const throttleLimit = 15 * time.Minute
+
+// retry repeats attempt while it fails in a way that may pass.
+func (c *Client) retry(ctx context.Context, retries int, attempt func(context.Context) error) error {
+	pauses := backoff.ExponentialBackOff{InitialInterval: 500 * time.Millisecond, RandomizationFactor: 0.25, Multiplier: 2, MaxInterval: 30 * time.Second}
+	var throttled time.Duration
+	for faults, timeouts := 0, 0; ; {
+		err := c.timed(ctx, attempt)
+		if err != nil && ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		f, ok := errors.AsType[*Failure](err)
+		if !ok || !f.passing {
+			return err
+		}
+		wait := max(pauses.NextBackOff(), f.retryAfter)
+		if f.Status == http.StatusTooManyRequests || f.retryAfter > 0 {
+			throttled += wait
+		} else {
+			faults++
+		}
+		if f.timedOut {
+			timeouts++
+		}
+		if retries == 0 || faults > retries || timeouts > 2 || throttled > throttleLimit {
+			return err
+		}
+		if c.config.OnRetry != nil {
+			c.config.OnRetry(err, wait)
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+func (c *Client) timed(ctx context.Context, attempt func(context.Context) error) error {
+	if c.config.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, c.config.Timeout)
+		defer cancel()
+	}
+	return attempt(ctx)
+}

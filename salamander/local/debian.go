@@ -1,0 +1,112 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/programs"
+)
+
+const (
+	debianSuite   = "forky" // the first with llama.cpp
+	debianKeyring = "/usr/share/keyrings/debian-archive-keyring.gpg"
+)
+
+func hasDebianTools() bool {
+	_, noApt := exec.LookPath("apt-get")
+	_, noDpkg := exec.LookPath("dpkg-deb")
+	return noApt == nil && noDpkg == nil && files.Exists(debianKeyring)
+}
+
+var mirrorURL = regexp.MustCompile(`(?m)^'(\S+/debian(?:\.list)?)/dists/[a-z]+/InRelease'`)
+
+// installFromDebian unpacks llama.cpp and its libraries, the C library too, into dir. It uses the user's
+// own mirror and a private apt state, so signatures are checked and the system is left alone.
+func installFromDebian(ctx context.Context, dir string) (engine, error) {
+	sources, err := programs.Run(ctx, nil, "apt-get", "update", "--print-uris")
+	if err != nil {
+		return engine{}, err
+	}
+	var mirrors []string
+	for _, m := range mirrorURL.FindAllStringSubmatch(sources, -1) {
+		mirrors = append(mirrors, m[1])
+	}
+	state := filepath.Join(dir, "apt")
+	err = errors.New("apt has no Debian mirror")
+	for _, mirror := range slices.Compact(mirrors) {
+		if err = downloadPackages(ctx, state, mirror); err == nil {
+			break
+		}
+	}
+	if err != nil {
+		return engine{}, err
+	}
+	archives := filepath.Join(state, "archives")
+	for _, name := range match(archives, "*.deb") {
+		if _, err := programs.Run(ctx, nil, "dpkg-deb", "--extract", name, dir); err != nil {
+			return engine{}, err
+		}
+	}
+	if err := os.RemoveAll(state); err != nil {
+		return engine{}, err
+	}
+	return debianEngine(dir)
+}
+
+func downloadPackages(ctx context.Context, state, mirror string) error {
+	for _, sub := range []string{"lists", "archives"} {
+		if err := os.MkdirAll(filepath.Join(state, sub, "partial"), 0o755); err != nil {
+			return err
+		}
+	}
+	config := filepath.Join(state, "apt.conf")
+	for path, text := range map[string]string{
+		filepath.Join(state, "status"):       "",
+		filepath.Join(state, "sources.list"): fmt.Sprintf("deb [signed-by=%s target=Packages] %s %s main\n", debianKeyring, mirror, debianSuite),
+		config: strings.ReplaceAll(`#clear APT::Update;
+#clear APT::Default-Release;
+#clear DPkg;
+Dir::State "STATE"; Dir::State::status "STATE/status"; Dir::Cache "STATE"; Dir::Log "STATE";
+Dir::Etc::SourceList "STATE/sources.list"; Dir::Etc::SourceParts "-";
+Dir::Etc::Preferences "STATE/none"; Dir::Etc::PreferencesParts "STATE/lists/partial";
+Debug::NoLocking "true";
+`, "STATE", state),
+	} {
+		if err := files.Write(path, []byte(text)); err != nil {
+			return err
+		}
+	}
+	if _, err := programs.Run(ctx, nil, "apt-get", "-c", config, "update"); err != nil {
+		return err
+	}
+	_, err := programs.Run(ctx, nil, "apt-get", "-c", config, "install", "--yes", "--download-only", "--no-install-recommends", "llama.cpp-tools")
+	return err
+}
+
+// debianEngine runs the server through its own loader, in the folder where ggml then finds its backends.
+func debianEngine(dir string) (engine, error) {
+	loaders, backends := match(dir, "usr/lib/*-linux-*/ld-linux-*"), match(dir, "usr/lib/*-linux-*/ggml/backends*")
+	if len(loaders) == 0 || len(backends) == 0 {
+		return engine{}, errors.New("the packages are not laid out as expected")
+	}
+	lib := filepath.Dir(loaders[0])
+	return engine{llamaCpp, []string{loaders[0], "--library-path", lib + ":" + filepath.Join(lib, "llama"), filepath.Join(dir, "usr", "bin", "llama-server")}, backends[0]}, nil
+}
+
+// match globs below dir, whose own name may hold any character.
+func match(dir, pattern string) []string {
+	names, _ := fs.Glob(os.DirFS(dir), pattern) // fails only on a bad pattern
+	for i, name := range names {
+		names[i] = filepath.Join(dir, name)
+	}
+	return names
+}

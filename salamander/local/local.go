@@ -1,0 +1,117 @@
+// Package local serves a small open model on this machine, for those who have no endpoint.
+//
+// It downloads the model and installs an engine when needed, without root. Processes share one
+// server for each model, which stops when the last of them lets go or dies.
+package local
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
+)
+
+// Options choose what to serve. A nil *Options means the defaults.
+type Options struct {
+	// Home holds models and tools. The default is SALAMANDER_HOME, else a folder in the user's data folder.
+	Home string
+	// Model is one of Models, a GGUF file, or "owner/repository/file.gguf" on huggingface.co.
+	// The default is the one used before, else the first of the default models that can be downloaded.
+	Model string
+	// Engine is "llama.cpp" or "ollama". The default is SALAMANDER_ENGINE, else whichever is
+	// on PATH, llama.cpp first, else llama.cpp is installed.
+	Engine string
+	// Progress, if not nil, is told of each slow step. total is 0 for a step of unknown length.
+	Progress func(step string, done, total int64)
+}
+
+// A Server is a running OpenAI-compatible endpoint on loopback.
+type Server struct {
+	URL      string `json:"url"`
+	APIKey   string `json:"api_key"`
+	Model    string `json:"model"`    // the name that it serves
+	Identity string `json:"identity"` // see the function Identity
+	// Unavailable lists better default models that could not be downloaded.
+	Unavailable []string `json:"unavailable,omitempty"`
+
+	hold  io.Closer
+	state string
+}
+
+func (o *Options) resolve() (Options, error) {
+	var r Options
+	if o != nil {
+		r = *o
+	}
+	if r.Progress == nil {
+		r.Progress = func(string, int64, int64) {}
+	}
+	if r.Engine = cmp.Or(r.Engine, os.Getenv("SALAMANDER_ENGINE")); r.Engine != "" && r.Engine != llamaCpp && r.Engine != ollama {
+		return r, fmt.Errorf("unknown engine %q: set SALAMANDER_ENGINE to llama.cpp or ollama", r.Engine)
+	}
+	var err error
+	if r.Home, err = files.Home(r.Home); err != nil {
+		return r, err
+	}
+	return r, checkModelName(r.Model)
+}
+
+// Start returns a running server, setting up whatever is missing. The caller must close it.
+func Start(ctx context.Context, options *Options) (*Server, error) {
+	o, err := options.resolve()
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(o.Home, 0o755); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(o.Home, "local.lock"))
+	if locked, err := lock.TryLock(); err == nil && !locked {
+		o.Progress("Waiting for another process to set up the local model", 0, 0)
+	}
+	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("locking %s: %w", lock.Path(), err)
+	}
+	defer lock.Close()
+
+	e, err := o.engine(ctx)
+	if err != nil {
+		return nil, err
+	}
+	m, err := o.model(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return o.serve(ctx, e, m)
+}
+
+// Identity names the weights and engine that Start would serve, without starting or downloading
+// anything. It is "" if they are not set up yet.
+func Identity(options *Options) (string, error) {
+	o, err := options.resolve()
+	if err != nil {
+		return "", err
+	}
+	m, ok := o.installedModel()
+	if !ok {
+		return "", nil
+	}
+	e, _ := o.installedEngine()
+	return m.identity(cmp.Or(e.kind, o.Engine)), nil
+}
+
+// Close lets go of the server, which stops unless something else holds it.
+func (s *Server) Close() error {
+	err := s.hold.Close()
+	for deadline := time.Now().Add(50 * time.Millisecond); files.Exists(s.state) && time.Now().Before(deadline); {
+		time.Sleep(2 * time.Millisecond)
+	}
+	return err
+}

@@ -1,0 +1,197 @@
+package local
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/gguf"
+)
+
+// A model is a GGUF file that is ready to serve. Its record saves hashing the file on every run.
+type model struct {
+	Name        string   `json:"name"`
+	SHA256      string   `json:"sha256"`
+	Stamp       string   `json:"stamp"`
+	Unavailable []string `json:"unavailable,omitempty"`
+	path        string
+}
+
+// Ollama applies a chat template of its own, so its replies are kept apart.
+func (m model) identity(engine string) string {
+	id := fmt.Sprintf("%s@sha256:%.16s", m.Name, m.SHA256)
+	if engine == ollama {
+		id += "+ollama"
+	}
+	return id
+}
+
+var hubFile = regexp.MustCompile(`^(\w[\w.-]*/\w[\w.-]*)/(\w[\w.-]*\.gguf)$`)
+
+func findSource(name string) (source, bool) {
+	if i := slices.IndexFunc(catalogue, func(s source) bool { return strings.EqualFold(s.name, name) }); i >= 0 {
+		return catalogue[i], true
+	}
+	if m := hubFile.FindStringSubmatch(name); m != nil && !files.Exists(name) {
+		return source{name: name, repository: m[1], revision: "main", files: map[string]string{m[2]: ""}}, true
+	}
+	return source{}, false
+}
+
+func checkModelName(name string) error {
+	if _, known := findSource(name); name == "" || known || files.Exists(name) {
+		return nil
+	}
+	return fmt.Errorf("%q is no local model: give --url for a served model (Ollama's is http://localhost:11434/v1), "+
+		"or use a GGUF file, owner/repository/file.gguf, or one of %s", name, strings.Join(Models(), ", "))
+}
+
+func fileName(name string) string { return strings.ReplaceAll(name, "/", "--") }
+
+// places returns where a model's weights and its record are.
+func (o Options) places(name string) (weights, record string) {
+	dir := filepath.Join(o.Home, "models")
+	if s, ok := findSource(name); ok {
+		base := filepath.Join(dir, strings.TrimSuffix(fileName(s.name), ".gguf"))
+		return base + ".gguf", base + ".json"
+	}
+	weights, _ = filepath.Abs(name)
+	return weights, filepath.Join(dir, fmt.Sprintf("file-%.8x.json", sha256.Sum256([]byte(weights))))
+}
+
+func stamp(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
+}
+
+// The default stays the same once chosen, so that stored replies stay useful.
+func (o Options) defaultRecord() string { return filepath.Join(o.Home, "models", "default.json") }
+
+func readJSON(path string, v any) bool {
+	data, err := os.ReadFile(path)
+	return err == nil && json.Unmarshal(data, v) == nil
+}
+
+func writeJSON(path string, v any) error {
+	return files.Create(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(v) })
+}
+
+func (o Options) installedModel() (model, bool) {
+	chosen := model{Name: o.Model}
+	if o.Model == "" && !readJSON(o.defaultRecord(), &chosen) {
+		return model{}, false
+	}
+	weights, record := o.places(chosen.Name)
+	m := model{path: weights, Unavailable: chosen.Unavailable}
+	ok := readJSON(record, &m) && m.Stamp == stamp(weights)
+	return m, ok
+}
+
+func (o Options) model(ctx context.Context) (model, error) {
+	if m, ok := o.installedModel(); ok {
+		return m, nil
+	}
+	if o.Model != "" {
+		return o.prepare(ctx, o.Model)
+	}
+	if chosen := (model{}); readJSON(o.defaultRecord(), &chosen) && checkModelName(chosen.Name) == nil {
+		return o.prepare(ctx, chosen.Name)
+	}
+	var unavailable []string
+	var causes []error
+	for _, s := range catalogue {
+		if s.onRequest {
+			continue
+		}
+		m, err := o.prepare(ctx, s.name)
+		if err == nil {
+			m.Unavailable = unavailable
+			return m, writeJSON(o.defaultRecord(), model{Name: m.Name, Unavailable: unavailable})
+		}
+		if ctx.Err() != nil {
+			return model{}, context.Cause(ctx)
+		}
+		o.Progress(fmt.Sprintf("%s is not available: %v", s.name, err), 0, 0)
+		unavailable, causes = append(unavailable, s.name), append(causes, err)
+	}
+	return model{}, fmt.Errorf("no model could be downloaded; check the connection, pass a GGUF file as --model, or use --url\n%w", errors.Join(causes...))
+}
+
+func (o Options) prepare(ctx context.Context, name string) (model, error) {
+	weights, record := o.places(name)
+	m := model{Name: filepath.Base(name), path: weights}
+	if s, ok := findSource(name); ok {
+		if m.Name = s.name; !files.Exists(weights) {
+			if err := o.fetch(ctx, s, weights); err != nil {
+				return m, err
+			}
+		}
+	}
+	f, err := os.Open(weights)
+	if err != nil {
+		return m, err
+	}
+	defer f.Close()
+	hash, magic := sha256.New(), make([]byte, 4)
+	if _, err := f.ReadAt(magic, 0); err != nil || string(magic) != "GGUF" {
+		return m, fmt.Errorf("%s is not a GGUF file", weights)
+	}
+	if _, err := io.Copy(hash, f); err != nil {
+		return m, err
+	}
+	m.SHA256, m.Stamp = fmt.Sprintf("%x", hash.Sum(nil)), stamp(weights)
+	return m, writeJSON(record, m)
+}
+
+// fetch downloads a source and leaves its GGUF file at weights. Finished files survive an interruption.
+func (o Options) fetch(ctx context.Context, s source, weights string) error {
+	hub := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
+	dir := weights + ".parts"
+	for _, name := range slices.Sorted(maps.Keys(s.files)) {
+		path := filepath.Join(dir, name)
+		if files.Exists(path) {
+			continue
+		}
+		if err := files.Download(ctx, fmt.Sprintf("%s/%s/resolve/%s/%s", hub, s.repository, s.revision, name), path, s.files[name], func(done, total int64) {
+			if total > 10<<20 {
+				o.Progress("Downloading "+s.name, done, total)
+			}
+		}); err != nil {
+			return err
+		}
+		if strings.HasSuffix(name, ".gguf") {
+			return errors.Join(os.Rename(path, weights), os.RemoveAll(dir))
+		}
+	}
+	o.Progress("Converting "+s.name+" to GGUF", 0, 0)
+	if err := files.Create(weights, func(w io.Writer) error { return gguf.Convert(cancellable{ctx, w}, dir, s.name) }); err != nil {
+		return err
+	}
+	return os.RemoveAll(dir)
+}
+
+type cancellable struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (c cancellable) Write(p []byte) (int, error) {
+	if err := context.Cause(c.ctx); err != nil {
+		return 0, err
+	}
+	return c.w.Write(p)
+}

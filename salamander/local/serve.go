@@ -1,0 +1,149 @@
+package local
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/programs"
+)
+
+const (
+	slots       = 4
+	slotContext = 4096
+	loadLimit   = 10 * time.Minute
+)
+
+// serve joins the model's running server, or starts one.
+func (o Options) serve(ctx context.Context, e engine, m model) (*Server, error) {
+	hold, err := Hold(o.Home)
+	if err != nil {
+		return nil, err
+	}
+	dir, _ := runDir(o.Home) // Hold has made it
+	s := &Server{hold: hold, state: filepath.Join(dir, fmt.Sprintf("%s-%.16s.json", e.kind, m.SHA256))}
+	if !readJSON(s.state, s) || !s.answers(ctx) {
+		if err := o.start(ctx, s, e, m); err != nil {
+			return nil, errors.Join(err, hold.Close())
+		}
+	}
+	s.Identity, s.Unavailable = m.identity(e.kind), m.Unavailable
+	return s, nil
+}
+
+func (o Options) start(ctx context.Context, s *Server, e engine, m model) (err error) {
+	o.Progress(fmt.Sprintf("Loading %s in %s", m.Name, e.kind), 0, 0)
+	if _, err := exec.LookPath(ollama); err == nil {
+		o.Progress("To use your own Ollama models instead, add --url http://localhost:11434/v1 --model NAME", 0, 0)
+	}
+	port, err := freePort()
+	if err != nil {
+		return err
+	}
+	s.URL, s.Model, s.APIKey = "http://127.0.0.1:"+port+"/v1", m.Name, rand.Text()
+	env, arguments := llamaSettings(s, m, port)
+	if e.kind == ollama {
+		env, arguments = o.ollamaSettings(port)
+	}
+	log := strings.TrimSuffix(s.state, ".json") + ".log"
+	pid, exited, err := launch(o.Home, s.state, log, e.dir, env, append(e.command, arguments...))
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			_ = syscall.Kill(-pid, syscall.SIGKILL)
+		}
+	}()
+	for deadline := time.After(loadLimit); !s.answers(ctx); {
+		select {
+		case <-time.After(50 * time.Millisecond):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-deadline:
+			return fmt.Errorf("%s did not load %s in %v; see %s", e.kind, m.Name, loadLimit, log)
+		case <-exited:
+			output, _ := os.ReadFile(log)
+			return fmt.Errorf("%s stopped while loading %s; the end of %s says:\n%s", e.kind, m.Name, log, programs.Tail(string(output)))
+		}
+	}
+	if e.kind == ollama {
+		if s.Model, err = o.importIntoOllama(ctx, e, env, m); err != nil {
+			return err
+		}
+	}
+	return writeJSON(s.state, s)
+}
+
+func llamaSettings(s *Server, m model, port string) (env, arguments []string) {
+	arguments = []string{
+		"--model", m.path, "--alias", m.Name, "--host", "127.0.0.1", "--port", port, "--no-webui",
+		// The context is divided among the slots. Shared, one long prompt could fail them all.
+		"--parallel", strconv.Itoa(slots), "--ctx-size", strconv.Itoa(slots * slotContext),
+		"--cache-ram", "1024", "--threads-http", "80",
+	}
+	// llama.cpp counts the machine's cores, which a small container does not get.
+	if n := runtime.GOMAXPROCS(0); n <= 4 {
+		arguments = append(arguments, "--threads", strconv.Itoa(n))
+	}
+	// The key keeps out web pages and other users, who can reach loopback too.
+	return []string{"LLAMA_API_KEY=" + s.APIKey}, arguments
+}
+
+// This Ollama has its own port and models, so one that the user runs is left alone.
+func (o Options) ollamaSettings(port string) (env, arguments []string) {
+	dir := filepath.Join(o.Home, "models", "ollama")
+	return []string{
+		"OLLAMA_HOST=127.0.0.1:" + port, "OLLAMA_MODELS=" + dir, "HOME=" + dir, "OLLAMA_KEEP_ALIVE=-1", "OLLAMA_NO_CLOUD=1",
+		"OLLAMA_NUM_PARALLEL=" + strconv.Itoa(slots), "OLLAMA_CONTEXT_LENGTH=" + strconv.Itoa(slotContext),
+	}, []string{"serve"}
+}
+
+func (o Options) importIntoOllama(ctx context.Context, e engine, env []string, m model) (string, error) {
+	name := strings.ToLower(filepath.Base(m.Name)) + ":" + m.SHA256[:8]
+	if _, err := programs.Run(ctx, env, append(e.command, "show", name)...); err == nil {
+		return name, nil
+	}
+	recipe := filepath.Join(o.Home, "models", "ollama", "Modelfile")
+	if err := files.Write(recipe, []byte("FROM \""+m.path+"\"\nPARAMETER repeat_penalty 1\n")); err != nil {
+		return "", err
+	}
+	_, err := programs.Run(ctx, env, append(e.command, "create", name, "--file", recipe)...)
+	return name, err
+}
+
+func freePort() (string, error) {
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	return strconv.Itoa(l.Addr().(*net.TCPAddr).Port), l.Close()
+}
+
+func (s *Server) answers(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.URL+"/models", nil)
+	if err != nil {
+		return false
+	}
+	request.Header.Set("Authorization", "Bearer "+s.APIKey)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	return response.StatusCode == http.StatusOK
+}

@@ -1,0 +1,92 @@
+package salamander
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
+)
+
+// Demos and results have separate names, so a demo's result can be called after it.
+const (
+	savedDemos   = "demos"
+	savedResults = "results"
+)
+
+var validName = regexp.MustCompile(`^[\pL\d_][\pL\d_.-]{0,59}$`)
+
+// CheckName reports whether [Lab.Save] accepts a name.
+func CheckName(name string) error {
+	if !validName.MatchString(name) {
+		return badOption("%q is no valid name: use up to 60 letters, digits, _, - and dots, starting with a letter or digit", name)
+	}
+	return nil
+}
+
+func (l Lab) savedPath(folder, name string) (path string, exists bool) {
+	home, err := files.Home(l.Home)
+	if err != nil || CheckName(name) != nil {
+		return "", false
+	}
+	path = filepath.Join(home, folder, name+".json")
+	return path, files.Exists(path)
+}
+
+// Save stores a demo or another result under a name, for any later process. It replaces one of that name.
+func (l Lab) Save(name string, r Result) error {
+	if _, err := files.Home(l.Home); err != nil {
+		return err
+	}
+	if err := CheckName(name); err != nil {
+		return err
+	}
+	folder := savedResults
+	if d, ok := r.(*Demo); ok {
+		if err := d.Check(); err != nil {
+			return err
+		}
+		named := *d
+		named.Name = name
+		folder, r = savedDemos, &named
+	}
+	path, _ := l.savedPath(folder, name)
+	return WriteResult(path, r)
+}
+
+// Load reads a result's file, or the result of that name, or else the demo of that name.
+func (l Lab) Load(source string) (Result, error) {
+	if files.Exists(source) {
+		return ReadResult(source)
+	}
+	for _, folder := range []string{savedResults, savedDemos} {
+		if path, ok := l.savedPath(folder, source); ok {
+			return ReadResult(path)
+		}
+	}
+	_, results := l.Names()
+	if len(results) == 0 {
+		return nil, fmt.Errorf("%q is not a file, and no result is saved yet", source)
+	}
+	return nil, fmt.Errorf("%q is not a file or a saved result (%s)", source, strings.Join(results, ", "))
+}
+
+// Names lists the saved demos and results.
+func (l Lab) Names() (demos, results []string) {
+	list := func(folder string) (names []string) {
+		path, _ := l.savedPath(folder, "any")
+		if path == "" {
+			return nil
+		}
+		entries, _ := os.ReadDir(filepath.Dir(path)) // no folder means no names
+		for _, e := range entries {
+			if name, ok := strings.CutSuffix(e.Name(), ".json"); ok && CheckName(name) == nil {
+				names = append(names, name)
+			}
+		}
+		return names
+	}
+	return list(savedDemos), list(savedResults)
+}

@@ -1,0 +1,164 @@
+package salamander
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/dataset"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/starter"
+)
+
+// A Problem is a question with its right answer.
+type Problem struct {
+	ID       string   `json:"id"` // by default the row number, from 1
+	Question string   `json:"question"`
+	Choices  []string `json:"choices,omitempty"`  // without their letters
+	Answer   string   `json:"answer"`             // a number, or an option's letter
+	Solution string   `json:"solution,omitempty"` // what the likelihood reward scores
+}
+
+// Problems are what a demo is tried on.
+type Problems struct {
+	Name     string
+	Rows     []Problem
+	Warnings []Warning
+}
+
+// DataNames lists the data sets that [Lab.LoadProblems] knows by name.
+func DataNames() []string {
+	names := []string{"starter", "starter:demos"}
+	for level := range starter.Levels {
+		names = append(names, fmt.Sprint("starter:level", level+1))
+	}
+	return append(names, dataset.PublishedNames()...)
+}
+
+// LoadProblems reads a file (JSON Lines, JSON, YAML or CSV) or one of [DataNames].
+// A published data set without a split means its test split.
+func (l Lab) LoadProblems(ctx context.Context, source string) (Problems, error) {
+	problems := Problems{Name: source}
+	name := strings.ToLower(source)
+	if slices.Contains(DataNames(), name+":test") {
+		name += ":test"
+	}
+	var rows []dataset.Problem
+	var err error
+	switch {
+	case files.Exists(source):
+		rows, err = readProblems(source)
+	case !slices.Contains(DataNames(), name):
+		err = fmt.Errorf("%q is not a file, or one of %s", source, strings.Join(DataNames(), ", "))
+	case name == "starter:demos":
+		rows, err = starter.Demos()
+	case strings.HasPrefix(name, "starter"):
+		rows = starter.Problems(0)
+		if level, err := strconv.Atoi(strings.TrimPrefix(name, "starter:level")); err == nil {
+			rows = rows[(level-1)*starter.PerLevel:][:starter.PerLevel]
+		}
+	default:
+		rows, problems.Warnings, err = l.publishedProblems(ctx, name)
+	}
+	for _, row := range rows {
+		problems.Rows = append(problems.Rows, Problem(row))
+	}
+	return problems, err
+}
+
+func readProblems(path string) ([]dataset.Problem, error) {
+	text, err := files.ReadText(path)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := dataset.Parse(text, dataset.FormatOf(path, text))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return rows, nil
+}
+
+func (l Lab) publishedProblems(ctx context.Context, name string) ([]dataset.Problem, []Warning, error) {
+	home, err := files.Home(l.Home)
+	if err != nil {
+		return nil, nil, err
+	}
+	rows, pinned, err := dataset.Published(ctx, name, home, l.Offline)
+	if err != nil || pinned {
+		return rows, nil, err
+	}
+	return rows, []Warning{{"data-modified", "The copy of " + name + " differs from the published file, so its row numbers may too."}}, nil
+}
+
+// A problem is a Problem that is ready to grade.
+type problem struct {
+	Problem
+	row  int
+	gold answer.Gold
+}
+
+const defaultLimit = 50
+
+// sample takes a window of a seeded shuffle, in that order, less any problem that is one of the demos' shots.
+// A problem's place depends only on the seed and the ids, so a larger limit extends a smaller one.
+func (ps Problems) sample(h *Header, limit, skip int, seed int64, demos ...*Demo) ([]problem, Sample, error) {
+	s := Sample{Name: ps.Name, Total: len(ps.Rows), Limit: cmp.Or(limit, defaultLimit), Skip: skip}
+	if err := cmp.Or(notNegative("--limit", limit), notNegative("--skip", skip)); err != nil {
+		return nil, s, err
+	}
+	if len(ps.Rows) == 0 {
+		return nil, s, errors.New("there are no problems")
+	}
+	if skip >= len(ps.Rows) {
+		return nil, s, badOption("--skip %d leaves none of the %d problems", skip, len(ps.Rows))
+	}
+	all, hash := make([]problem, len(ps.Rows)), sha256.New()
+	places := make(map[string][]byte, len(all))
+	for i, p := range ps.Rows {
+		p.ID = cmp.Or(p.ID, strconv.Itoa(i+1))
+		if places[p.ID] != nil {
+			return nil, s, fmt.Errorf("two problems have the id %q", p.ID)
+		}
+		place := sha256.Sum256(fmt.Appendf(nil, "shuffle %d %s", seed, p.ID))
+		all[i], places[p.ID] = problem{Problem: p, row: i}, place[:]
+		_ = json.NewEncoder(hash).Encode(p) // strings always encode
+	}
+	s.Hash = fmt.Sprintf("%x", hash.Sum(nil))
+	slices.SortFunc(all, func(a, b problem) int { return bytes.Compare(places[a.ID], places[b.ID]) })
+
+	h.Warnings = append(h.Warnings, ps.Warnings...)
+	var chosen []problem
+	for _, p := range all[skip:][:min(s.Limit, len(all)-skip)] {
+		var err error
+		if p.gold, err = answer.ParseGold(p.Answer, "", p.Choices); err != nil || strings.TrimSpace(p.Question) == "" {
+			return nil, s, fmt.Errorf("problem %s: %w", p.ID, cmp.Or(err, errors.New("it has no question")))
+		}
+		if slices.ContainsFunc(demos, p.isShotOf) {
+			h.warn("shot-in-data", "Problem %s is also a shot of the demo, so it was left out.", p.ID)
+		} else {
+			chosen = append(chosen, p)
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, s, errors.New("every chosen problem is also a shot of the demo; use other data or a higher --limit")
+	}
+	return chosen, s, nil
+}
+
+// isShotOf ignores case, spacing and the options that follow a shot's question.
+func (p problem) isShotOf(d *Demo) bool {
+	fold := func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), "")) }
+	question := fold(p.Question)
+	return slices.ContainsFunc(d.Shots, func(s Shot) bool {
+		rest, ok := strings.CutPrefix(fold(s.Question), question)
+		return ok && (rest == "" || len(p.Choices) > 0 && strings.Contains(rest, fold(p.Choices[0])))
+	})
+}
