@@ -68,7 +68,7 @@ func (p Profile) Body(r Request) map[string]any {
 
 // fields are patched into go-openai's body, which would drop the zeros and refuse some models.
 func (p Profile) fields(r Request) map[string]any {
-	f := map[string]any{"model": p.Model, "temperature": r.Temperature, "max_tokens": r.MaxTokens}
+	f := map[string]any{"model": p.Model, "temperature": r.Temperature, "max_tokens": r.MaxTokens, "stream": false}
 	if r.Temperature > 0 {
 		f["seed"] = r.Seed
 	}

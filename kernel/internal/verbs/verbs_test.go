@@ -1,0 +1,175 @@
+package verbs
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+// useMock points the environment at a new home and a mock that knows the starter set.
+func useMock(t *testing.T, model salamandertest.Model) *salamandertest.Server {
+	t.Helper()
+	problems, err := salamander.Lab{}.LoadProblems(t.Context(), "starter")
+	if err != nil {
+		t.Fatal(err)
+	}
+	model.Problems = problems.Rows
+	server := salamandertest.NewServer(model)
+	t.Cleanup(server.Close)
+	t.Setenv("SALAMANDER_HOME", t.TempDir())
+	t.Setenv("SALAMANDER_URL", server.URL)
+	t.Setenv("SALAMANDER_MODEL", "")
+	t.Setenv("FORCE_COLOR", "")
+	return server
+}
+
+var plantedModel = salamandertest.Model{Base: 0.4, Values: map[string]float64{"4 * 8 = 32": 0.3, "17 + 6 = 23": -0.1}}
+
+func run(t *testing.T, args ...string) (code int, stdout, stderr string) {
+	var out, errs bytes.Buffer
+	code = Run(t.Context(), args, &out, &errs)
+	return code, out.String(), errs.String()
+}
+
+func succeed(t *testing.T, line string) string {
+	t.Helper()
+	code, stdout, stderr := run(t, strings.Fields(line)...)
+	if code != 0 {
+		t.Fatalf("%s: exit %d: %s", line, code, stderr)
+	}
+	return stdout
+}
+
+func decode(t *testing.T, text string) (result map[string]any) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &result); err != nil {
+		t.Fatalf("%v in %s", err, text)
+	}
+	return result
+}
+
+var seconds = regexp.MustCompile(`[\d.]+ s\n`)
+
+func TestTranscript(t *testing.T) {
+	server := useMock(t, plantedModel)
+	var got strings.Builder
+	got.WriteString("Output on a mock with planted values.\n")
+	for _, line := range []string{
+		"doctor",
+		"demo starter:demos:12 --name buns --coalition 2 --data starter --problem 3 --shots-as turns",
+		"evaluate buns --limit 8 --data starter:level4",
+		"attribute buns --limit 8 --data starter:level4 --plan",
+		"attribute buns --limit 8 --data starter:level4 --lambda 0.5",
+		"grade testdata/outputs.jsonl",
+		"cache",
+	} {
+		got.WriteString("\n$ salamander " + line + "\n" + succeed(t, line))
+	}
+	text := seconds.ReplaceAllString(strings.NewReplacer(server.URL, "URL", os.Getenv("SALAMANDER_HOME"), "HOME").Replace(got.String()), "N s\n")
+	const golden = "testdata/transcript.txt"
+	if *update {
+		if err := os.WriteFile(golden, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if want, _ := os.ReadFile(golden); text != string(want) {
+		t.Errorf("the output differs from %s; if that is meant, run with -update:\n%s", golden, text)
+	}
+}
+
+func TestJSONOutAndShowAgree(t *testing.T) {
+	useMock(t, plantedModel)
+	path := filepath.Join(t.TempDir(), "out.json")
+	printed := succeed(t, "attribute starter:demos:12 --limit 1 --json --name one --out "+path)
+	written, _ := os.ReadFile(path)
+	for _, other := range []string{string(written), succeed(t, "show --json"), succeed(t, "show one --json"), succeed(t, "show --json "+path)} {
+		if other != printed {
+			t.Errorf("got %s\nwant %s", other, printed)
+		}
+	}
+	result := decode(t, printed)
+	for _, field := range strings.Fields("format kind warnings status expressions problems cosp0 cosp1 ssv noe accuracy evaluations") {
+		if result[field] == nil {
+			t.Errorf("no field %s", field)
+		}
+	}
+	if low, ok := result["expressions"].([]any)[0].(map[string]any)["low"]; !ok || low != nil {
+		t.Errorf("an undefined interval starts at %v", low)
+	}
+}
+
+func TestErrors(t *testing.T) {
+	server := useMock(t, plantedModel)
+	for _, c := range []struct {
+		line string
+		code int
+		want string
+	}{
+		{"atribute x", 2, `did you mean "attribute"`},
+		{"attribute starter:demos:1 --limit 0", 2, "--limit must be above 0"},
+		{"attribute starter:demos:1 --reward best", 2, "use one of"},
+		{"attribute starter:demos:1 --api completions --shots-as turns", 2, "chat API"},
+		{"attribute starter:demos:1 --extra-body [1]", 2, "JSON object"},
+		{"attribute starter:demos:1 --header secret", 2, "Name: value"},
+		{"attribute starter:demos:1 --url localhost:8000", 2, "http://"},
+		{"attribute starter:demos:1 --name ../x", 2, "no valid name"},
+		{"attribute starter:demos:1 --out no/such/out.json", 1, "cannot write in no/such"},
+		{"attribute starter:demos:1 --data gsm9k", 1, "gsm8k:test"},
+		{"attribute starter:demos:99", 1, "rows 1 to 36"},
+		{"attribute missing.txt", 1, "not a file"},
+		{"demo starter:demos:1 --coalition 2", 2, "1 to 1"},
+		{"show", 1, "no result is saved"},
+	} {
+		if code, stdout, stderr := run(t, strings.Fields(c.line)...); code != c.code || stdout != "" || !strings.Contains(stderr, c.want) {
+			t.Errorf("%s: exit %d, %q, %q", c.line, code, stdout, stderr)
+		}
+	}
+	if server.Requests() > 0 {
+		t.Errorf("%d requests were paid for", server.Requests())
+	}
+}
+
+func TestClearingTheCacheNeedsConsent(t *testing.T) {
+	useMock(t, plantedModel)
+	succeed(t, "evaluate starter:demos:1 --limit 1")
+	succeed(t, "evaluate starter:demos:1 --limit 1 --cache-tag b")
+	if code, _, _ := run(t, "cache", "clear"); code != 2 || decode(t, succeed(t, "cache --json"))["replies"] != 6.0 {
+		t.Errorf("without --yes: exit %d", code)
+	}
+	if left := decode(t, succeed(t, "cache clear --model #b --yes --json"))["replies"]; left != 3.0 {
+		t.Errorf("%v replies are left", left)
+	}
+}
+
+func TestQuickstartTurnsToLikelihoodOnAWeakModel(t *testing.T) {
+	for reward, model := range map[string]salamandertest.Model{
+		"confidence": plantedModel,
+		"likelihood": {Noisy: true, Base: 0.01, Values: map[string]float64{"4 * 8 = 32": 0.01}},
+	} {
+		useMock(t, model)
+		output := succeed(t, "quickstart --json")
+		if a := decode(t, output); a["reward"] != reward || a["ssv"].(float64) <= 0 || strings.Contains(output, "weak-model") != (reward == "likelihood") {
+			t.Errorf("want %s, got %s", reward, output)
+		}
+	}
+}
+
+func TestColourComesFromUsOnly(t *testing.T) {
+	demo, err := salamander.ParseDemo("Q: \x1b]0;title\a?\nA: 1+1=2", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := describe(demo, true); strings.Count(got, "\x1b") != 2 || !strings.Contains(got, "m[1: 1+1=2]\x1b[0m") {
+		t.Errorf("got %q", got)
+	}
+}

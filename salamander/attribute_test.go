@@ -1,0 +1,217 @@
+package salamander_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
+)
+
+type options = salamander.AttributeOptions
+
+func TestPlantedValuesAreRecovered(t *testing.T) {
+	for _, c := range []struct{ api, shotsAs, estimator string }{{"chat", "text", "exact"}, {"chat", "turns", "salama"}, {"completions", "", "auto"}} {
+		lab, _ := mockLab(t, salamandertest.Model{})
+		lab.API, lab.ShotsAs = c.api, c.shotsAs
+		a := must(lab.Attribute(t.Context(), testDemo(), testProblems(30), &options{Limit: 20, Estimator: c.estimator, Lambda: 0.5}))
+		for i, want := range []salamander.ExpressionValue{
+			{Mean: 0.3, Positives: 20, Verdict: salamander.Helpful}, {Verdict: salamander.Undecided}, {Mean: -0.1, Verdict: salamander.Harmful},
+		} {
+			if got := a.Expressions[i]; !near(got.Mean, want.Mean) || got.Positives != want.Positives || got.Verdict != want.Verdict {
+				t.Errorf("%v: expression %d is %+v", c, i+1, got)
+			}
+		}
+		got := []float64{a.CoSP0, a.CoSP1, a.CoSP, a.PooledCoSP0, a.PooledCoSP1, float64(a.CoSP1Range.Low), float64(a.CoSP1Range.High), a.SSV, a.Empty, a.Full, a.Accuracy}
+		for i, want := range []float64{1, -1, 0, 20, -20, -1, 1, 0.2, 0.4, 0.6, 1} {
+			if !near(got[i], want) {
+				t.Errorf("%v: metric %d is %v, want %v", c, i, got[i], want)
+			}
+		}
+		if a.Status != salamander.Complete || a.Reward != "confidence" || a.Data.Total != 30 || a.Evaluations != a.Usage.Requests {
+			t.Errorf("%v: %+v", c, a.Run)
+		}
+		if want := "On 20 problems, expression 1 is helpful; expression 3 is harmful; expression 2 is undecided."; a.Finding() != want {
+			t.Errorf("finding: %s", a.Finding())
+		}
+	}
+}
+
+func TestRewardsShareReplies(t *testing.T) {
+	lab, server := mockLab(t, salamandertest.Model{})
+	run := func(reward string) *salamander.Attribution {
+		return must(lab.Attribute(t.Context(), testDemo(), testProblems(2), &options{Reward: reward}))
+	}
+	if a := run("correct"); !warned(a, "no-signal") || a.Expressions[0].Mean != 0 {
+		t.Errorf("an always right model gives %+v", a.Header)
+	}
+	if a := run("logprob"); !warned(a, "logprob-sign") || !near(a.SSV, math.Log(0.6/0.4)) {
+		t.Errorf("logprob gives SSV %v", a.SSV)
+	}
+	if a := run("confidence"); warned(a, "no-signal") || server.Requests() != 16 {
+		t.Errorf("three rewards took %d requests", server.Requests())
+	}
+	if a := run("likelihood"); !near(a.SSV, math.Log(0.6/0.4)) || a.Accuracy != 1 || a.Evaluations != 16 || a.Endpoint.API != "completions" {
+		t.Errorf("likelihood gives %+v", a)
+	}
+	if _, err := lab.Attribute(t.Context(), testDemo(), testProblems(2), &options{Reward: "logit"}); err == nil || !strings.Contains(err.Error(), "raw_logits") {
+		t.Errorf("logit gives %v", err)
+	}
+}
+
+func TestWithoutLogprobsTheRewardIsCorrect(t *testing.T) {
+	lab, _ := mockLab(t, salamandertest.Model{NoLogprobs: true, Values: map[string]float64{"5 * 2 = 10": 1}})
+	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(8), nil))
+	if a.Reward != "correct" || !warned(a, "no-logprobs") || !near(a.Expressions[1].Mean, 1) {
+		t.Errorf("got %+v", a)
+	}
+	if _, err := lab.Attribute(t.Context(), testDemo(), testProblems(8), &options{Reward: "confidence"}); err == nil {
+		t.Error("confidence was accepted")
+	}
+}
+
+func TestConcurrencyDoesNotChangeTheNumbers(t *testing.T) {
+	var first *salamander.Attribution
+	for _, concurrency := range []int{1, 5, 64} {
+		lab, _ := mockLab(t, salamandertest.Model{Noisy: true})
+		lab.Concurrency = concurrency
+		a := must(lab.Attribute(t.Context(), testDemo(), testProblems(40), &options{Limit: 25, Estimator: "salama", Seed: 7}))
+		if first == nil {
+			first = a
+		}
+		if !reflect.DeepEqual(a.Problems, first.Problems) || !reflect.DeepEqual(a.Expressions, first.Expressions) {
+			t.Errorf("concurrency %d gives %v, and 1 gives %v", concurrency, a.Expressions, first.Expressions)
+		}
+	}
+}
+
+func TestSampling(t *testing.T) {
+	lab, _ := mockLab(t, salamandertest.Model{})
+	ids := func(o salamander.EvaluateOptions) (ids []int) {
+		for _, p := range must(lab.Evaluate(t.Context(), testDemo(), testProblems(100), &o)).Problems {
+			ids = append(ids, must(strconv.Atoi(p.ID)))
+		}
+		return ids
+	}
+	first, second, both := ids(salamander.EvaluateOptions{Limit: 5}), ids(salamander.EvaluateOptions{Limit: 5, Skip: 5}), ids(salamander.EvaluateOptions{Limit: 10})
+	if !slices.Equal(slices.Sorted(slices.Values(append(first, second...))), both) || both[9] == 10 {
+		t.Errorf("windows %v and %v, and both %v", first, second, both)
+	}
+	if slices.Equal(both, ids(salamander.EvaluateOptions{Limit: 10, Seed: 1})) || len(ids(salamander.EvaluateOptions{})) != 50 {
+		t.Error("the seed or the default limit has no effect")
+	}
+
+	problems := testProblems(2)
+	problems.Rows[0].Question = "how many  FIGS?"
+	if a := must(lab.Attribute(t.Context(), testDemo(), problems, nil)); len(a.Problems) != 1 || !warned(a, "shot-in-data") || !math.IsNaN(float64(a.Expressions[0].Low)) {
+		t.Errorf("a shot among the problems gives %+v", a)
+	}
+}
+
+func TestAutoEstimator(t *testing.T) {
+	lab, server := mockLab(t, salamandertest.Model{})
+	for _, c := range []struct {
+		row     int
+		options options
+		want    string
+	}{{26, options{}, "exact"}, {31, options{}, "salama"}, {31, options{Budget: 128}, "exact"}, {11, options{Samples: 2}, "salama"}} {
+		demo := must(lab.LoadDemo(t.Context(), fmt.Sprint("starter:demos:", c.row), nil))
+		if plan := must(lab.PlanAttribute(t.Context(), demo, testProblems(1), &c.options)); plan.Estimator != c.want {
+			t.Errorf("%+v gives %s", c, plan.Estimator)
+		}
+	}
+	if server.Requests() > 0 {
+		t.Error("a plan sent requests")
+	}
+}
+
+func TestBadOptionsAreRefusedBeforeAnyRequest(t *testing.T) {
+	lab, server := mockLab(t, salamandertest.Model{})
+	large := must(salamander.ParseDemo("Q: x?\nA: "+strings.Repeat("1+1=2, ", 40), nil))
+	for want, o := range map[string]options{
+		"--reward": {Reward: "best"}, "--estimator is": {Estimator: "magic"}, "--limit": {Limit: -1}, "--skip": {Skip: 3}, "--budget": {Budget: 2},
+		"--lambda": {Lambda: math.NaN()}, "--samples": {Samples: 2, Estimator: "exact"}, "limit is 20": {Estimator: "exact"},
+	} {
+		if _, err := lab.Attribute(t.Context(), large, testProblems(3), &o); !errors.Is(err, salamander.ErrOptions) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v gives %v", o, err)
+		}
+	}
+	edited := testDemo()
+	edited.Text = "short"
+	for _, demo := range []*salamander.Demo{nil, {}, edited, must(salamander.ParseDemo("Q: x?\nA: Five.", nil))} {
+		if _, err := lab.Attribute(t.Context(), demo, testProblems(3), nil); err == nil {
+			t.Errorf("%+v was accepted", demo)
+		}
+	}
+	if server.Requests() > 0 {
+		t.Errorf("%d requests were sent", server.Requests())
+	}
+}
+
+func reply(w http.ResponseWriter, text, finish string) bool {
+	fmt.Fprintf(w, `{"choices":[{"message":{"content":%q},"finish_reason":%q}]}`, text, finish)
+	return true
+}
+
+func TestCutOffAndEmptyRepliesAreCounted(t *testing.T) {
+	lab, _ := mockLab(t, salamandertest.Model{Intercept: func(w http.ResponseWriter, _ *http.Request, n int) bool {
+		return n == 1 && reply(w, "So 2", "length") || n == 2 && reply(w, "No idea.", "stop")
+	}})
+	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(1), nil))
+	if u := a.Usage; u.Truncated != 1 || u.Unanswered != 2 || u.Graded != 8 || !warned(a, "truncated") || !warned(a, "no-answer") {
+		t.Errorf("got %+v", a.Run)
+	}
+}
+
+func TestAStopInsideThinkingIsAskedAgain(t *testing.T) {
+	lab, _ := mockLab(t, salamandertest.Model{Intercept: func(w http.ResponseWriter, _ *http.Request, n int) bool {
+		return n == 1 && reply(w, "<think>The demo says", "stop")
+	}})
+	if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(1), nil)); !near(a.Expressions[0].Mean, 0.3) || a.Usage.Requests != 9 {
+		t.Errorf("got %+v", a)
+	}
+}
+
+func TestEvaluate(t *testing.T) {
+	lab, server := mockLab(t, salamandertest.Model{Values: map[string]float64{"5 * 2 = 10": 2, "How many figs?": -1}, Base: 0.5})
+	e := must(lab.Evaluate(t.Context(), testDemo(), testProblems(10), nil))
+	if c := e.Conditions; e.Accuracy != 1 || c[1].Accuracy != 0 || c[2].Accuracy != 1 || c[1].Difference != -1 || !strings.Contains(e.Finding(), "expressions help") {
+		t.Errorf("got %+v: %s", c, e.Finding())
+	}
+	if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(10), nil)); a.Usage.CacheHits != 20 || server.Requests() != 90 {
+		t.Errorf("attribute reused %d replies", a.Usage.CacheHits)
+	}
+}
+
+func TestResultsSurviveAFile(t *testing.T) {
+	lab, _ := mockLab(t, salamandertest.Model{})
+	path := filepath.Join(t.TempDir(), "result.json")
+	for _, r := range []salamander.Result{
+		testDemo(), must(lab.Attribute(t.Context(), testDemo(), testProblems(3), nil)), must(lab.Evaluate(t.Context(), testDemo(), testProblems(3), nil)),
+		must(lab.PlanEvaluate(t.Context(), testDemo(), testProblems(3), nil)), must(lab.Doctor(t.Context())), must(lab.Cache(t.Context())),
+	} {
+		if err := salamander.WriteResult(path, r); err != nil {
+			t.Fatal(err)
+		}
+		if got := must(salamander.ReadResult(path)); !reflect.DeepEqual(got, r) {
+			t.Errorf("got %+v\nwant %+v", got, r)
+		}
+	}
+	for text, want := range map[string]string{`{"format":2,"kind":"attribute"}`: "format 2", `{"format":1,"kind":"attribute"}`: "no demo", `[]`: "not a result"} {
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := salamander.ReadResult(path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v", text, err)
+		}
+	}
+}

@@ -1,0 +1,156 @@
+// Package salamandertest is a mock model server with planted values, for tests and load benchmarks.
+// It is no model: its numbers say nothing about any prompt.
+package salamandertest
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"math"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"strings"
+	"sync/atomic"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+// A Model is a planted game. A prompt's strength is Base plus the Values of the texts that it holds.
+//
+// The mock answers correctly with that strength as its confidence, and wrongly if it is 0 or less.
+// So under the confidence reward, each text's Shapley value is its planted value.
+// A scored text has the strength as each token's probability.
+type Model struct {
+	Name     string // the default is "mock"
+	Problems []salamander.Problem
+	Base     float64
+	Values   map[string]float64
+	// Strength, if not nil, replaces Base and Values.
+	Strength func(prompt string, p salamander.Problem) float64
+	// Noisy makes the strength the chance of a right answer instead, decided by a hash of the prompt.
+	Noisy bool
+	// NoLogprobs leaves out log-probabilities, as some hosted APIs do.
+	NoLogprobs bool
+	// Intercept, if not nil, sees each request for a problem first, numbered from 1, and returns true if it has answered.
+	Intercept func(w http.ResponseWriter, r *http.Request, number int) bool
+}
+
+// A Server is a running mock.
+type Server struct {
+	URL string
+
+	model    Model
+	server   *httptest.Server
+	requests atomic.Int64
+}
+
+// NewServer starts a mock on loopback. The caller must close it.
+func NewServer(model Model) *Server {
+	s := &Server{model: model}
+	if model.Name == "" {
+		s.model.Name = "mock"
+	}
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /v1/models", func(w http.ResponseWriter, _ *http.Request) {
+		respond(w, object{"data": []object{{"id": s.model.Name, "owned_by": "salamandertest"}}})
+	})
+	mux.HandleFunc("POST /v1/chat/completions", s.complete)
+	mux.HandleFunc("POST /v1/completions", s.complete)
+	s.server = httptest.NewServer(mux)
+	s.URL = s.server.URL + "/v1"
+	return s
+}
+
+// Close stops the server.
+func (s *Server) Close() {
+	s.server.CloseClientConnections()
+	s.server.Close()
+}
+
+// Requests counts those for one of the model's problems, which leaves out probes.
+func (s *Server) Requests() int { return int(s.requests.Load()) }
+
+type object = map[string]any
+
+func respond(w http.ResponseWriter, body object) {
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(body) // the client may have gone
+}
+
+var word = regexp.MustCompile(`\s*(?:-?\d+(?:\.\d+)?|\pL+|\S)`)
+
+func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
+	var request struct {
+		Prompt   string
+		Messages []struct{ Content string }
+		Echo     bool
+	}
+	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	prompt := request.Prompt
+	for _, m := range request.Messages {
+		prompt += m.Content + "\n"
+	}
+	text, strength := "5", 0.5
+	if p, end, ok := s.model.problemIn(prompt); ok {
+		number := int(s.requests.Add(1))
+		if s.model.Intercept != nil && s.model.Intercept(w, r, number) {
+			return
+		}
+		text, strength = s.model.answer(prompt[:end], p)
+	}
+	if request.Echo {
+		text = prompt + " ."
+	}
+	tokens := word.FindAllString(text, -1)
+	logprobs, entries := make([]float64, len(tokens)), make([]object, len(tokens))
+	for i, token := range tokens {
+		logprobs[i] = math.Log(min(1, max(1e-6, strength)))
+		entries[i] = object{"token": token, "logprob": logprobs[i]}
+	}
+	choice := object{"finish_reason": "stop", "text": text, "logprobs": object{"tokens": tokens, "token_logprobs": logprobs}}
+	if request.Messages != nil {
+		choice = object{"finish_reason": "stop", "message": object{"role": "assistant", "content": text}, "logprobs": object{"content": entries}}
+	}
+	if s.model.NoLogprobs {
+		delete(choice, "logprobs")
+	}
+	respond(w, object{"model": s.model.Name, "choices": []object{choice}, "usage": object{"prompt_tokens": len(prompt) / 4, "completion_tokens": len(tokens)}})
+}
+
+// problemIn finds the problem whose question comes last in the prompt.
+func (m Model) problemIn(prompt string) (found salamander.Problem, end int, ok bool) {
+	for _, p := range m.Problems {
+		if i := strings.LastIndex(prompt, p.Question); i >= 0 && i+len(p.Question) > end {
+			found, end, ok = p, i+len(p.Question), true
+		}
+	}
+	return found, end, ok
+}
+
+func (m Model) answer(prompt string, p salamander.Problem) (text string, strength float64) {
+	// Summed in millionths, so that the map's order cannot change the last bit.
+	sum := math.Round(m.Base * 1e6)
+	for planted, value := range m.Values {
+		if strings.Contains(prompt, planted) {
+			sum += math.Round(value * 1e6)
+		}
+	}
+	if strength = sum / 1e6; m.Strength != nil {
+		strength = m.Strength(prompt, p)
+	}
+	threshold := 0.0
+	if m.Noisy {
+		hash := fnv.New64a()
+		hash.Write([]byte(prompt))
+		threshold = rand.New(rand.NewPCG(hash.Sum64(), 0)).Float64()
+	}
+	if strength <= threshold {
+		return "The answer is -987654.", strength
+	}
+	return fmt.Sprintf("The answer is %s.", p.Answer), strength
+}
