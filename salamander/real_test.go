@@ -71,7 +71,10 @@ func TestRealScoresMatchGeneration(t *testing.T) {
 	must(lab.Doctor(t.Context()))
 	request := must(http.NewRequest(http.MethodPost, server.URL+"/chat/completions", strings.NewReader(string(must(lab.Request(t.Context(), demo, []int{0}, problem, 0))))))
 	request.Header.Set("Authorization", "Bearer "+server.APIKey)
-	response := must(http.DefaultClient.Do(request))
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer response.Body.Close()
 	var reply struct {
 		Choices []struct {

@@ -36,9 +36,7 @@ type Warning struct {
 	Message string `json:"message"`
 }
 
-func newHeader(kind string, warnings ...Warning) Header {
-	return Header{Format, kind, append([]Warning{}, warnings...)}
-}
+func newHeader(kind string) Header { return Header{Format, kind, []Warning{}} }
 
 func (h *Header) warn(code, format string, args ...any) {
 	if w := (Warning{code, fmt.Sprintf(format, args...)}); !slices.Contains(h.Warnings, w) {

@@ -115,7 +115,7 @@ func TestErrors(t *testing.T) {
 		code int
 		want string
 	}{
-		{"atribute x", 2, `did you mean "attribute"`},
+		{"attribut x", 2, `did you mean "attribute"`},
 		{"attribute starter:demos:1 --limit 0", 2, "--limit must be above 0"},
 		{"attribute starter:demos:1 --reward best", 2, "use one of"},
 		{"attribute starter:demos:1 --api completions --shots-as turns", 2, "chat API"},

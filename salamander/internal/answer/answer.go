@@ -188,9 +188,10 @@ func opensWorking(text string, start, end, to int) bool {
 func closingBrace(s string) int {
 	depth := 1
 	for i := range len(s) {
-		if s[i] == '{' {
+		switch s[i] {
+		case '{':
 			depth++
-		} else if s[i] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return i
 			}

@@ -67,6 +67,9 @@ func TestBadRowsNameTheLineAndCause(t *testing.T) {
 		{CSV, "question;answer\nq;1,250", "decimal or a thousand"},
 		{CSV, "question,answer\nq,", "line 2: no answer"},
 		{CSV, "question,answer\n\"q,1\nq,2", "line 2"},
+		{CSV, "question,answer\nq,#DIV/0!", "not one plain number"},
+		{CSV, "question,answer\nq,2½", "not one plain number"},
+		{CSV, "question,answer\nq,5k", "not one plain number"},
 		{CSV, "x,y\nq,1", "no header"},
 		{YAML, "- question: [", "bad YAML"},
 	} {

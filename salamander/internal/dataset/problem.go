@@ -100,7 +100,8 @@ var (
 	commaGrouped   = regexp.MustCompile(`^\d{1,3}(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?$`)
 	eitherWay      = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	oneValue       = regexp.MustCompile(`^\D*(?:(?:\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|(?:\d+ )?\d+/\d+|\d*\\[dt]?frac\{-?\d+\}\{\d+\})(?:\D*|\D*\pL\^?[23]))?$`)
-	inBrackets     = regexp.MustCompile(`^\(\D?[\d.]+\)$`)
+	// Accountants' negatives, spreadsheets' errors, "5k" and symbols: each holds a number that is not its value.
+	misleading = regexp.MustCompile(`^\(\D?[\d.]+\)$|-$|^#|^Err:|\d[kKMB]$|[√π¼-¾⅐-⅞<>≤≥±]|\\(?:sqrt|pi)`)
 )
 
 // plainNumber rewrites a bare answer such as "1 250,5" with a decimal point and no grouping.
@@ -122,7 +123,7 @@ func plainNumber(written string, decimalComma bool) (plain string, err error) {
 		}
 		return n
 	})
-	if err == nil && (!oneValue.MatchString(plain) || inBrackets.MatchString(plain) || strings.HasSuffix(plain, "-") || strings.ContainsAny(plain, "√π") || strings.Contains(plain, `\sqrt`) || strings.Contains(plain, `\pi`)) {
+	if err == nil && (!oneValue.MatchString(plain) || misleading.MatchString(plain)) {
 		err = fmt.Errorf("the answer %q is not one plain number; write it like 1250, -3.5 or 3/4", written)
 	}
 	return plain, err
@@ -138,9 +139,10 @@ func tidyEquation(s string) string {
 	s = strings.TrimPrefix(strings.ReplaceAll(pointZero.ReplaceAllString(s, ""), " ", ""), "X=")
 	depth := 0
 	for i, c := range s {
-		if c == '(' {
+		switch c {
+		case '(':
 			depth++
-		} else if c == ')' {
+		case ')':
 			depth--
 		}
 		if depth == 0 {

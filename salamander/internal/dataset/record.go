@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
 )
 
 // A Record is one row of any file format. Values are strings, lists of values, or maps of them.
@@ -94,7 +96,7 @@ func (r Record) Text(names ...string) string {
 func scalar(v any) string {
 	switch v := v.(type) {
 	case string:
-		return strings.TrimSpace(strings.ReplaceAll(v, "\r\n", "\n"))
+		return strings.TrimSpace(files.Uncoloured(strings.ReplaceAll(v, "\r\n", "\n")))
 	case json.Number:
 		return v.String()
 	case []any:

@@ -164,13 +164,13 @@ func TestKeysFollowNoRedirect(t *testing.T) {
 	}
 }
 
-func probe(t *testing.T, c *Client, name, api string, like Request) Profile {
+func probe(t *testing.T, c *Client) Profile {
 	t.Helper()
-	s, err := c.Discover(t.Context(), name)
+	s, err := c.Discover(t.Context(), "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := c.Probe(t.Context(), s, api, like)
+	p, err := c.Probe(t.Context(), s, "", Request{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -191,7 +191,7 @@ func TestHostedReasoningModel(t *testing.T) {
 			}
 			fmt.Fprint(w, `{"choices":[{"message":{"content":"5"}}],"usage":{"completion_tokens_details":{"reasoning_tokens":64}}}`)
 		}})
-	p := probe(t, c, "", "", Request{})
+	p := probe(t, c)
 	if !p.Thinks || p.Logprobs || p.Model != "thinker" || p.Body(question)["max_completion_tokens"] != 9 || !slices.Contains(p.Refused, "temperature") {
 		t.Errorf("got %+v", p)
 	}
@@ -243,7 +243,7 @@ func TestVLLM(t *testing.T) {
 		},
 	}
 	c := mock(t, Config{}, server)
-	p := probe(t, c, "", "", Request{})
+	p := probe(t, c)
 	if p.Server != (Server{Kind: VLLM, Version: "0.12", Model: "alias", Identity: "/weights", Context: 900}) || p.API != Chat {
 		t.Errorf("got %+v", p)
 	}
@@ -255,7 +255,7 @@ func TestVLLM(t *testing.T) {
 	}
 
 	server[chatRoute] = says(200, strings.Replace(five, `{"token":"5","logprob":-0.5}`, strings.Repeat(`{"logprob":21.5},`, 4)+`{}`, 1))
-	if _, err := c.Send(t.Context(), p, question); err == nil || !probe(t, c, "", "", Request{}).Logits {
+	if _, err := c.Send(t.Context(), p, question); err == nil || !probe(t, c).Logits {
 		t.Errorf("logits passed as log-probabilities: %v", err)
 	}
 }
@@ -265,7 +265,7 @@ func TestSGLangBaseModel(t *testing.T) {
 		"/v1/models":      says(200, `{"data":[{"id":"alias","root":"alias","owned_by":"sglang"}]}`),
 		"/get_model_info": says(200, `{"model_path":"/weights"}`), chatRoute: says(400, `{"message":"no chat template"}`), "/v1/completions": echoes,
 	})
-	p := probe(t, c, "", "", Request{})
+	p := probe(t, c)
 	if p.Kind != SGLang || p.Identity != "/weights" || p.API != Completions {
 		t.Errorf("got %+v", p)
 	}

@@ -14,7 +14,7 @@ import (
 
 func TestDecode(t *testing.T) {
 	for _, data := range []string{
-		"a×\nb", "\ufeffa×\r\nb", "a\xd7\rb", "\xff\xfea\x00\xd7\x00\n\x00b\x00", "\xfe\xff\x00a\x00\xd7\x00\n\x00b", "a\x00\xd7\x00\n\x00b\x00",
+		"a×\nb", "\x1b[32ma×\x1b[0m\nb", "\ufeffa×\r\nb", "a\xd7\rb", "\xff\xfea\x00\xd7\x00\n\x00b\x00", "\xfe\xff\x00a\x00\xd7\x00\n\x00b", "a\x00\xd7\x00\n\x00b\x00",
 	} {
 		if got, err := Decode([]byte(data)); got != "a×\nb" || err != nil {
 			t.Errorf("%q gives %q, %v", data, got, err)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -56,9 +57,15 @@ func ReadText(path string) (string, error) {
 	return text, nil
 }
 
-var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+var (
+	lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+	colours  = regexp.MustCompile(`\x1b\[[\d;]*m`)
+)
 
-// Decode turns UTF-8, UTF-16 or Windows-1252 into UTF-8, with "\n" line ends and no byte-order mark.
+// Uncoloured removes the colour codes of text that was copied from a terminal.
+func Uncoloured(text string) string { return colours.ReplaceAllLiteralString(text, "") }
+
+// Decode turns UTF-8, UTF-16 or Windows-1252 into UTF-8, with "\n" line ends, and no byte-order mark or colour codes.
 func Decode(data []byte) (string, error) {
 	var from encoding.Encoding
 	switch {
@@ -77,7 +84,7 @@ func Decode(data []byte) (string, error) {
 	if err != nil || bytes.IndexByte(data, 0) >= 0 {
 		return "", errors.New("not a text file")
 	}
-	return lineEnds.Replace(strings.TrimLeft(string(data), "\ufeff")), nil
+	return Uncoloured(lineEnds.Replace(strings.TrimLeft(string(data), "\ufeff"))), nil
 }
 
 func firstInvalidLine(data []byte) int {
