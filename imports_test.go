@@ -7,16 +7,14 @@ import (
 	"testing"
 )
 
-const module = "github.com/salamander-cot/gonb-salamander"
-
 // A package may import those of its own layer or an earlier one.
 var layers = []string{"/salamander/internal/", "/salamander/local", "/salamander", "/plots", "/kernel"}
 
 func layer(path string) int {
-	if path == module {
+	if path == Module {
 		return len(layers) - 1
 	}
-	return slices.IndexFunc(layers, func(prefix string) bool { return strings.HasPrefix(path, module+prefix) })
+	return slices.IndexFunc(layers, func(prefix string) bool { return strings.HasPrefix(path, Module+prefix) })
 }
 
 func TestImportsRunOneWay(t *testing.T) {

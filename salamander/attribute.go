@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
 )
 
@@ -16,7 +17,7 @@ type AttributeOptions struct {
 	// Seed fixes the shuffle and the estimator's draws.
 	Seed int64
 	// Reward is "confidence", "logprob", "logit", "correct", "likelihood", or by default "auto":
-	// confidence, or correct where the endpoint gives no log-probabilities.
+	// confidence, or correct where the endpoint gives no log-probabilities. One that it cannot give is [errors.ErrUnsupported].
 	Reward string
 	// Estimator is "exact", "salama", or by default "auto": exact if that fits the Budget, else salama.
 	Estimator string
@@ -113,11 +114,14 @@ func (l Lab) attribution(ctx context.Context, a *Attribution, demo *Demo, proble
 				rewards[i] = outcomes[i].reward
 			}
 			whole := outcomes[len(outcomes)-1]
-			return ProblemValues{
+			values := ProblemValues{
 				ID: p.ID, Values: design.Values(rewards), Empty: rewards[0], Full: rewards[len(rewards)-1],
 				Varied: shapley.Clean(slices.Max(rewards)-slices.Min(rewards)) != 0,
 				Gold:   p.gold.Text, Answer: whole.answer, Correct: whole.correct, Evaluations: len(rewards),
+				Question: prompt.Question(p.Question, p.Choices),
 			}
+			values.addContrasts(coalitions, outcomes)
+			return values
 		}
 	}
 	return s, st, nil

@@ -75,6 +75,11 @@ type ProblemValues struct {
 	Answer      string    `json:"answer"` // with the full demo; empty if there was none
 	Correct     bool      `json:"correct"`
 	Evaluations int       `json:"evaluations"`
+
+	Question string `json:"question"`
+	// Contrasts show, for each expression, the replies that most moved its value. They index Replies.
+	Contrasts []Contrast `json:"contrasts"`
+	Replies   []Reply    `json:"replies"`
 }
 
 // Check reports an attribution whose parts do not fit each other, as may happen when its file is edited.
@@ -83,7 +88,7 @@ func (a *Attribution) Check() error {
 		return err
 	}
 	n := len(a.Demo.Expressions)
-	if n == 0 || len(a.Problems) == 0 || len(a.Expressions) != n || slices.ContainsFunc(a.Problems, func(p ProblemValues) bool { return len(p.Values) != n }) {
+	if n == 0 || len(a.Problems) == 0 || len(a.Expressions) != n || slices.ContainsFunc(a.Problems, func(p ProblemValues) bool { return len(p.Values) != n || !p.hasContrasts() }) {
 		return errors.New("the result does not have one value for each expression and problem")
 	}
 	return nil
@@ -171,7 +176,7 @@ func (a *Attribution) warnOfSignal(widened []string) {
 	case len(a.Problems) == 1:
 		a.warn("few-signals", "One problem gives no interval. Raise --limit.")
 	case len(widened) > 0:
-		a.warn("few-signals", "Few problems responded to %s %s, so the intervals there were widened. Raise --limit, or try --reward likelihood.",
+		a.warn("few-signals", "Few problems responded to %s %s, so the intervals there were widened. Raise --limit, or try --reward likelihood if doctor lists it.",
 			plural(len(widened), "expression"), strings.Join(widened, ", "))
 	}
 	if a.Estimator != exact {

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -28,8 +29,8 @@ const Version = "0.1.0"
 // A Lab is a model and the way to ask it. The zero value uses the environment, or else a small
 // model served on this machine. A Lab is only settings: declaring one does nothing.
 type Lab struct {
-	// URL is an OpenAI-compatible base URL, or "local". The default is SALAMANDER_URL,
-	// else OPENAI_BASE_URL, else "local".
+	// URL is an OpenAI-compatible base URL, or "local". The default is what `%salamander use` has set,
+	// else SALAMANDER_URL, else OPENAI_BASE_URL, else "local".
 	URL string
 	// Model defaults to SALAMANDER_MODEL, else the only one served. For "local", see package local.
 	Model string
@@ -117,6 +118,12 @@ func withoutAuto(value string) string {
 	return value
 }
 
+// Check reports settings that are wrong whatever the server. Every method checks them too.
+func (l Lab) Check() error {
+	_, err := l.resolve()
+	return err
+}
+
 // resolve checks the settings and fills in those that need no server.
 func (l Lab) resolve() (Lab, error) {
 	if err := cmp.Or(
@@ -136,6 +143,7 @@ func (l Lab) resolve() (Lab, error) {
 		}
 		l.API = endpoint.Chat
 	}
+	l = l.withNotebookDefaults()
 	l.URL = cmp.Or(l.URL, os.Getenv("SALAMANDER_URL"), os.Getenv("OPENAI_BASE_URL"), localURL)
 	l.Model = cmp.Or(l.Model, os.Getenv("SALAMANDER_MODEL"))
 	l.Timeout, l.Retries = cmp.Or(l.Timeout, 10*time.Minute), max(0, cmp.Or(l.Retries, 6))
@@ -155,6 +163,29 @@ func (l Lab) resolve() (Lab, error) {
 	l.Home, err = files.Home(l.Home)
 	return l, err
 }
+
+// withNotebookDefaults applies what `%salamander use` has set. Its model and headers go only to its own URL.
+func (l Lab) withNotebookDefaults() Lab {
+	var use struct {
+		URL, Model string
+		Header     map[string]string
+	}
+	session := os.Getenv("SALAMANDER_SESSION")
+	if session == "" {
+		return l
+	}
+	if data, err := os.ReadFile(filepath.Join(session, "endpoint.json")); err != nil || json.Unmarshal(data, &use) != nil || l.URL != "" && l.URL != use.URL {
+		return l
+	}
+	if len(l.Header) == 0 {
+		l.Header = use.Header
+	}
+	l.URL, l.Model = use.URL, cmp.Or(l.Model, use.Model)
+	return l
+}
+
+// HomeDir returns the folder that [Lab.Home] stands for.
+func (l Lab) HomeDir() (string, error) { return files.Home(l.Home) }
 
 func checkExtraBody(extra map[string]any) error {
 	for _, name := range []string{"model", "prompt", "messages", "stream", "echo", "n"} {

@@ -189,6 +189,9 @@ func (s *session) warnOfProfile(found probe) {
 	if len(found.Unavailable) > 0 && s.lab.Model == "" {
 		s.warn("fallback-model", "%s could not be downloaded, so %s ran.", strings.Join(found.Unavailable, " and "), p.Model)
 	}
+	if asked, said := strings.ToLower(p.Model), strings.ToLower(p.ReplyModel); p.Kind == endpoint.Other && !strings.Contains(said, asked) && !strings.Contains(asked, said) {
+		s.warn("model-name", "Asked for %q, the server answers as %q. Its replies are stored under the first name.", p.Model, p.ReplyModel)
+	}
 	for _, name := range p.Refused {
 		if name == "temperature" {
 			s.warn("refused-setting", "The server refuses temperature 0, so replies are sampled and values are noisier.")
@@ -208,6 +211,9 @@ func (s *session) warnOfProfile(found probe) {
 func (s *session) prepare(ctx context.Context, planning, scoring bool) error {
 	if !planning {
 		err := s.learn(ctx, probeOnce, scoring)
+		if scoring && endpoint.IsRefusal(err) { // a server without completions; the reward's check says what it can do
+			err = s.learn(ctx, probeOnce, false)
+		}
 		if errors.Is(err, errNotProbed) {
 			return fmt.Errorf("%w; run once without --offline, or check --url, --model and --cache-tag", err)
 		}

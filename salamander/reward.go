@@ -2,6 +2,7 @@ package salamander
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,5 +42,5 @@ func (s *session) chooseReward(name string) (string, error) {
 		answer.Logit:      "raw logits, which vLLM gives with --logprobs-mode raw_logits",
 		answer.Likelihood: "a server that scores a given text: llama-server, vLLM, or SGLang with --api completions",
 	}[name]
-	return "", fmt.Errorf("--reward %s needs %s; this endpoint supports %s", name, cmp.Or(need, "log-probabilities"), strings.Join(supported, ", "))
+	return "", fmt.Errorf("%w: --reward %s needs %s; this endpoint supports %s", errors.ErrUnsupported, name, cmp.Or(need, "log-probabilities"), strings.Join(supported, ", "))
 }

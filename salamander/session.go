@@ -181,7 +181,7 @@ func (s *session) record(sample Sample, leftOut bool, err error) Run {
 		r.Status = Partial
 	}
 	if err != nil {
-		s.warn("stopped-early", "The run stopped early, so this covers %d problems. The same command goes on from here.", sample.Used)
+		s.warn("stopped-early", "The run stopped early, so this covers %d problems. Its replies are stored for the next run.", sample.Used)
 	}
 	u := s.usage
 	if u.Truncated > 0 {

@@ -99,3 +99,12 @@ func (o Options) install(ctx context.Context, what, dir string, fill func(contex
 	}
 	return e, files.Write(filepath.Join(dir, installed), nil)
 }
+
+// InstallPackages makes dir a conda environment that holds packages from conda-forge, using the user's
+// micromamba, mamba or conda. Downloads go under home.
+func InstallPackages(ctx context.Context, home, dir string, packages ...string) error {
+	if programs.Conda() == "" {
+		return errors.New("no micromamba, mamba or conda is on PATH")
+	}
+	return programs.CondaCreate(ctx, home, dir, packages...)
+}

@@ -103,12 +103,12 @@ func TestSignalsLoseNoReply(t *testing.T) {
 }
 
 // freshHome has an empty cache, and shares the downloads of the user's home folder.
-func freshHome(t *testing.T) string {
+func freshHome(t testing.TB) string {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("needs a real server and model")
 	}
-	shared, home := filepath.Dir(must(salamander.Lab{}.Cache(t.Context())).Path), t.TempDir()
+	shared, home := must(salamander.Lab{}.HomeDir()), t.TempDir()
 	for _, name := range []string{"models", "engines", "tools", "local.lock"} {
 		if name != "local.lock" {
 			os.MkdirAll(filepath.Join(shared, name), 0o755)
@@ -121,9 +121,9 @@ func freshHome(t *testing.T) string {
 	return home
 }
 
-// processesOf lists the command lines that mention a folder.
+// processesOf lists the processes whose command line holds a text.
 func processesOf(dir string) (found []string) {
-	for line := range strings.Lines(string(must(exec.Command("ps", "-axww", "-o", "command").Output()))) {
+	for line := range strings.Lines(string(must(exec.Command("ps", "-axww", "-o", "pid,command").Output()))) {
 		if strings.Contains(line, dir) {
 			found = append(found, line)
 		}
@@ -133,7 +133,9 @@ func processesOf(dir string) (found []string) {
 
 func TestRealQuickstart(t *testing.T) {
 	home := freshHome(t)
-	command := func() *exec.Cmd { return exec.Command(binary, "quickstart", "--limit", "3", "--json") }
+	command := func() *exec.Cmd {
+		return exec.Command(binary, "quickstart", "--limit", "3", "--json", "--report", filepath.Join(t.TempDir(), "report.html"))
+	}
 	stopped := func() bool { return len(processesOf(home)) == 0 }
 
 	killed := command()

@@ -3,11 +3,15 @@ package verbs
 import (
 	"cmp"
 	"encoding/json"
-	"reflect"
+	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
+	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
@@ -50,14 +54,41 @@ func (v *demoVerb) Run(c *call) error {
 		}
 		demo.Name = v.Name
 	}
-	if reflect.ValueOf(v.requestFlags).IsZero() {
+	if !slices.ContainsFunc(c.given, func(f *kong.Flag) bool {
+		return f.Name == "coalition" || f.Group != nil && f.Group.Key != "Output"
+	}) {
 		return v.emit(c, demo)
 	}
 	shown, err := v.request(c, lab, demo)
 	if err != nil {
 		return err
 	}
-	return v.emit(c, shown)
+	if v.JSON {
+		return v.emit(c, shown)
+	}
+	return errors.Join(v.write(shown), c.screen.result(demo), c.screen.text(shown.text()))
+}
+
+func (v *demoVerb) load(c *call, lab salamander.Lab) (*salamander.Demo, error) {
+	if c.cell == nil {
+		return v.demoArg.load(c, lab)
+	}
+	if v.Name != "" {
+		return nil, usage("%%%%salamander demo takes its name first, without --name")
+	}
+	v.Name = v.Demo
+	return salamander.ParseDemo(*c.cell, &salamander.DemoOptions{Players: v.Players})
+}
+
+func (r *demoRequest) text() string {
+	var body map[string]any
+	_ = json.Unmarshal(r.Request, &body) // the library has just written it
+	var indented strings.Builder
+	encoder := json.NewEncoder(&indented)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(body)
+	return plots.Printable(fmt.Sprintf("\nThe request with expressions %v:\n%s", r.Coalition, &indented))
 }
 
 func (f requestFlags) request(c *call, lab salamander.Lab, demo *salamander.Demo) (*demoRequest, error) {

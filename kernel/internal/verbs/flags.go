@@ -12,7 +12,7 @@ import (
 // Flags have no defaults here: a zero value is the library's default.
 
 type modelFlags struct {
-	URL         string   `group:"Endpoint" help:"OpenAI-compatible base URL, or 'local'. Default: SALAMANDER_URL, OPENAI_BASE_URL, else local."`
+	URL         string   `group:"Endpoint" placeholder:"URL" help:"OpenAI-compatible base URL, or 'local'. Default: SALAMANDER_URL, OPENAI_BASE_URL, else local."`
 	Model       string   `group:"Endpoint" placeholder:"NAME" help:"Model name. Default: SALAMANDER_MODEL, else the only one served."`
 	API         string   `group:"Endpoint" choices:"auto,chat,completions" placeholder:"auto" help:"auto, chat or completions."`
 	Header      []string `group:"Endpoint" sep:"none" placeholder:"'NAME: VALUE'" help:"An HTTP header to add. Repeatable. Keys go in SALAMANDER_API_KEY."`
@@ -71,7 +71,7 @@ func (f labFlags) lab(c *call) (salamander.Lab, error) {
 }
 
 type demoArg struct {
-	Demo    string `arg:"" complete:"demo" help:"A file, a saved name, or rows such as gsm8k:train:1126 or starter:demos:11."`
+	Demo    string `arg:"" help:"A file, a saved name, or rows such as gsm8k:train:1126 or starter:demos:11."`
 	Players string `choices:"auto,expressions,marked" placeholder:"auto" help:"expressions, marked (between [[ and ]]), or auto: marked if there are marks."`
 }
 
@@ -80,7 +80,7 @@ func (a demoArg) load(c *call, lab salamander.Lab) (*salamander.Demo, error) {
 }
 
 type dataFlag struct {
-	Data string `group:"Problems" complete:"data" placeholder:"starter" help:"A file, or a name such as gsm8k:test or starter:level2."`
+	Data string `group:"Problems" placeholder:"starter" help:"A file, or a name such as gsm8k:test or starter:level2."`
 }
 
 func (f dataFlag) problems(c *call, lab salamander.Lab) (salamander.Problems, error) {

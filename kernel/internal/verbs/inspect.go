@@ -3,6 +3,7 @@ package verbs
 import (
 	"cmp"
 
+	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
@@ -38,7 +39,7 @@ func (v *gradeVerb) Run(c *call) error {
 }
 
 type resultArg struct {
-	Result string `arg:"" optional:"" complete:"result" help:"A result's file or name. Default: the last."`
+	Result string `arg:"" optional:"" help:"A result's file or name. Default: the last."`
 }
 
 func (a resultArg) load() (salamander.Result, error) {
@@ -47,6 +48,8 @@ func (a resultArg) load() (salamander.Result, error) {
 
 type showVerb struct {
 	resultArg
+	Problem    string `and:"cell" placeholder:"ID" help:"With --expression, show the replies behind that cell of the heat map."`
+	Expression int    `and:"cell" positive:"" placeholder:"N" help:"The expression's number."`
 	outputFlags
 }
 
@@ -55,5 +58,16 @@ func (v *showVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	return v.emit(c, r)
+	if v.Expression == 0 {
+		return v.emit(c, r)
+	}
+	a, ok := r.(*salamander.Attribution)
+	if !ok {
+		return usage("--problem and --expression need the result of attribute, not of %s", r.Head().Kind)
+	}
+	cell, err := plots.CellOf(a, v.Problem, v.Expression-1)
+	if err != nil {
+		return err
+	}
+	return v.emit(c, cell)
 }

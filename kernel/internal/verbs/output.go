@@ -23,21 +23,25 @@ func checkWritable(path string) error {
 		return nil
 	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return usage("--out %s is not a file; name a file in it, or use --json to print", path)
+		return usage("%s is not a plain file, so it cannot be written", path)
 	}
 	dir := filepath.Dir(path)
 	probe, err := os.CreateTemp(dir, ".salamander-")
 	if err != nil {
-		return fmt.Errorf("--out %s: cannot write in %s: %w", path, dir, errors.Unwrap(err))
+		return fmt.Errorf("%s: cannot write in %s: %w", path, dir, errors.Unwrap(err))
 	}
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
-func (f outputFlags) emit(c *call, r salamander.Result) error {
-	var written error
-	if f.Out != "" {
-		written = salamander.WriteResult(f.Out, r)
+func (f outputFlags) write(r salamander.Result) error {
+	if f.Out == "" {
+		return nil
 	}
+	return salamander.WriteResult(f.Out, r)
+}
+
+func (f outputFlags) emit(c *call, r salamander.Result) error {
+	written := f.write(r)
 	if !f.JSON {
 		return errors.Join(written, c.screen.result(r))
 	}

@@ -2,8 +2,8 @@ package verbs
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/local"
@@ -21,7 +21,10 @@ type quickstartVerb struct {
 	Seed  int64 `group:"Problems" placeholder:"0" help:"Seed of the shuffle."`
 	labFlags
 	outputFlags
+	Report string `group:"Output" default:"salamander-quickstart.html" help:"Where to write the HTML report."`
 }
+
+func (v *quickstartVerb) check() error { return cmp.Or(checkWritable(v.Report), v.outputFlags.check()) }
 
 func (v *quickstartVerb) Run(c *call) error {
 	lab, demo, problems, err := inputs{demoArg: demoArg{Demo: quickstartDemo}, dataFlag: dataFlag{quickstartData}, labFlags: v.labFlags}.open(c)
@@ -39,23 +42,24 @@ func (v *quickstartVerb) Run(c *call) error {
 	}
 	c.screen.note(probe.Finding())
 
-	var switched []salamander.Warning
+	var a *salamander.Attribution
 	if best := max(probe.Accuracy, probe.Conditions[1].Accuracy); best < 0.2 {
-		options.Reward = "likelihood"
-		if _, err := lab.PlanAttribute(c.ctx, demo, problems, options); err != nil {
-			options.Reward = "" // the endpoint cannot score a text
-		} else {
-			switched = append(switched, salamander.Warning{Code: "weak-model", Message: fmt.Sprintf(
+		weak := *options
+		weak.Reward = "likelihood"
+		if a, err = lab.Attribute(c.ctx, demo, problems, &weak); a != nil {
+			a.Warnings = append(a.Warnings, salamander.Warning{Code: "weak-model", Message: fmt.Sprintf(
 				"The model got only %.0f%% right, too few for the confidence reward, so this uses likelihood.", 100*best)})
 		}
 	}
-	a, err := lab.Attribute(c.ctx, demo, problems, options)
-	if a != nil {
-		a.Warnings = slices.Concat(switched, a.Warnings)
+	if a == nil && (err == nil || errors.Is(err, errors.ErrUnsupported)) {
+		a, err = lab.Attribute(c.ctx, demo, problems, options)
 	}
 	if err := conclude(c, studyFlags{outputFlags: v.outputFlags, Name: "quickstart"}, lab, "", a, err); err != nil {
 		return err
 	}
-	c.screen.note("Next, try your own prompt: salamander demo prompt.txt, then salamander attribute prompt.txt --plan")
+	if err := writeReport(c, v.Report, a, v.Offline); err != nil {
+		return err
+	}
+	c.screen.note("Wrote the report " + v.Report + ". Next, try `salamander lab`, or `salamander demo` on your own prompt.")
 	return nil
 }

@@ -2,12 +2,15 @@
 package verbs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"reflect"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -27,12 +30,16 @@ type grammar struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Quickstart quickstartVerb `cmd:"" help:"Set everything up and run a first real attribution."`
+	Lab        labVerb        `cmd:"" help:"Set up JupyterLab and open it on the notebooks."`
+	Install    installVerb    `cmd:"" help:"Add the kernel to your own Jupyter."`
+	Use        useVerb        `cmd:"" help:"Set a notebook's default endpoint, model and data."`
 	Doctor     doctorVerb     `cmd:"" help:"Check the set-up and what an endpoint supports."`
 	Demo       demoVerb       `cmd:"" help:"Show a demo's expressions, and the request for any coalition."`
 	Evaluate   evaluateVerb   `cmd:"" help:"Compare a demo's accuracy with its whiteboard's and with no demo's."`
 	Grade      gradeVerb      `cmd:"" help:"Grade a file of model outputs."`
 	Attribute  attributeVerb  `cmd:"" help:"Compute each expression's Shapley value, and CoSP."`
-	Show       showVerb       `cmd:"" help:"Display a saved result."`
+	Show       showVerb       `cmd:"" help:"Display a saved result, or the replies behind one of its values."`
+	Report     reportVerb     `cmd:"" help:"Write a result as an HTML report, a figure or a table."`
 	Cache      cacheVerb      `cmd:"" help:"Look after the stored replies."`
 }
 
@@ -40,6 +47,11 @@ type grammar struct {
 type call struct {
 	ctx    context.Context
 	screen screen
+	given  []*kong.Flag // on the line itself
+
+	// In a notebook: the kernel's folder, and the body of a %%salamander cell.
+	session string
+	cell    *string
 }
 
 // A screen is where a verb's output goes.
@@ -77,22 +89,23 @@ func WithSignals(ctx context.Context) context.Context {
 // Run runs a command line and returns its exit code.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	t := newTerminal(stdout, stderr)
-	code, message := outcome(ctx, execute(&call{ctx, t}, args, stdout))
+	code, message := outcome(ctx, execute(&call{ctx: ctx, screen: t}, args, stdout))
 	if t.endProgress(); message != "" {
 		t.note("salamander: " + message)
 	}
 	return code
 }
 
-func newParser(help io.Writer, exit func(int)) (*kong.Kong, error) {
-	return kong.New(new(grammar), kong.Name("salamander"), kong.Vars{"version": "salamander " + salamander.Version},
+func newParser(help io.Writer, exit func(int), defaults notebookDefaults) (*kong.Kong, error) {
+	return kong.New(new(grammar), kong.Name("salamander"), kong.Resolvers(kong.ResolverFunc(defaults.resolve)),
+		kong.Vars{"version": "salamander " + salamander.Version},
 		kong.Description("Find which calculations in a few-shot maths prompt help a language model. Start with: salamander quickstart"),
 		kong.Writers(help, help), kong.Exit(exit), kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}))
 }
 
 func execute(c *call, args []string, help io.Writer) error {
 	answered := false // by --help or --version
-	parser, err := newParser(help, func(int) { answered = true })
+	parser, err := newParser(help, func(int) { answered = true }, readDefaults(c.session))
 	if err != nil {
 		return err
 	}
@@ -107,7 +120,15 @@ func execute(c *call, args []string, help io.Writer) error {
 	} else if err != nil {
 		return usage("%w (see --help)", err)
 	}
-	if err := checkCounts(parsed); err != nil {
+	for _, path := range parsed.Path {
+		if path.Flag != nil && !path.Resolved {
+			c.given = append(c.given, path.Flag)
+		}
+	}
+	if c.cell != nil && parsed.Selected().Name != "demo" {
+		return usage("only demo takes a cell's text; write %%salamander %s, with one %%", parsed.Selected().Name)
+	}
+	if err := cmp.Or(checkCounts(c.given), checkOverwrite(parsed)); err != nil {
 		return err
 	}
 	if verb, ok := parsed.Selected().Target.Addr().Interface().(interface{ check() error }); ok {
@@ -119,10 +140,35 @@ func execute(c *call, args []string, help io.Writer) error {
 }
 
 // checkCounts refuses a 0 that the library would read as "the default".
-func checkCounts(parsed *kong.Context) error {
-	for _, path := range parsed.Path {
-		if f := path.Flag; f != nil && f.Tag.Has("positive") && f.Target.IsZero() {
+func checkCounts(flags []*kong.Flag) error {
+	for _, f := range flags {
+		if f.Tag.Has("positive") && f.Target.IsZero() {
 			return usage("--%s must be above 0", f.Name)
+		}
+	}
+	return nil
+}
+
+// checkOverwrite keeps an output from replacing one of the verb's inputs.
+func checkOverwrite(parsed *kong.Context) error {
+	var inputs, outputs []os.FileInfo
+	for _, path := range parsed.Path {
+		value := path.Positional
+		if path.Flag != nil {
+			value = path.Flag.Value
+		}
+		if value == nil || value.Target.Kind() != reflect.String {
+			continue
+		}
+		if info, err := os.Stat(value.Target.String()); err == nil && (value.Name == "out" || value.Name == "report") {
+			outputs = append(outputs, info)
+		} else if err == nil {
+			inputs = append(inputs, info)
+		}
+	}
+	for _, output := range outputs {
+		if slices.ContainsFunc(inputs, func(input os.FileInfo) bool { return os.SameFile(input, output) }) {
+			return usage("%s is an input, so it cannot be the output too", output.Name())
 		}
 	}
 	return nil

@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
@@ -33,7 +32,11 @@ func isTerminal(w io.Writer) bool {
 
 func (t *terminal) result(r salamander.Result) error {
 	colour := os.Getenv("NO_COLOR") == "" && (isTerminal(t.stdout) || os.Getenv("FORCE_COLOR") != "")
-	return t.text(describe(r, colour))
+	text, err := plots.Plain(r, colour)
+	if err != nil {
+		return err
+	}
+	return t.text(text)
 }
 
 func (t *terminal) text(s string) error {
@@ -44,7 +47,7 @@ func (t *terminal) text(s string) error {
 
 func (t *terminal) note(s string) {
 	t.endProgress()
-	fmt.Fprintln(t.stderr, printable(s))
+	fmt.Fprintln(t.stderr, plots.Printable(s))
 }
 
 func (t *terminal) progress(p salamander.Progress) {
@@ -60,12 +63,12 @@ func (t *terminal) progress(p salamander.Progress) {
 		}
 		if time.Since(t.reported) > 100*time.Millisecond || p.Done == p.Total {
 			t.reported = time.Now()
-			t.bar.Describe(printable(progressLine(p)))
+			t.bar.Describe(plots.ProgressLine(p))
 			_ = t.bar.Set64(p.Done)
 		}
 	case t.step != p.Step || p.Done == p.Total && !p.Bytes || time.Since(t.reported) > 15*time.Second: // a log gets few lines
 		t.step, t.reported = p.Step, time.Now()
-		t.note(progressLine(p))
+		t.note(plots.ProgressLine(p))
 	}
 }
 
@@ -74,28 +77,4 @@ func (t *terminal) endProgress() {
 		_ = t.bar.Clear()
 		t.bar = nil
 	}
-}
-
-func progressLine(p salamander.Progress) string {
-	if p.Bytes {
-		return fmt.Sprintf("%s: %d of %d MB", p.Step, p.Done>>20, p.Total>>20)
-	}
-	line := fmt.Sprintf("%s: %d of %d", p.Step, p.Done, p.Total)
-	if p.Cached > 0 {
-		line += fmt.Sprintf(" (%d cached)", p.Cached)
-	}
-	if p.Left >= time.Second {
-		line += fmt.Sprintf(", about %v left", p.Left.Round(time.Second))
-	}
-	return line
-}
-
-// printable keeps text from files and servers from driving the terminal.
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, s)
 }

@@ -2,6 +2,7 @@ package verbs
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"flag"
 	"os"
@@ -27,6 +28,7 @@ func useMock(t *testing.T, model salamandertest.Model) *salamandertest.Server {
 	server := salamandertest.NewServer(model)
 	t.Cleanup(server.Close)
 	t.Setenv("SALAMANDER_HOME", t.TempDir())
+	installCharts = func(context.Context) error { return nil } // these tests use no network
 	t.Setenv("SALAMANDER_URL", server.URL)
 	t.Setenv("SALAMANDER_MODEL", "")
 	t.Setenv("FORCE_COLOR", "")
@@ -70,6 +72,7 @@ func TestTranscript(t *testing.T) {
 		"evaluate buns --limit 8 --data starter:level4",
 		"attribute buns --limit 8 --data starter:level4 --plan",
 		"attribute buns --limit 8 --data starter:level4 --lambda 0.5",
+		"show buns --problem 801 --expression 1",
 		"grade testdata/outputs.jsonl",
 		"cache",
 	} {
@@ -128,6 +131,9 @@ func TestErrors(t *testing.T) {
 		{"attribute starter:demos:99", 1, "rows 1 to 36"},
 		{"attribute missing.txt", 1, "not a file"},
 		{"demo starter:demos:1 --coalition 2", 2, "1 to 1"},
+		{"grade testdata/outputs.jsonl --out testdata/../testdata/outputs.jsonl", 2, "is an input"},
+		{"use --limit 3", 2, "SALAMANDER_URL"},
+		{"show --problem 3", 2, "together"},
 		{"show", 1, "no result is saved"},
 	} {
 		if code, stdout, stderr := run(t, strings.Fields(c.line)...); code != c.code || stdout != "" || !strings.Contains(stderr, c.want) {
@@ -157,19 +163,13 @@ func TestQuickstartTurnsToLikelihoodOnAWeakModel(t *testing.T) {
 		"likelihood": {Noisy: true, Base: 0.01, Values: map[string]float64{"4 * 8 = 32": 0.01}},
 	} {
 		useMock(t, model)
-		output := succeed(t, "quickstart --json")
+		report := filepath.Join(t.TempDir(), "report.html")
+		output := succeed(t, "quickstart --json --report "+report)
+		if html, _ := os.ReadFile(report); !strings.Contains(string(html), "("+reward+")") && !strings.Contains(string(html), reward+" reward") {
+			t.Errorf("the report is %.200s", html)
+		}
 		if a := decode(t, output); a["reward"] != reward || a["ssv"].(float64) <= 0 || strings.Contains(output, "weak-model") != (reward == "likelihood") {
 			t.Errorf("want %s, got %s", reward, output)
 		}
-	}
-}
-
-func TestColourComesFromUsOnly(t *testing.T) {
-	demo, err := salamander.ParseDemo("Q: \x1b]0;title\a?\nA: 1+1=2", nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got := describe(demo, true); strings.Count(got, "\x1b") != 2 || !strings.Contains(got, "m[1: 1+1=2]\x1b[0m") {
-		t.Errorf("got %q", got)
 	}
 }

@@ -53,6 +53,9 @@ func ParseGold(text, kind string, choices []string) (Gold, error) {
 	} else {
 		g.Answer, found = g.Find(text, Ending{})
 	}
+	if g.Text == symbolic {
+		return g, fmt.Errorf("the answer in %.60q is symbolic; only plain numbers can be graded", text)
+	}
 	if !found {
 		return g, fmt.Errorf("no %s found in the answer %.60q", g.Kind, text)
 	}
@@ -156,7 +159,8 @@ func (g Gold) stated(text string, from, to int) (Answer, bool) {
 		word, start := strings.ToLower(text[from+m[0]:from+m[1]]), from+m[1]
 		end := start + len(statement.FindString(text[start:to]))
 		switch {
-		case word == "####" && heading.MatchString(text[start:to]), negation.MatchString(text[start:end]):
+		case word == "####" && heading.MatchString(text[start:to]), negation.MatchString(text[start:end]),
+			strings.HasSuffix(strings.ToLower(text[max(from, from+m[0]-5):from+m[0]]), "this "): // "I hope this answer is …"
 			continue
 		case strings.HasPrefix(word, `\boxed`):
 			end = start + closingBrace(text[start:to])

@@ -59,6 +59,15 @@ func TestFindNumber(t *testing.T) {
 			"Answer: Tom has 3 pens. He buys 4, so 7": "7", "Answer: 7\nbecause of the 3 and the 4": "7", "3+4=7\nA: 7": "7",
 			"The answer is twenty-one.": "21", "She has twelve.": "12", "The answer is two hundred.": "",
 		},
+		"sentence": {
+			"### Final Answer\nThe cost for 12 months is **$840** at 2 shops.": "840", "Answer: The 4 friends each pay $15.": "15",
+			"Final answer: In 5 years she is 20 (15 + 5).": "20", "The answer is about 18 for 3 days.": "18", "The answer is 20% of 50 = 10.": "10",
+			"The answer is 18.\nI hope this answer is useful to your 2 kids!": "18",
+		},
+		"symbols": {
+			"The answer is 2^5 = 32.": "32", `\boxed{2^{10}}`: "1024", `\boxed{1.2 \times 10^3}`: "1200",
+			`\boxed{2\sqrt{3}}`: symbolic, `\boxed{3\pi}`: symbolic, `\boxed{\frac{\pi}{2}}`: symbolic, "It is √2": symbolic,
+		},
 		"fractions": {`\boxed{\frac{3}{4}} of 8`: "0.75", "The answer is 1 1/2.": "1.5", `$-\dfrac{1}{2}$`: "-0.5", "#### −7": "-7", "1/0": ""},
 		"nothing":   {"": "", "I cannot tell.": ""},
 	})
@@ -76,6 +85,7 @@ func TestFindChoice(t *testing.T) {
 			"(A) is too small, (B) too. The correct option is E.": "E", "so d is the answer .": "D", "The answer is 20 m (B).": "B",
 		},
 		"value":       {"The answer is 30.": "C", "It comes to 25.": ""},
+		"explained":   {"C. 30 m\n\nIt is 3 * 10, unlike (B) 20.": "C", "A) too small\nB) too small\nSo (C)": "C"},
 		"not offered": {"The answer is (G).": ""},
 	})
 }

@@ -9,6 +9,7 @@ var (
 	markedLetter = regexp.MustCompile(`^(?:[\s:*_"'$({\[=–-]|\\(?:text|textbf|mathrm|mathbf|boxed)\b|\\[(\[]|(?i:option|choice|letter)\b)*([A-Ja-j])\b`)
 	// After these, "A" is an option; before another word it is the article.
 	afterOptionA = regexp.MustCompile(`^(?:[ \t]*(?:[^\pL\d \t]|$)| (?:because|since|as|and|which|with|so|is)\b)`)
+	optionLine   = regexp.MustCompile(`(?m)^[ \t*(]*[A-J](?:[.)*]|$)`)
 	loneLetter   = regexp.MustCompile(`(?m)\(([A-Ja-j])\)|(?i:\b(?:option|choice|ans)\b[ :.(-]*([a-j])\b)|^[ \t*]*([A-Ja-j])[ .)*]*$|^[ \t*]*([A-J])[.)] |\*\*([A-J])\b[.)]?\*\*|\b([A-Ja-j]) is (?:the )?(?:correct|right|answer)\b|\b([B-H])[ .]*\z`)
 )
 
@@ -33,7 +34,12 @@ func (g Gold) choiceAfter(text string, from, to int) (Answer, bool) {
 }
 
 func (g Gold) unmarkedChoice(text string, from, to int) (Answer, bool) {
-	if a, ok := last(g.letters(text, from, to)); ok {
+	letters := g.letters(text, from, to)
+	// A reply that opens with its option explains it afterwards, unless it goes through a list of them.
+	if len(letters) > 0 && strings.Trim(text[from:letters[0].Start], " \n*(") == "" && len(optionLine.FindAllString(text[from:to], 2)) == 1 {
+		return letters[0], true
+	}
+	if a, ok := last(letters); ok {
 		return a, true
 	}
 	return g.optionWorth(last(numbers(text, from, to)))

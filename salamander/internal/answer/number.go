@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -63,10 +64,36 @@ func numbers(text string, from, to int) []Answer {
 		}
 		a.unscaled = a.value
 		a.value *= scales[group("scale")]
-		found = append(found, a.spelled())
+		if len(found) == 0 || a.Start >= found[len(found)-1].End {
+			found = append(found, a.withSymbols(text[:to]))
+		}
 	}
 	return found
 }
+
+var (
+	power        = regexp.MustCompile(`^(?: ?(×|\\times|\\cdot|[x*]) ?10)?\^(?:\{(-?\d+)\}|(-?\d+))`)
+	symbolAfter  = regexp.MustCompile(`^ ?(?:[π√]|\\(?:pi|sqrt)\b)`)
+	symbolBefore = regexp.MustCompile(`(?:√ ?|sqrt[{(]|(?:π|\\pi|\})\}\{|(?:π|\\pi) ?/ ?)$`)
+)
+
+// withSymbols works out a power, as in 2^5 or 1.2 × 10^3. A number that is part of 3π or √2 equals no gold.
+func (a Answer) withSymbols(text string) Answer {
+	if m := power.FindStringSubmatch(text[a.End:]); m != nil {
+		if a.End += len(m[0]); m[1] != "" {
+			a.value = parse(fmt.Sprintf("%ge%s", a.value, m[2]+m[3]))
+		} else {
+			a.value = math.Copysign(math.Pow(math.Abs(a.value), parse(m[2]+m[3])), a.value)
+		}
+		a.unscaled = a.value
+	}
+	if a = a.spelled(); symbolAfter.MatchString(text[a.End:]) || symbolBefore.MatchString(text[max(0, a.Start-8):a.Start]) {
+		a.Text, a.value, a.unscaled = symbolic, math.NaN(), math.NaN()
+	}
+	return a
+}
+
+const symbolic = "symbolic"
 
 var unitPower = regexp.MustCompile(`\b(?:[ckm]?m|ft|in)[23]$`)
 
@@ -109,15 +136,25 @@ func sameNumber(a, b float64) bool {
 
 var (
 	// What may stand between the numbers of "5 + 3 = 8" or "$5 * 3 = $<<5*3=15>>15".
-	arithmeticGap = regexp.MustCompile(`^(?:[-+*/×÷−·x^=≈()$%<>\s]|\\(?:times|cdot|div|approx|\$))*$`)
-	emphasis      = regexp.MustCompile(`\*\*[^*\n=]+\*\*`)
+	arithmeticGap = regexp.MustCompile(`^(?:[-+*/×÷−·x^=≈()$%<>\s]|of|\\(?:times|cdot|div|approx|[$%]))*$`)
+	// What may stand between a marker and an answer that follows it at once.
+	filler   = regexp.MustCompile(`(?i)^(?:\PL|\\[a-z]+|\b(?:about|approximately|around|roughly|exactly|just|still|indeed|therefore|thus|then|equal|to|rs|usd|\pL)\b)*$`)
+	aside    = regexp.MustCompile(`\s*\([^()]*\)\W*$`)
+	emphasis = regexp.MustCompile(`\*\*[^*\n=]+\*\*`)
 )
 
 // numberAfter reads the answer that follows a marker: the first number, or the result if it opens a calculation.
+// A sentence, as in "Answer: After 3 weeks he has $45", is read like an unmarked reply.
 func numberAfter(text string, from, to int) (Answer, bool) {
 	found := numbers(text, from, to)
 	if len(found) == 0 {
 		return first(wordNumbers(text, from, to))
+	}
+	if !filler.MatchString(text[from:found[0].Start]) {
+		if m := aside.FindStringIndex(text[found[0].End:to]); m != nil {
+			to = found[0].End + m[0]
+		}
+		return unmarkedNumber(text, from, to)
 	}
 	result := found[0]
 	for i := 1; i < len(found); i++ {

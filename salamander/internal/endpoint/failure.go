@@ -72,7 +72,7 @@ func (c *Client) failure(x *exchange, err error) *Failure {
 	case f.Status == http.StatusTooManyRequests:
 		f.passing, f.fix = true, "lower --concurrency"
 	case tooLong.MatchString(message):
-		f.fix = shortenPrompt
+		f.Incurable, f.fix = true, shortenPrompt
 	case incurable.MatchString(message):
 		f.Incurable = true
 	default:

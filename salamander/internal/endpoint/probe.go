@@ -34,7 +34,7 @@ func (c *Client) Probe(ctx context.Context, s Server, api string, like Request) 
 		return c.probe(ctx, Profile{Server: s, API: api}, like)
 	}
 	p, err := c.probe(ctx, Profile{Server: s, API: Chat}, like)
-	if isRefusal(err) && like.Reasoning == "" {
+	if IsRefusal(err) && like.Reasoning == "" {
 		if p, err := c.probe(ctx, Profile{Server: s, API: Completions}, like); err == nil {
 			return p, nil
 		}
@@ -42,7 +42,8 @@ func (c *Client) Probe(ctx context.Context, s Server, api string, like Request) 
 	return p, err
 }
 
-func isRefusal(err error) bool {
+// IsRefusal reports whether a server turned a request down, rather than failed at it.
+func IsRefusal(err error) bool {
 	f, ok := errors.AsType[*Failure](err)
 	return ok && !f.passing && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed,
 		http.StatusUnprocessableEntity, http.StatusNotImplemented, http.StatusForbidden}, f.Status)
@@ -60,7 +61,7 @@ func (c *Client) probe(ctx context.Context, p Profile, r Request) (Profile, erro
 	}
 	p.Logprobs = true
 	_, reply, err := c.complete(ctx, r, p.fields(r))
-	for isRefusal(err) && p.dropRefused(r, err) {
+	for IsRefusal(err) && p.dropRefused(r, err) {
 		_, reply, err = c.complete(ctx, r, p.fields(r))
 	}
 	if err != nil {

@@ -64,9 +64,12 @@ func TestLayouts(t *testing.T) {
 }
 
 func TestTemplateSlotTakesTheProblem(t *testing.T) {
-	for _, slot := range []string{"Q: {question}\nA:", "Q: {{ input }}\nA: ", "Q:"} {
+	for slot, after := range map[string]string{
+		"Q: {question}\nA:": "\nA:", "Q: {{ input }}\nA: \n": "\nA:", "Q:": "\nA:", "Q: <question>": "\nA:",
+		"Q: {question}\nIn French.\nA: Let's think.\n": "\nIn French.\nA: Let's think.",
+	} {
 		d := mustParse(t, "Q: Two?\nA: 1 + 1 = 2\n\n"+slot)
-		if got, want := d.Prompt(all, "NEW"), "Q: Two?\nA: 1 + 1 = 2\n\nQ: NEW\nA:"; got != want {
+		if got, want := d.Prompt(all, "NEW"), "Q: Two?\nA: 1 + 1 = 2\n\nQ: NEW"+after; got != want {
 			t.Errorf("slot %q gives %q", slot, got)
 		}
 	}

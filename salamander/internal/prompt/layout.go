@@ -22,7 +22,7 @@ var (
 	instructionLine = regexp.MustCompile(`(?im)^[ \t]*(?:(?:let.?s|please|think|solve|reason)\b[^\n\d=]*step[ -]by[ -]step[^\n\d=]*|your (?:response|answer) (?:should|must)\b.*)$`)
 	optionLine      = regexp.MustCompile(`(?i)^\s*(?:(?:answer choices|options|choices)\b|\(?[a-e] ?[).:])`)
 	secondOption    = regexp.MustCompile(`^[^\n]*\n[ \t]*[Bb] ?[:.]`)
-	placeholder     = regexp.MustCompile(`^(?:\$?\{+ *\w* *\}+|<\w+>|\[\w+\]|%s|\.\.\.|…)?$`)
+	placeholder     = regexp.MustCompile(`^\s*(?:\$?\{+ *(?:\pL\w+)? *\}+|<\w+>|\[\pL+\]|%s|\.\.\.|…)(?m: *$| A:)`)
 	digits          = regexp.MustCompile(`\d+`)
 )
 
@@ -40,12 +40,11 @@ func split(text string) (*Demo, error) {
 			end = headerStart(text, labels[i+1].Start, header)
 		}
 		question, answer := splitShot(text, Span{l.End, end})
+		if slot := strings.TrimSuffix(placeholder.FindString(text[l.End:end]), " A:"); i > 0 && end == len(text) && (slot != "" || question.Start == question.End && answer.Start == answer.End) {
+			d.takeSlot(headerStart(text, l.Start, header), l.End, len(slot))
+			return d, nil
+		}
 		if answer.Start == answer.End || question.Start == question.End {
-			if i > 0 && i == len(labels)-1 && placeholder.MatchString(d.Slice(question)) {
-				// A template's open slot: each problem goes there.
-				d.Text = text[:headerStart(text, l.Start, header)]
-				break
-			}
 			return nil, fmt.Errorf(`line %d: shot %d needs both a question and an answer; put "Answer:" before its solution, or remove the shot`,
 				lineNumber(text, l.Start), i+1)
 		}
@@ -55,6 +54,17 @@ func split(text string) (*Demo, error) {
 	}
 	d.Layout = Layout{renumber(d.Layout.Before, len(d.Shots)), renumber(d.Layout.After, len(d.Shots))}
 	return d, nil
+}
+
+// takeSlot makes a template's open slot, "Q: {question}\nA:", the place of each problem.
+func (d *Demo) takeSlot(start, at, length int) {
+	if after := strings.TrimRight(d.Text[at+length:], " \n"); length > 0 && after != "" {
+		gap := d.Layout.After[len(strings.TrimRight(d.Layout.After, " \n")):]
+		d.Layout = Layout{d.Text[start:at], after + gap}
+	} else {
+		d.Layout = Layout{renumber(d.Layout.Before, len(d.Shots)), renumber(d.Layout.After, len(d.Shots))}
+	}
+	d.Text = d.Text[:start]
 }
 
 // questionLabels returns the labels that use the same word as the first one.

@@ -1,0 +1,213 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/input"
+	"github.com/go-rod/rod/lib/launcher"
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+var screenshots = flag.String("screenshots", "", "keep pictures of the pages in this folder")
+
+// newBrowser uses the Chromium on PATH. If there is none, root installs Debian's, and others get rod's download.
+func newBrowser(t *testing.T) *rod.Browser {
+	t.Helper()
+	path, found := launcher.LookPath()
+	if _, err := exec.LookPath("apt-get"); !found && err == nil && os.Geteuid() == 0 {
+		if output, err := exec.Command("sh", "-c", "apt-get update && apt-get install --yes --no-install-recommends chromium fonts-dejavu-core").CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+		path, _ = launcher.LookPath()
+	}
+	l := launcher.New().Bin(path).Leakless(false).NoSandbox(os.Geteuid() == 0).Set("disable-quic").Set("disable-component-update").
+		Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+	b := rod.New().ControlURL(must(l.Launch())).MustConnect()
+	t.Cleanup(func() {
+		b.Close()
+		l.Cleanup()
+	})
+	return b
+}
+
+type page struct {
+	*rod.Page
+	t        *testing.T
+	requests sync.Map
+}
+
+func open(t *testing.T, b *rod.Browser, url string) *page {
+	p := &page{Page: b.MustPage().MustSetViewport(1200, 2600, 1, false), t: t}
+	t.Cleanup(func() {
+		if *screenshots != "" {
+			p.MustScreenshot(filepath.Join(*screenshots, fmt.Sprint(filepath.Base(t.Name()), time.Now().UnixMilli(), ".png")))
+		}
+		p.Close()
+	})
+	go p.EachEvent(func(e *proto.NetworkRequestWillBeSent) { p.requests.Store(e.Request.URL, true) },
+		func(*proto.PageJavascriptDialogOpening) { go proto.PageHandleJavaScriptDialog{Accept: true}.Call(p) })()
+	p.MustNavigate(url).MustWaitLoad()
+	return p
+}
+
+func (p *page) holds(condition string) bool {
+	result, err := p.Eval("() => Boolean(" + condition + ")")
+	return err == nil && result.Value.Bool()
+}
+
+func (p *page) await(condition string) {
+	p.t.Helper()
+	eventually(p.t, condition, func() bool { return p.holds(condition) })
+}
+
+func shows(text string) string {
+	return fmt.Sprintf("[...document.querySelectorAll('.jp-OutputArea, figure')].some(e => e.textContent.includes(%s))", must(json.Marshal(text)))
+}
+
+const liveCharts = "document.querySelectorAll('.salamander-live svg').length"
+
+// checkCharts wants drawn charts, the demo's text as text, and replies behind a click on the heat map.
+func (p *page) checkCharts(n int) {
+	p.t.Helper()
+	p.await(fmt.Sprint(liveCharts, " == ", n))
+	if !p.holds(shows("<script>document.title='run'</script> __f__alert(1)__f__ $5 and $10?\n!touch ran\n%env RAN yes")) ||
+		!p.holds("document.querySelector('.salamander-live svg').textContent.includes('3 × 4 = 12 </script> __f__')") ||
+		p.holds("document.title == 'run' || document.querySelector('.salamander mjx-container')") {
+		p.t.Error("the demo's text is not shown as text")
+	}
+	heatMap := p.MustElement("div:has(> .salamander-replies) > .salamander-live").MustScrollIntoView()
+	box := heatMap.MustShape().Box()
+	p.Mouse.MustMoveTo(box.X+box.Width-40, box.Y+55).MustClick(proto.InputMouseButtonLeft)
+	p.await("document.querySelector('.salamander-replies').textContent.match(/expression 1: \\+0.300.*With 3 × 4.*The answer is.*Without/s)")
+}
+
+func (w *workbench) testOfflinePages(t *testing.T, b *rod.Browser) {
+	report := "file://" + filepath.Join(w.dir, "sub", "report.html")
+	p := open(t, b, report)
+	p.checkCharts(2)
+	for url := range p.requests.Range {
+		if url != report && !strings.HasPrefix(url.(string), "data:") {
+			t.Errorf("the report requested %s", url)
+		}
+	}
+	if _, seen := p.requests.Load(report); !seen {
+		t.Error("requests are not being watched")
+	}
+
+	if log, err := w.jupyter("nbconvert", "--to", "html", "first.ipynb"); err != nil {
+		t.Fatalf("%v: %s", err, log)
+	}
+	open(t, b, "file://"+filepath.Join(w.dir, "first.html")).checkCharts(4)
+}
+
+func (w *workbench) openNotebook(t *testing.T, b *rod.Browser, name string) *page {
+	base, _, _ := strings.Cut(w.url, "/lab")
+	_, token, _ := strings.Cut(w.url, "token=")
+	p := open(t, b, fmt.Sprintf("%s/lab/workspaces/w%d/tree/%s?token=%s", base, time.Now().UnixNano(), name, token))
+	p.await(kernelIs("idle"))
+	return p
+}
+
+func kernelIs(status string) string {
+	return "document.querySelector('.jp-Notebook-ExecutionIndicator[data-status=" + status + "]')"
+}
+
+func (p *page) editor(cell int) *rod.Element {
+	return p.MustElements(".jp-Notebook .jp-Cell .cm-content")[cell]
+}
+
+func (p *page) run(cell int) {
+	p.editor(cell).MustClick()
+	p.KeyActions().Press(input.ControlLeft).Type(input.Enter).MustDo()
+}
+
+func (p *page) press(command string) {
+	p.MustElement(".jp-NotebookPanel-toolbar [data-command='" + command + "']").MustClick()
+}
+
+func (w *workbench) testJupyterLab(t *testing.T, b *rod.Browser) {
+	w.write("lab.ipynb", "salamander",
+		"%salamander use --url "+w.mock.URL+" --data starter:level3 --limit 8",
+		"%salamander attribute mine",
+		"%%\nfmt.Println(\"sum\", 40+2)",
+		"%salamander attribute mine --skip 20 --concurrency 1 --header 'Stall: yes'",
+		"%salamander attribute nothing",
+		"%%\nfmt.Println(\"after\", \"the error\")",
+		"%%\nsignal.Ignore(os.Interrupt)\nfmt.Println(\"now\", \"stubborn\")\ntime.Sleep(time.Hour)",
+		"%salamander attribute fromg",
+	)
+	p := w.openNotebook(t, b, "lab.ipynb")
+	for cell := range 3 {
+		p.run(cell)
+	}
+	p.await(shows("sum 42"))
+	p.checkCharts(2)
+	p.run(1) // this clears the output that holds ECharts
+	p.await(shows("32 cached"))
+
+	stored, asked := must(salamander.Lab{}.Cache(t.Context())).Replies, w.mock.Requests()
+	p.run(3)
+	eventually(t, "the server stalls", func() bool { return w.mock.Requests() > asked && w.mock.Requests()%5 == 0 })
+	p.run(5) // queued behind it
+	p.press("notebook:interrupt-kernel")
+	p.await(shows("Interrupted: interrupted; every reply so far is stored") + " && " + kernelIs("idle"))
+	if now := must(salamander.Lab{}.Cache(t.Context())).Replies; now-stored != w.mock.Requests()-asked-1 {
+		t.Errorf("%d of %d replies were stored", now-stored, w.mock.Requests()-asked-1)
+	}
+	p.run(4)
+	p.await(shows(`SalamanderError: "nothing" is not a file`))
+	if p.holds(shows("after the error")) {
+		t.Error("a queued cell ran after an interrupt")
+	}
+
+	p.editor(7).MustClick()
+	p.Keyboard.MustType(input.End, input.Tab)
+	p.await("document.querySelector('.jp-Completer-item[data-value=fromgo]') || [...document.querySelectorAll('.cm-content')].some(e => e.textContent.endsWith('fromgo'))")
+	p.Keyboard.MustType(input.Escape)
+
+	p.run(6)
+	p.await(shows("now stubborn"))
+	before := w.kernelProcesses()
+	p.press("notebook:restart-kernel")
+	p.MustElement(".jp-Dialog .jp-mod-accept").MustClick()
+	eventually(t, "the old kernel's processes end", func() bool {
+		return !slices.ContainsFunc(w.kernelProcesses(), func(process string) bool { return slices.Contains(before, process) })
+	})
+	p.await(kernelIs("idle"))
+	p.run(5)
+	p.await(shows("after the error"))
+
+	p.press("docmanager:save")
+	saved := func() string { return string(must(os.ReadFile(filepath.Join(w.dir, "lab.ipynb")))) }
+	eventually(t, "the notebook is saved", func() bool { return strings.Contains(saved(), "after the error") })
+	if n := strings.Count(saved(), "data-salamander-library"); n != 1 {
+		t.Errorf("the notebook holds ECharts %d times", n)
+	}
+	w.openNotebook(t, b, "lab.ipynb").checkCharts(2)
+
+	// With that output disabled, the kernel's own folder supplies it.
+	os.WriteFile(filepath.Join(w.dir, "cleared.ipynb"), []byte(strings.Replace(saved(), "data-salamander-library", "type=text/plain", 1)), 0o644)
+	if log, err := w.jupyter("trust", "cleared.ipynb"); err != nil {
+		t.Fatalf("%v: %s", err, log)
+	}
+	w.openNotebook(t, b, "cleared.ipynb").checkCharts(2)
+
+	untrusted := w.openNotebook(t, b, "first.ipynb")
+	untrusted.await("[...document.querySelectorAll('.jp-OutputArea img')].filter(e => e.naturalWidth > 500).length == 4")
+	if untrusted.holds(liveCharts) || !untrusted.holds(shows("$5 and $10")) || untrusted.holds("document.querySelector('.jp-OutputArea mjx-container')") {
+		t.Error("an untrusted notebook ran a script, or lost its text")
+	}
+}

@@ -1,0 +1,165 @@
+package proxy
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	source "github.com/salamander-cot/gonb-salamander"
+	"github.com/salamander-cot/gonb-salamander/kernel/internal/setup"
+)
+
+// An execution is the request that GoNB is working on. The rest wait in the proxy, so that an error can abort them.
+type execution struct {
+	request *message
+	code    string // as the user wrote it
+	cellID  string
+	hidden  bool // the proxy's own
+
+	dir         string // of its magics' files
+	unfinished  int    // magics
+	pending     string // the start of a record
+	displays    map[string]bool
+	failure     string
+	interrupted bool
+
+	// Both must have come before the outcome is known.
+	reply, idle *message
+}
+
+func (p *proxy) startNext() {
+	if p.running != nil || len(p.queue) == 0 {
+		return
+	}
+	m := p.queue[0]
+	code := m.text("code")
+	c := parseCell(code)
+	if c.hasGo && !p.ready {
+		p.ready = true
+		p.start(&execution{hidden: true, request: newMessage("execute_request", object{})},
+			p.requireLine()+"\n%goflags "+setup.CellFlags+"\n"+setup.CellImports, object{"silent": true, "store_history": false})
+		return
+	}
+	p.queue = p.queue[1:]
+	p.secrets.learn(code)
+	var metadata struct {
+		CellID string `json:"cellId"`
+	}
+	_ = json.Unmarshal(m.metadata, &metadata) // only JupyterLab sends it
+	if metadata.CellID != "" && metadata.CellID == p.libraryCell {
+		_ = os.Remove(filepath.Join(p.session, "library-shown"))
+	}
+
+	e := &execution{request: m, code: code, cellID: metadata.CellID, dir: filepath.Join(p.session, "cell"), displays: map[string]bool{}}
+	lines, err := p.rewrite(c, e)
+	if err != nil {
+		lines, e.failure = nil, err.Error()
+	}
+	fields := m.fields() // GoNB crashes if these are absent
+	p.start(e, strings.Join(lines, "\n"), object{"silent": fields["silent"] == true, "store_history": fields["store_history"] != false && fields["silent"] != true})
+}
+
+func (p *proxy) start(e *execution, code string, content object) {
+	content["code"], content["allow_stdin"] = code, e.request.fields()["allow_stdin"] == true
+	e.request.set(content)
+	p.running = e
+	p.gonb.shell.send(e.request)
+}
+
+// requireLine makes the notebook's go.mod use the unpacked library.
+func (p *proxy) requireLine() string {
+	return fmt.Sprintf("!*grep -q %s go.mod || { cat %s >> go.mod; cat %s >> go.sum; }", source.Module,
+		shellquote.Join(filepath.Join(p.source, setup.CellRequirements)), shellquote.Join(filepath.Join(p.source, "go.sum")))
+}
+
+// rewrite replaces each magic by a line that runs it from a file, so that no shell or GoNB ever sees its text.
+func (p *proxy) rewrite(c cell, e *execution) ([]string, error) {
+	if err := cmp.Or(os.RemoveAll(e.dir), os.Mkdir(e.dir, 0o700)); err != nil {
+		return nil, err
+	}
+	for i, magic := range c.magics {
+		magic.Session = p.session
+		path := filepath.Join(e.dir, fmt.Sprint(i))
+		if err := os.WriteFile(path, marshal(magic), 0o600); err != nil {
+			return nil, err
+		}
+		c.lines[i] = "!exec " + shellquote.Join(p.self, "magic", path)
+	}
+	for _, i := range c.resets {
+		p.ready = false
+		c.lines[i] += "\n" + p.requireLine()
+	}
+	e.unfinished = len(c.magics)
+	return c.lines, nil
+}
+
+func (p *proxy) output(m *message) {
+	e := p.running
+	switch {
+	case e == nil || m.parentID != e.request.id:
+		p.publish(m)
+	case m.kind == "status" && m.text("execution_state") == "idle":
+		e.idle = m
+		p.finish()
+	case e.hidden: // if it fails, the user's cell will say why
+	case m.kind == "execute_input":
+		m.set(object{"code": e.code})
+		p.publish(m)
+	case m.kind == "stream" && m.text("name") == "stdout" && e.unfinished > 0:
+		p.readRecords(m)
+	default:
+		p.publishDisplay(m)
+	}
+}
+
+func (p *proxy) publishDisplay(m *message) {
+	if m.kind == "display_data" && strings.Contains(string(m.content), "data-salamander-library") {
+		p.libraryCell = p.running.cellID
+	}
+	p.publish(m)
+}
+
+func (p *proxy) finish() {
+	e := p.running
+	if e.reply == nil || e.idle == nil {
+		return
+	}
+	p.running = nil
+	defer p.startNext()
+	if e.hidden {
+		if p.ready = !e.interrupted; e.interrupted {
+			p.abortQueue()
+		}
+		return
+	}
+	name := "SalamanderError"
+	if e.interrupted {
+		name, e.failure = "Interrupted", cmp.Or(e.failure, "the cell was interrupted")
+	} else if e.unfinished > 0 {
+		e.failure = cmp.Or(e.failure, "a magic ended without a result")
+	}
+	if e.failure != "" && e.reply.text("status") == "ok" {
+		failure := object{"ename": name, "evalue": e.failure, "traceback": []string{name + ": " + e.failure}}
+		p.publish(e.request.child("error", failure))
+		failure["status"] = "error"
+		e.reply.set(failure)
+	}
+	e.reply.content = p.secrets.hide(e.reply.content)
+	p.jupyter.shell.send(e.reply)
+	p.publish(e.idle)
+	if fields := e.request.fields(); e.reply.text("status") != "ok" && fields["stop_on_error"] != false && fields["silent"] != true {
+		p.abortQueue()
+	}
+}
+
+func (p *proxy) abortQueue() {
+	for _, m := range p.queue {
+		p.answer(m, "execute_reply", object{"status": "aborted"})
+	}
+	p.queue = nil
+}

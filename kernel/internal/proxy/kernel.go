@@ -1,0 +1,115 @@
+// Package proxy is the Jupyter kernel. It stands in front of an unmodified GoNB, which has no hook for magics.
+//
+// A magic becomes a shell line that runs this binary, so it follows GoNB's %cd and %env. The binary prints
+// records, which the proxy turns into outputs. All else passes through, signed again.
+package proxy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/local"
+)
+
+// Config is what the kernel's spec passes.
+type Config struct {
+	Home           string // unless SALAMANDER_HOME is set
+	Source         string // the unpacked library
+	GoDir          string // holds the go command
+	ConnectionFile string
+}
+
+// Run serves until it is shut down or GoNB ends. It then kills its process group, itself too,
+// so it returns only if it cannot start.
+func Run(config Config) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	outer, err := readConnection(config.ConnectionFile)
+	if err != nil {
+		return err
+	}
+	session, err := os.MkdirTemp("", "salamander-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(session)
+	_ = syscall.Setpgid(0, 0) // it fails if Jupyter has made us a session's leader, which does as well
+	if err := cmp.Or(
+		os.Setenv("SALAMANDER_HOME", cmp.Or(os.Getenv("SALAMANDER_HOME"), config.Home)), os.Setenv("SALAMANDER_SESSION", session),
+		os.Setenv("PATH", strings.Join([]string{filepath.Dir(self), config.GoDir, os.Getenv("PATH")}, string(filepath.ListSeparator))),
+	); err != nil {
+		return err
+	}
+	if hold, err := local.Hold(""); err == nil { // without it the model is only loaded again for each cell
+		defer hold.Close()
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	p := &proxy{self: self, session: session, source: config.Source, secrets: secretsOfEnvironment()}
+	if p.jupyter, err = listen(context.WithoutCancel(ctx), outer); err != nil {
+		return err
+	}
+	inner, exited, err := p.startGoNB(filepath.Base(config.ConnectionFile), cancel)
+	if err != nil {
+		return err
+	}
+	if p.gonb, err = dial(ctx, inner); err == nil {
+		p.jupyter.awaitSubscriber()
+		p.serve(ctx)
+	} else {
+		fmt.Fprintln(os.Stderr, "salamander:", cmp.Or(context.Cause(ctx), err))
+	}
+	p.stopEverything(exited)
+	return nil
+}
+
+// Widgets find the kernel's id in the connection file's name, so GoNB's has the same.
+func (p *proxy) startGoNB(fileName string, ended func(error)) (connection, <-chan struct{}, error) {
+	inner, err := newConnection()
+	if err != nil {
+		return inner, nil, err
+	}
+	path := filepath.Join(p.session, fileName)
+	if err := os.WriteFile(path, marshal(inner), 0o600); err != nil {
+		return inner, nil, err
+	}
+	cmd := exec.Command("gonb", "--kernel", path)
+	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
+	if err := cmd.Start(); err != nil {
+		return inner, nil, fmt.Errorf("%w; run `salamander install` again", err)
+	}
+	p.process = cmd.Process
+	exited := make(chan struct{})
+	go func() {
+		ended(errors.Join(errors.New("GoNB has ended"), cmd.Wait()))
+		close(exited)
+	}()
+	return inner, exited, nil
+}
+
+// stopEverything gives GoNB a moment to stop gopls and tidy up. A cell that ignores SIGINT would outlive it, hence the group.
+func (p *proxy) stopEverything(exited <-chan struct{}) {
+	_ = p.process.Signal(syscall.SIGTERM)
+	select {
+	case <-exited:
+	case <-time.After(2 * time.Second):
+	}
+	// If GoNB is stuck, gopls is still its child, in a group of its own.
+	_ = exec.Command("pkill", "-KILL", "-P", fmt.Sprint(p.process.Pid)).Run()
+	_ = os.RemoveAll(p.session)
+	_ = syscall.Kill(0, syscall.SIGKILL)
+}

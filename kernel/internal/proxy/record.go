@@ -1,0 +1,93 @@
+package proxy
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/salamander-cot/gonb-salamander/kernel/internal/verbs"
+	"github.com/salamander-cot/gonb-salamander/plots"
+)
+
+// A record is a line of base64 after this mark, since GoNB may split a stream inside a character.
+const recordMark = "\x1e"
+
+// A record is an output, or else the end of a magic.
+type record struct {
+	Output  *plots.Output
+	Failure string
+}
+
+// RunMagic runs the magic in a file that the proxy wrote, and prints its records.
+func RunMagic(path string, stdout io.Writer) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	var magic verbs.Magic
+	if err := json.Unmarshal(data, &magic); err != nil {
+		return err
+	}
+	emit := func(r record) { fmt.Fprintln(stdout, recordMark+base64.StdEncoding.EncodeToString(marshal(r))) }
+	// GoNB runs the rest of a cell whatever happens, so a file tells later magics to stand down.
+	failed := filepath.Join(filepath.Dir(path), "failed")
+	if _, err := os.Stat(failed); err == nil {
+		emit(record{})
+		return nil
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if err := magic.Run(ctx, func(o plots.Output) { emit(record{Output: &o}) }); err != nil {
+		emit(record{Failure: err.Error()})
+		return os.WriteFile(failed, nil, 0o600)
+	}
+	emit(record{})
+	return nil
+}
+
+// readRecords takes the records out of a piece of standard output. The cell's other output passes through.
+func (p *proxy) readRecords(m *message) {
+	e := p.running
+	for text := e.pending + m.text("text"); text != ""; {
+		plain, marked, found := strings.Cut(text, recordMark)
+		if plain != "" {
+			p.publish(e.request.child("stream", object{"name": "stdout", "text": plain}))
+		}
+		line, rest, whole := strings.Cut(marked, "\n")
+		if e.pending, text = "", rest; found && !whole {
+			e.pending = recordMark + marked
+		} else if found {
+			p.record(line)
+		}
+	}
+}
+
+func (p *proxy) record(line string) {
+	e := p.running
+	var r record
+	if data, err := base64.StdEncoding.DecodeString(line); err != nil || json.Unmarshal(data, &r) != nil {
+		p.publish(e.request.child("stream", object{"name": "stdout", "text": recordMark + line + "\n"}))
+		return
+	}
+	if r.Output == nil {
+		if e.unfinished--; e.failure == "" {
+			e.failure = r.Failure
+		}
+		return
+	}
+	kind, content := "display_data", object{"data": r.Output.Data(), "metadata": object{}, "transient": object{}}
+	if id := r.Output.ID; id != "" {
+		if content["transient"] = (object{"display_id": id}); e.displays[id] {
+			kind = "update_display_data"
+		}
+		e.displays[id] = true
+	}
+	p.publishDisplay(e.request.child(kind, content))
+}

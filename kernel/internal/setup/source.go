@@ -1,0 +1,92 @@
+// Package setup installs the kernel, Jupyter and their tools under SALAMANDER_HOME, without root.
+package setup
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	source "github.com/salamander-cot/gonb-salamander"
+)
+
+// CellRequirements is the file, in the unpacked source, of lines for a notebook's go.mod.
+const CellRequirements = "cell.mod"
+
+// CellImports are the packages that Go cells need not import.
+const CellImports = "import (\n\t\"" + source.Module + "/plots\"\n\t\"" + source.Module + "/salamander\"\n)\n"
+
+// unpackSource writes the library under its hash, as the replace target of Go cells. An open notebook keeps its own copy.
+func unpackSource(tools string) (string, error) {
+	files, hash := map[string][]byte{}, sha256.New()
+	err := fs.WalkDir(source.Files, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "/testdata/") || strings.HasPrefix(path, "notebooks/") {
+			return err
+		}
+		files[path], err = source.Files.ReadFile(path)
+		fmt.Fprintf(hash, "%s %x\n", path, sha256.Sum256(files[path]))
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(tools, fmt.Sprintf("source-%.6x", hash.Sum(nil)))
+	if files[CellRequirements], err = cellRequirements(files["go.mod"], dir); err != nil {
+		return "", err
+	}
+	if old, _ := os.ReadFile(filepath.Join(dir, CellRequirements)); string(old) == string(files[CellRequirements]) {
+		return dir, nil
+	}
+	partial, err := os.MkdirTemp(tools, ".source-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(partial)
+	for path, data := range files {
+		path = filepath.Join(partial, path)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, 0o644)); err != nil {
+			return "", err
+		}
+	}
+	return dir, errors.Join(os.RemoveAll(dir), os.Rename(partial, dir))
+}
+
+// Listing every requirement spares the first cell all look-ups, so it works with no network.
+func cellRequirements(goMod []byte, dir string) ([]byte, error) {
+	parsed, err := modfile.Parse("go.mod", goMod, nil)
+	if err != nil {
+		return nil, err
+	}
+	text := fmt.Appendf(nil, "\nreplace %s => %q\n\nrequire (\n\t%[1]s v0.0.0\n", source.Module, dir)
+	for _, r := range parsed.Require {
+		text = fmt.Appendf(text, "\t%s %s // indirect\n", r.Mod.Path, r.Mod.Version)
+	}
+	return append(text, ")\n"...), nil
+}
+
+// copyNotebooks never replaces a notebook, which the user may have changed.
+func copyNotebooks(dir string) error {
+	entries, err := source.Files.ReadDir("notebooks")
+	if err = errors.Join(err, os.MkdirAll(dir, 0o755)); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if _, err := os.Stat(path); err == nil {
+			continue
+		}
+		data, err := source.Files.ReadFile("notebooks/" + entry.Name())
+		if err == nil {
+			err = write(path, data, 0o644)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

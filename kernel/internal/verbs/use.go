@@ -1,0 +1,148 @@
+package verbs
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/salamander-cot/gonb-salamander/plots"
+)
+
+type useVerb struct {
+	Reset bool `help:"Forget the earlier defaults first."`
+	dataFlag
+	sampleFlags
+	labFlags
+	methodFlags
+}
+
+// Files in the kernel's folder. The library reads the endpoint's, so that it holds for Go cells too.
+const (
+	defaultsFile = "defaults.json"
+	endpointFile = "endpoint.json"
+)
+
+type notebookEndpoint struct {
+	URL, Model string
+	Header     map[string]string
+}
+
+// notebookDefaults are values by flag name.
+type notebookDefaults map[string]string
+
+func readDefaults(session string) notebookDefaults {
+	defaults := notebookDefaults{}
+	readSessionFile(session, defaultsFile, &defaults)
+	return defaults
+}
+
+func readSessionFile(session, name string, into any) {
+	if data, err := os.ReadFile(filepath.Join(session, name)); err == nil && session != "" {
+		_ = json.Unmarshal(data, into) // use wrote it
+	}
+}
+
+func writeSessionFile(session, name string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(session, name), data, 0o600)
+}
+
+// sizes are the flags that set an estimator's cost. They exclude each other, so a line's own replace the defaults.
+var sizes = []string{"estimator", "samples", "budget"}
+
+func (d notebookDefaults) resolve(line *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error) {
+	value, ok := d[flag.Name]
+	if !ok || line.Selected() == nil || line.Selected().Name == "use" || line.Selected().Name == "quickstart" && flag.Name == "limit" ||
+		slices.Contains(sizes, flag.Name) && slices.ContainsFunc(line.Path, func(p *kong.Path) bool {
+			return p.Flag != nil && !p.Resolved && slices.Contains(sizes, p.Flag.Name)
+		}) {
+		return nil, nil
+	}
+	return value, nil
+}
+
+func (v *useVerb) Run(c *call) error {
+	if c.session == "" {
+		return usage("use sets a notebook's defaults; in a shell, set SALAMANDER_URL and SALAMANDER_MODEL")
+	}
+	lab, err := v.lab(c)
+	if err != nil {
+		return err
+	}
+	defaults, endpoint := notebookDefaults{}, notebookEndpoint{}
+	if !v.Reset {
+		defaults = readDefaults(c.session)
+		readSessionFile(c.session, endpointFile, &endpoint)
+	}
+	if v.URL != "" && v.URL != endpoint.URL { // another server has other models and keys
+		endpoint = notebookEndpoint{URL: v.URL}
+	}
+	if endpoint.Model = cmp.Or(v.Model, endpoint.Model); len(lab.Header) > 0 {
+		endpoint.Header = lab.Header
+	}
+	if slices.ContainsFunc(c.given, func(f *kong.Flag) bool { return slices.Contains(sizes, f.Name) }) {
+		maps.DeleteFunc(defaults, func(name, _ string) bool { return slices.Contains(sizes, name) })
+	}
+	for _, flag := range c.given {
+		value := flagText(flag)
+		if choices := flag.Tag.Get("choices"); choices != "" && !slices.Contains(strings.Split(choices, ","), value) {
+			return usage("--%s is %q; use one of %s", flag.Name, value, strings.ReplaceAll(choices, ",", ", "))
+		}
+		if !slices.Contains([]string{"reset", "url", "model", "header"}, flag.Name) {
+			defaults[flag.Name] = value
+		}
+	}
+	if err := lab.Check(); err != nil {
+		return err
+	}
+	if v.Data != "" {
+		if _, err := v.problems(c, lab); err != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(writeSessionFile(c.session, defaultsFile, defaults), writeSessionFile(c.session, endpointFile, endpoint)); err != nil {
+		return err
+	}
+	return c.screen.text(plots.Printable(describeDefaults(endpoint, defaults)))
+}
+
+func flagText(flag *kong.Flag) string {
+	switch value := flag.Target.Interface().(type) {
+	case *int:
+		return fmt.Sprint(*value)
+	case time.Duration:
+		return value.String()
+	default:
+		return fmt.Sprint(value)
+	}
+}
+
+func describeDefaults(endpoint notebookEndpoint, defaults notebookDefaults) string {
+	var parts []string
+	if u, err := url.Parse(endpoint.URL); err == nil && endpoint.URL != "" {
+		u.User, u.RawQuery = nil, ""
+		parts = append(parts, "--url "+u.String())
+	}
+	if endpoint.Model != "" {
+		parts = append(parts, "--model "+endpoint.Model)
+	}
+	for _, name := range slices.Sorted(maps.Keys(endpoint.Header)) {
+		parts = append(parts, "--header '"+name+": [hidden]'")
+	}
+	for _, name := range slices.Sorted(maps.Keys(defaults)) {
+		parts = append(parts, "--"+name+" "+defaults[name])
+	}
+	return "Defaults: " + cmp.Or(strings.Join(parts, " "), "none") + "\n"
+}

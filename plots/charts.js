@@ -1,0 +1,89 @@
+// Replaces each queued still image with a live chart. `packed` is ECharts, as gzip in base64.
+async function salamanderStart(packed) {
+  if (window.salamanderLoading) return;
+  window.salamanderLoading = true;
+  const bytes = Uint8Array.from(atob(packed), (c) => c.charCodeAt(0));
+  const source = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+  // With these names shadowed, ECharts neither registers with require.js nor touches the page's globals.
+  const echarts = {};
+  new Function("exports", "module", "define", source)(echarts, {}, undefined);
+
+  // User text only ever becomes textContent.
+  function element(tag, style, text) {
+    const e = document.createElement(tag);
+    e.style.cssText = style;
+    e.textContent = text || "";
+    return e;
+  }
+
+  function themed(option, ink) {
+    const faint = { lineStyle: { color: "rgba(136,136,136,0.3)" } };
+    for (const axis of [].concat(option.xAxis || [], option.yAxis || [])) {
+      axis.axisLabel = { ...axis.axisLabel, color: ink };
+      Object.assign(axis, { nameTextStyle: { color: ink }, splitLine: faint, axisTick: { show: false } });
+    }
+    for (const map of option.visualMap || []) Object.assign(map, { textStyle: { color: ink }, itemWidth: 12 });
+    for (const series of option.series) {
+      if (series.markLine) Object.assign(series.markLine, { precision: 12, lineStyle: { ...series.markLine.lineStyle, color: ink } });
+      if (series.type === "heatmap") series.emphasis = { itemStyle: { borderColor: ink, borderWidth: 2 } };
+    }
+    option.animation = false;
+    option.tooltip = { confine: true, formatter: (item) => element("div", "max-width:420px;white-space:normal", item.name) };
+    return option;
+  }
+
+  function showReplies(panel, cells, [problem, expression], title) {
+    const p = cells.problems[problem], contrast = p.contrasts[expression];
+    const pair = element("div", "display:flex;gap:16px;margin-top:6px");
+    for (const [name, reply] of [["With", p.replies[contrast.with]], ["Without", p.replies[contrast.without]]]) {
+      const side = element("div", "flex:1;min-width:0");
+      side.append(element("b", "", `${name} ${cells.expressions[expression]}`), element("div", "opacity:0.8", reply.summary),
+        element("div", "white-space:pre-wrap;overflow-wrap:anywhere;margin-top:4px", reply.text));
+      pair.append(side);
+    }
+    panel.replaceChildren(element("b", "", title), element("div", "white-space:pre-wrap", p.title), pair);
+  }
+
+  let redraws = [];
+  function draw(spec, holder) {
+    const box = element("div", `height:${spec.height}px`);
+    box.className = "salamander-live";
+    holder.append(box);
+    const chart = echarts.init(box, null, { renderer: "svg", width: box.clientWidth || 760, height: spec.height });
+    const redraw = () => {
+      if (!box.isConnected) return;
+      chart.resize({ width: box.clientWidth || chart.getWidth(), height: spec.height });
+      chart.setOption(themed(spec.option, getComputedStyle(box).color || "#888"));
+    };
+    redraw();
+    redraws.push(redraw);
+    new ResizeObserver(redraw).observe(box);
+    holder.querySelector("img").classList.add("salamander-still");
+    if (spec.cells) {
+      const panel = element("div", "padding:8px 12px;background:rgba(136,136,136,0.12)", "Click a cell to see the replies behind it.");
+      panel.className = "salamander-live salamander-replies";
+      holder.append(panel);
+      chart.on("click", (item) => showReplies(panel, spec.cells, item.value, item.name));
+    }
+  }
+
+  // Paper gets the still image, which is laid out for it.
+  document.head.append(element("style", "",
+    "@media screen { img.salamander-still { display: none !important } } @media print { .salamander-live { display: none } }"));
+  const restyle = () => setTimeout(() => redraws.forEach((redraw) => redraw()), 100);
+  new MutationObserver(restyle).observe(document.body, { attributes: true });
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle);
+
+  // A notebook may attach an output only when it scrolls into view, so charts wait for their element.
+  let timer;
+  window.salamanderDraw = () => {
+    clearTimeout(timer);
+    window.salamanderCharts = (window.salamanderCharts || []).filter((spec) => {
+      const holder = document.getElementById(spec.id);
+      if (holder && !holder.querySelector(".salamander-live")) draw(spec, holder);
+      return !holder;
+    });
+    if (window.salamanderCharts.length) timer = setTimeout(window.salamanderDraw, 500);
+  };
+  window.salamanderDraw();
+}

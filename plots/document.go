@@ -1,0 +1,118 @@
+package plots
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+// A document is what there is to show of a result, in any medium.
+type document struct {
+	title       string
+	finding     string
+	charts      []*Chart
+	tables      []*Table
+	comparisons []comparison
+	warnings    []salamander.Warning
+	command     string // repeats the run
+}
+
+var errNotOurs = errors.New("there is nothing to show: the value is nil, or was not made by SalaMAnder")
+
+func describe(r salamander.Result) (d document, err error) {
+	if v := reflect.ValueOf(r); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
+		return d, errNotOurs
+	}
+	if c, ok := r.(interface{ Check() error }); ok {
+		if err := c.Check(); err != nil {
+			return d, err
+		}
+	}
+	switch r := r.(type) {
+	case *salamander.Attribution:
+		d = attributionDocument(r)
+	case *salamander.Evaluation:
+		d = evaluationDocument(r)
+	case *salamander.Demo:
+		d = document{title: "Demo " + r.Name, charts: []*Chart{textChart(r, nil)}, finding: fmt.Sprintf("Shots: %d. Expressions: %d.", len(r.Shots), len(r.Expressions))}
+	case *salamander.Plan:
+		d = planDocument(r)
+	case *salamander.Grades:
+		d = gradesDocument(r)
+	case *salamander.Diagnosis:
+		d = diagnosisDocument(r)
+	case *salamander.Cache:
+		d = cacheDocument(r)
+	case *Cell:
+		if r.of == nil {
+			return d, errNotOurs
+		}
+		d = document{title: "Replies", comparisons: []comparison{r.comparison()}}
+	default:
+		return d, errNotOurs
+	}
+	d.warnings = r.Head().Warnings
+	return d, nil
+}
+
+func modelFact(e salamander.Endpoint) string {
+	return fmt.Sprintf("%s on %s (%s, %s)", cmp.Or(e.Model, "the default"), e.URL, e.Server, e.API)
+}
+
+func planDocument(p *salamander.Plan) document {
+	return document{title: "Plan", tables: []*Table{(&Table{Name: "plan"}).
+		add("Plan", strings.Join(strings.Fields(p.Study+" "+p.Estimator+" "+p.Reward), ", ")).
+		add("Model", modelFact(p.Endpoint)).
+		add("Problems", fmt.Sprintf("%d of %d in %s", p.Data.Used, p.Data.Total, p.Data.Name)).
+		add("Requests", fmt.Sprintf("%d, of which %d cached and %d to send", p.Requests, p.Cached, p.Missing)).
+		add("Tokens", fmt.Sprintf("about %d prompt and %d completion (at most %d)", p.PromptTokens, p.CompletionTokens, p.MaxCompletionTokens)),
+	}}
+}
+
+func gradesDocument(g *salamander.Grades) document {
+	t := &Table{Name: "grades", header: []string{"row", "answer", "gold", "correct"}}
+	for i, v := range g.Rows {
+		t.add(i+1, cmp.Or(v.Answer, "none"), v.Gold, yesNo(v.Correct))
+	}
+	return document{title: "Grades", finding: fmt.Sprintf("Accuracy: %.1f%% of %d.", 100*g.Accuracy, len(g.Rows)), tables: []*Table{t}}
+}
+
+func yesNo(b bool) string {
+	if b {
+		return "yes"
+	}
+	return "no"
+}
+
+func diagnosisDocument(d *salamander.Diagnosis) document {
+	t := (&Table{Name: "doctor"}).add("SalaMAnder", d.Version).add("Home", d.Home).add("URL", d.Endpoint.URL)
+	if d.Ready {
+		t.add("Server", d.Endpoint.Server+" "+d.Endpoint.Version).add("Model", d.Endpoint.Model).add("Stored as", d.Endpoint.Identity).
+			add("APIs", strings.Join(d.APIs, ", ")).add("Log-probabilities", yesNo(d.Logprobs)).add("Rewards", strings.Join(d.Rewards, ", ")).
+			add("Thinks", yesNo(d.Thinks)).add("Refuses", cmp.Or(strings.Join(d.Refused, ", "), "nothing")).add("Concurrency", d.Concurrency)
+	}
+	if d.Context > 0 {
+		t.add("Context", fmt.Sprint(d.Context, " tokens"))
+	}
+	return document{title: "Doctor", tables: []*Table{t}}
+}
+
+func cacheDocument(c *salamander.Cache) document {
+	t := &Table{Name: "cache", header: []string{"replies", "MB", "model"}}
+	for _, m := range c.Models {
+		t.add(m.Replies, number{float64(m.Bytes) / 1e6, "%.1f"}, m.Identity)
+	}
+	return document{title: "Cache", finding: fmt.Sprintf("%d replies in %s", c.Replies, c.Path), tables: []*Table{t}}
+}
+
+func compactJSON(v any) string {
+	var out bytes.Buffer
+	_ = json.NewEncoder(&out).Encode(v) // it was read from JSON, or has been sent as such
+	return strings.TrimSpace(out.String())
+}

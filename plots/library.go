@@ -1,0 +1,110 @@
+package plots
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+//go:embed charts.js
+var chartsScript string
+
+const (
+	echartsVersion = "5.4.3"
+	echartsURL     = "https://go-echarts.github.io/go-echarts-assets/assets/echarts.min.js"
+)
+
+// The SHA-256 of echarts.min.js as npm has it, and as go-echarts' asset site does.
+var echartsSums = []string{"1156429a16a38cb8604dcc6518c19406d4226142d908f8edd2e3531443c54d19", "987554a0014ad7be585eccc91c4329d050b40c2c0ebd2e8ec84adca82c0eb843"}
+
+func echartsPath() (string, error) {
+	home, err := salamander.Lab{}.HomeDir()
+	return filepath.Join(home, "tools", "echarts-"+echartsVersion+".js.gz"), err
+}
+
+// Library returns the script that makes charts live, and false if ECharts is not installed.
+func Library() (string, bool) {
+	path, err := echartsPath()
+	if err != nil {
+		return "", false
+	}
+	packed, err := os.ReadFile(path)
+	if err != nil {
+		return "", false
+	}
+	return fmt.Sprintf("%s\nsalamanderStart(%q);\n", chartsScript, base64.StdEncoding.EncodeToString(packed)), true
+}
+
+// InstallLibrary fetches ECharts into SALAMANDER_HOME, unless it is there, and checks it against a pinned hash.
+// It uses npm if that is on PATH, else go-echarts' asset site.
+func InstallLibrary(ctx context.Context) error {
+	path, err := echartsPath()
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Minute)
+	defer cancel()
+	var causes []error
+	for _, fetch := range []func(context.Context) ([]byte, error){echartsFromNPM, echartsFromSite} {
+		script, err := fetch(ctx)
+		if err == nil && !slices.Contains(echartsSums, fmt.Sprintf("%x", sha256.Sum256(script))) {
+			err = errors.New("its hash is not the pinned one")
+		}
+		if causes = append(causes, err); err == nil {
+			var packed bytes.Buffer
+			w := gzip.NewWriter(&packed)
+			_, _ = w.Write(script) // a Buffer does not fail
+			return errors.Join(w.Close(), writeFile(path, packed.Bytes()))
+		}
+	}
+	return fmt.Errorf("fetching ECharts %s: %w", echartsVersion, errors.Join(causes...))
+}
+
+func echartsFromNPM(ctx context.Context) ([]byte, error) {
+	dir, err := os.MkdirTemp("", "echarts")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	pack := exec.CommandContext(ctx, "npm", "pack", "--ignore-scripts", "--fetch-retries=0", "--cache", dir, "echarts@"+echartsVersion)
+	if pack.Dir = dir; pack.Run() != nil {
+		return nil, errors.New("npm is missing, or could not fetch it")
+	}
+	return exec.CommandContext(ctx, "tar", "-xzOf", filepath.Join(dir, "echarts-"+echartsVersion+".tgz"), "package/dist/echarts.min.js").Output()
+}
+
+func echartsFromSite(ctx context.Context) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, echartsURL, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s: %s", echartsURL, response.Status)
+	}
+	return io.ReadAll(io.LimitReader(response.Body, 8<<20))
+}

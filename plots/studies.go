@@ -1,0 +1,140 @@
+package plots
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+func expressionLabel(i int, text string) string { return fmt.Sprintf("(%d) %s", i+1, text) }
+
+func signed[T ~float64](v T) number { return number{float64(v), "%+.4f"} }
+
+func valueTip(e salamander.ExpressionValue) string {
+	return fmt.Sprintf("%s: %v (%v to %v), %s", oneLine(e.Text), signed(e.Mean), signed(e.Low), signed(e.High), e.Verdict)
+}
+
+func attributionDocument(a *salamander.Attribution) document {
+	var means bars
+	expressions := &Table{Name: "expressions", header: []string{"number", "mean", "low", "high", "positives", "verdict", "expression"}}
+	for i, e := range a.Expressions {
+		strength := 1.0
+		if e.Verdict == salamander.Undecided {
+			strength = 0.42
+		}
+		means = append(means, bar{expressionLabel(i, e.Text), valueTip(e), e.Mean, float64(e.Low), float64(e.High), shade(math.Copysign(1, e.Mean), strength)})
+		expressions.add(i+1, signed(e.Mean), signed(e.Low), signed(e.High), e.Positives, e.Verdict, e.Text)
+	}
+	values := &Table{Name: "values", header: []string{"problem", "number", "expression", "value"}, hidden: true}
+	for _, p := range a.Problems {
+		for i, v := range p.Values {
+			values.add(p.ID, i+1, a.Expressions[i].Text, signed(v))
+		}
+	}
+	method, flags := fmt.Sprintf("%s reward, %s estimator", a.Reward, a.Estimator), []string{"--reward", a.Reward, "--estimator", a.Estimator}
+	if a.Samples > 0 {
+		method, flags = fmt.Sprintf("%s (m = %d)", method, a.Samples), append(flags, "--samples", fmt.Sprint(a.Samples))
+	}
+	if a.Lambda != 0 {
+		flags = append(flags, "--lambda", fmt.Sprint(a.Lambda))
+	}
+	return document{
+		title: "Attribution of " + demoName(a.Demo), finding: a.Finding(), command: repeatCommand("attribute", a.Run, flags...),
+		charts: []*Chart{
+			textChart(a.Demo, a.Expressions),
+			means.chart("values", "Mean Shapley values with 95% intervals. Pale bars are undecided.", "Mean Shapley value ("+a.Reward+")"),
+			heatMapChart(a),
+		},
+		tables: []*Table{expressions, metricsTable(a), runTable(a.Run, fmt.Sprintf("%s, %d evaluations", method, a.Evaluations)), values},
+	}
+}
+
+func demoName(d *salamander.Demo) string {
+	if d.Name == "" {
+		return "a demo"
+	}
+	return d.Name
+}
+
+func metricsTable(a *salamander.Attribution) *Table {
+	t := &Table{Name: "metrics", header: []string{"metric", "value", "low", "high", "note"}}
+	add := func(name, format string, value float64, i salamander.Interval, note string) {
+		t.add(name, number{value, format}, number{float64(i.Low), format}, number{float64(i.High), format}, note)
+	}
+	cosp := func(lambda, value float64, i salamander.Interval, pooled float64) {
+		add(fmt.Sprintf("CoSP-%g", lambda), "%.6g", value, i, fmt.Sprintf("range that the verdicts allow; pooled %.6g", pooled))
+	}
+	cosp(0, a.CoSP0, a.CoSP0Range, a.PooledCoSP0)
+	cosp(1, a.CoSP1, a.CoSP1Range, a.PooledCoSP1)
+	if a.Lambda != 0 && a.Lambda != 1 {
+		cosp(a.Lambda, a.CoSP, a.CoSPRange, a.PooledCoSP)
+	}
+	add("SSV", "%+.4f", a.SSV, a.SSVInterval, fmt.Sprintf("mean reward %.4f with the demo, %.4f with its whiteboard", a.Full, a.Empty))
+	add("Accuracy", "%.2f", a.Accuracy, a.AccuracyInterval, "with the whole demo")
+	return t.add("NoE", a.NoE, "", "", "expressions")
+}
+
+func runTable(r salamander.Run, method string) *Table {
+	return (&Table{Name: "run"}).
+		add("Model", modelFact(r.Endpoint)).
+		add("Problems", fmt.Sprintf("%d of %d in %s, seed %d", r.Data.Used, r.Data.Total, r.Data.Name, r.Seed)).
+		add("Method", method).
+		add("Cost", fmt.Sprintf("%d requests and %d cache hits; %d prompt and %d completion tokens; %.1f s",
+			r.Usage.Requests, r.Usage.CacheHits, r.Usage.PromptTokens, r.Usage.CompletionTokens, r.Seconds)).
+		add("Status", r.Status)
+}
+
+func evaluationDocument(e *salamander.Evaluation) document {
+	var accuracies bars
+	t := &Table{Name: "accuracy", header: []string{"prompt", "accuracy", "low", "high", "difference", "difference low", "difference high"}}
+	for i, c := range e.Conditions {
+		colour, share := shade(0, 1), func(v salamander.Float) number { return number{float64(v), "%.3f"} }
+		if colour.A = 150; i == 0 {
+			colour = blue
+		}
+		accuracies = append(accuracies, bar{c.Name, fmt.Sprintf("%s: %.1f%% (%.1f%% to %.1f%%)", c.Name, 100*c.Accuracy, 100*c.Low, 100*c.High),
+			100 * c.Accuracy, 100 * float64(c.Low), 100 * float64(c.High), colour})
+		t.add(c.Name, share(salamander.Float(c.Accuracy)), share(c.Low), share(c.High),
+			number{c.Difference, "%+.3f"}, number{float64(c.DifferenceInterval.Low), "%+.3f"}, number{float64(c.DifferenceInterval.High), "%+.3f"})
+	}
+	return document{
+		title: "Evaluation of " + demoName(e.Demo), finding: e.Finding(), command: repeatCommand("evaluate", e.Run),
+		charts: []*Chart{accuracies.chart("accuracy", "Accuracy with 95% intervals.", "Accuracy (%)")},
+		tables: []*Table{t, runTable(e.Run, fmt.Sprintf("%d evaluations; differences from the demo are paired", e.Evaluations))},
+	}
+}
+
+// repeatCommand takes the demo from the result's own file, which holds its exact text and players.
+func repeatCommand(verb string, r salamander.Run, flags ...string) string {
+	words := append([]string{"salamander", verb, "result.json"}, flags...)
+	add := func(flag string, value any) {
+		if text := fmt.Sprint(value); text != "" && text != "0" && text != "NaN" {
+			words = append(words, "--"+flag+"="+text)
+		}
+	}
+	add("data", r.Data.Name)
+	add("limit", r.Data.Limit)
+	add("skip", r.Data.Skip)
+	add("seed", r.Seed)
+	add("url", r.Endpoint.URL)
+	if name, _, _ := strings.Cut(r.Endpoint.Identity, "@sha256:"); r.Endpoint.URL == "local" {
+		add("model", name)
+	} else {
+		add("model", r.Endpoint.Model)
+	}
+	add("api", r.Endpoint.API)
+	add("cache-tag", r.Endpoint.CacheTag)
+	add("system", r.Decoding.System)
+	add("shots-as", r.Decoding.ShotsAs)
+	add("temperature", r.Decoding.Temperature)
+	add("max-tokens", r.Decoding.MaxTokens)
+	add("reasoning", r.Decoding.Reasoning)
+	if len(r.Decoding.ExtraBody) > 0 {
+		add("extra-body", compactJSON(r.Decoding.ExtraBody))
+	}
+	return shellquote.Join(words...)
+}

@@ -1,0 +1,13 @@
+// Package source embeds this module, so that an installed binary can give Go cells the library without a checkout.
+// Only the kernel imports it.
+package source
+
+import "embed"
+
+// Module is the module's path.
+const Module = "github.com/salamander-cot/gonb-salamander"
+
+// Files holds the module's definition, its public packages and the notebooks.
+//
+//go:embed go.mod go.sum LICENSE salamander plots notebooks/*.ipynb
+var Files embed.FS
