@@ -84,7 +84,7 @@ func (m *markedText) still(width vg.Length) (vg.Length, func(draw.Canvas)) {
 			words, x = append(words, placed{p, x, w, line, false}), x+w
 		}
 		if p.Number > 0 {
-			p.Text = fmt.Sprint(p.Number)
+			p.Text = fmt.Sprintf("(%d)", p.Number) // bare, it would read as a power
 			words = append(words, placed{p, x + 0.7, small.Width(p.Text), line, true})
 			x += small.Width(p.Text) + 1
 		}

@@ -102,9 +102,14 @@ func (a *Attribution) column(value func(ProblemValues) float64) []float64 {
 	return column
 }
 
+// bounded reports whether rewards lie from 0 to 1, and so values from −1 to 1.
+func (a *Attribution) bounded() bool {
+	return a.Reward == answer.Confidence || a.Reward == answer.Correct
+}
+
 // scale is the size that one problem's value could have: the reward's range, or else the largest seen.
 func (a *Attribution) scale() float64 {
-	if a.Reward == answer.Confidence || a.Reward == answer.Correct {
+	if a.bounded() {
 		return 1
 	}
 	return cmp.Or(slices.Max(a.column(func(p ProblemValues) float64 { return floats.Norm(p.Values, math.Inf(1)) })), 1)
@@ -114,11 +119,17 @@ func (a *Attribution) scale() float64 {
 func (a *Attribution) summarise() {
 	a.NoE = len(a.Demo.Expressions)
 	scale := a.scale()
+	mean := func(values []float64) stats.Estimate {
+		if a.bounded() {
+			return stats.Mean(values, scale).Within(-1, 1)
+		}
+		return stats.Mean(values, scale)
+	}
 	var widened []string
 	verdicts, positive, pooled := map[string]int{}, 0, 0
 	for i, e := range a.Demo.Expressions {
 		values := a.column(func(p ProblemValues) float64 { return p.Values[i] })
-		estimate := stats.Mean(values, scale)
+		estimate := mean(values)
 		v := ExpressionValue{Text: e.Text, Mean: shapley.Clean(estimate.Value), Interval: interval(estimate), Verdict: interval(estimate).verdict()}
 		v.Positives = floats.Count(func(x float64) bool { return x > 0 }, values)
 		if v.Mean > 0 {
@@ -140,7 +151,7 @@ func (a *Attribution) summarise() {
 	a.CoSP1, a.CoSP1Range, a.PooledCoSP1 = metrics(1)
 	a.CoSP, a.CoSPRange, a.PooledCoSP = metrics(a.Lambda)
 
-	ssv := stats.Mean(a.column(func(p ProblemValues) float64 { return floats.Sum(p.Values) }), scale)
+	ssv := mean(a.column(func(p ProblemValues) float64 { return floats.Sum(p.Values) }))
 	a.SSV, a.SSVInterval = shapley.Clean(ssv.Value), interval(ssv)
 	right := 0
 	for _, p := range a.Problems {

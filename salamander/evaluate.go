@@ -131,8 +131,8 @@ func compareConditions(problems []ProblemAnswers, names ...string) []Condition {
 		}
 		accuracy := stats.Proportion(right, len(problems))
 		if c.Accuracy, c.Interval = accuracy.Value, interval(accuracy); i > 0 {
-			difference := stats.Mean(differences, 1)
-			c.Difference, c.DifferenceInterval = difference.Value, Interval{Float(max(-1, difference.Low)), Float(min(1, difference.High))}
+			difference := stats.Mean(differences, 1).Within(-1, 1)
+			c.Difference, c.DifferenceInterval = difference.Value, interval(difference)
 		}
 		conditions = append(conditions, c)
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +15,6 @@ import (
 	"time"
 
 	"github.com/go-rod/rod"
-	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/launcher"
 	"github.com/go-rod/rod/lib/proto"
 
@@ -50,15 +50,15 @@ type page struct {
 }
 
 func open(t *testing.T, b *rod.Browser, url string) *page {
-	p := &page{Page: b.MustPage().MustSetViewport(1200, 2600, 1, false), t: t}
+	tab := b.MustPage().MustSetViewport(1200, 2600, 1, false)
+	p := &page{t: t, Page: tab.Timeout(4 * time.Minute).WithPanic(func(v any) { t.Fatalf("%v\n%s", v, debug.Stack()) })}
 	t.Cleanup(func() {
 		if *screenshots != "" {
-			p.MustScreenshot(filepath.Join(*screenshots, fmt.Sprint(filepath.Base(t.Name()), time.Now().UnixMilli(), ".png")))
+			tab.MustScreenshot(filepath.Join(*screenshots, fmt.Sprint(filepath.Base(t.Name()), time.Now().UnixMilli(), ".png")))
 		}
-		p.Close()
+		proto.TargetCloseTarget{TargetID: tab.TargetID}.Call(b) // Close would wait on "Leave this page?"
 	})
-	go p.EachEvent(func(e *proto.NetworkRequestWillBeSent) { p.requests.Store(e.Request.URL, true) },
-		func(*proto.PageJavascriptDialogOpening) { go proto.PageHandleJavaScriptDialog{Accept: true}.Call(p) })()
+	go p.EachEvent(func(e *proto.NetworkRequestWillBeSent) { p.requests.Store(e.Request.URL, true) })()
 	p.MustNavigate(url).MustWaitLoad()
 	return p
 }
@@ -88,10 +88,15 @@ func (p *page) checkCharts(n int) {
 		p.holds("document.title == 'run' || document.querySelector('.salamander mjx-container')") {
 		p.t.Error("the demo's text is not shown as text")
 	}
-	heatMap := p.MustElement("div:has(> .salamander-replies) > .salamander-live").MustScrollIntoView()
-	box := heatMap.MustShape().Box()
-	p.Mouse.MustMoveTo(box.X+box.Width-40, box.Y+55).MustClick(proto.InputMouseButtonLeft)
-	p.await("document.querySelector('.salamander-replies').textContent.match(/expression 1: \\+0.300.*With 3 × 4.*The answer is.*Without/s)")
+	eventually(p.t, "a click shows replies", func() bool {
+		at := p.MustEval(`() => {
+			const map = document.querySelector("div:has(> .salamander-replies) > .salamander-live");
+			map.scrollIntoView({block: "center"});
+			return map.getBoundingClientRect().toJSON();
+		}`)
+		p.Mouse.MustMoveTo(at.Get("right").Num()-40, at.Get("top").Num()+55).MustClick(proto.InputMouseButtonLeft)
+		return p.holds("document.querySelector('.salamander-replies').textContent.match(/expression 1: \\+0.300.*With 3 × 4.*The answer is.*Without/s)")
+	})
 }
 
 func (w *workbench) testOfflinePages(t *testing.T, b *rod.Browser) {
@@ -117,25 +122,23 @@ func (w *workbench) openNotebook(t *testing.T, b *rod.Browser, name string) *pag
 	base, _, _ := strings.Cut(w.url, "/lab")
 	_, token, _ := strings.Cut(w.url, "token=")
 	p := open(t, b, fmt.Sprintf("%s/lab/workspaces/w%d/tree/%s?token=%s", base, time.Now().UnixNano(), name, token))
-	p.await(kernelIs("idle"))
+	p.await(kernelIsIdle)
 	return p
 }
 
-func kernelIs(status string) string {
-	return "document.querySelector('.jp-Notebook-ExecutionIndicator[data-status=" + status + "]')"
-}
+const (
+	panel        = "jupyterapp.shell.currentWidget"
+	kernelIsIdle = panel + "?.sessionContext?.session?.kernel?.status == 'idle' && " + panel + ".isRevealed"
+)
 
-func (p *page) editor(cell int) *rod.Element {
-	return p.MustElements(".jp-Notebook .jp-Cell .cm-content")[cell]
-}
+// command does what a key or button does. Real clicks would miss while outputs move the page.
+func (p *page) command(id string) { p.MustEval("id => { jupyterapp.commands.execute(id) }", id) }
+
+func (p *page) choose(cell int) { p.MustEval("i => { "+panel+".content.activeCellIndex = i }", cell) }
 
 func (p *page) run(cell int) {
-	p.editor(cell).MustClick()
-	p.KeyActions().Press(input.ControlLeft).Type(input.Enter).MustDo()
-}
-
-func (p *page) press(command string) {
-	p.MustElement(".jp-NotebookPanel-toolbar [data-command='" + command + "']").MustClick()
+	p.choose(cell)
+	p.command("notebook:run-cell")
 }
 
 func (w *workbench) testJupyterLab(t *testing.T, b *rod.Browser) {
@@ -147,7 +150,6 @@ func (w *workbench) testJupyterLab(t *testing.T, b *rod.Browser) {
 		"%salamander attribute nothing",
 		"%%\nfmt.Println(\"after\", \"the error\")",
 		"%%\nsignal.Ignore(os.Interrupt)\nfmt.Println(\"now\", \"stubborn\")\ntime.Sleep(time.Hour)",
-		"%salamander attribute fromg",
 	)
 	p := w.openNotebook(t, b, "lab.ipynb")
 	for cell := range 3 {
@@ -156,14 +158,14 @@ func (w *workbench) testJupyterLab(t *testing.T, b *rod.Browser) {
 	p.await(shows("sum 42"))
 	p.checkCharts(2)
 	p.run(1) // this clears the output that holds ECharts
-	p.await(shows("32 cached"))
+	p.await(shows("32 cached") + " && " + liveCharts + " == 2 && " + kernelIsIdle)
 
 	stored, asked := must(salamander.Lab{}.Cache(t.Context())).Replies, w.mock.Requests()
 	p.run(3)
 	eventually(t, "the server stalls", func() bool { return w.mock.Requests() > asked && w.mock.Requests()%5 == 0 })
 	p.run(5) // queued behind it
-	p.press("notebook:interrupt-kernel")
-	p.await(shows("Interrupted: interrupted; every reply so far is stored") + " && " + kernelIs("idle"))
+	p.command("notebook:interrupt-kernel")
+	p.await(shows("Interrupted: every reply so far is stored") + " && " + kernelIsIdle)
 	if now := must(salamander.Lab{}.Cache(t.Context())).Replies; now-stored != w.mock.Requests()-asked-1 {
 		t.Errorf("%d of %d replies were stored", now-stored, w.mock.Requests()-asked-1)
 	}
@@ -173,30 +175,32 @@ func (w *workbench) testJupyterLab(t *testing.T, b *rod.Browser) {
 		t.Error("a queued cell ran after an interrupt")
 	}
 
-	p.editor(7).MustClick()
-	p.Keyboard.MustType(input.End, input.Tab)
-	p.await("document.querySelector('.jp-Completer-item[data-value=fromgo]') || [...document.querySelectorAll('.cm-content')].some(e => e.textContent.endsWith('fromgo'))")
-	p.Keyboard.MustType(input.Escape)
+	if matches := p.MustEval("async code => (await "+panel+".sessionContext.session.kernel.requestComplete({code, cursor_pos: code.length})).content.matches",
+		"%salamander attribute fromg").String(); !strings.Contains(matches, "fromgo") {
+		t.Errorf("completion gives %s", matches)
+	}
 
 	p.run(6)
 	p.await(shows("now stubborn"))
 	before := w.kernelProcesses()
-	p.press("notebook:restart-kernel")
-	p.MustElement(".jp-Dialog .jp-mod-accept").MustClick()
+	p.MustEval("() => " + panel + ".sessionContext.restartKernel()")
 	eventually(t, "the old kernel's processes end", func() bool {
 		return !slices.ContainsFunc(w.kernelProcesses(), func(process string) bool { return slices.Contains(before, process) })
 	})
-	p.await(kernelIs("idle"))
+	p.await(kernelIsIdle)
 	p.run(5)
-	p.await(shows("after the error"))
+	p.await(shows("after the error") + " && " + kernelIsIdle)
 
-	p.press("docmanager:save")
+	p.command("docmanager:save")
 	saved := func() string { return string(must(os.ReadFile(filepath.Join(w.dir, "lab.ipynb")))) }
 	eventually(t, "the notebook is saved", func() bool { return strings.Contains(saved(), "after the error") })
 	if n := strings.Count(saved(), "data-salamander-library"); n != 1 {
 		t.Errorf("the notebook holds ECharts %d times", n)
 	}
-	w.openNotebook(t, b, "lab.ipynb").checkCharts(2)
+	reopened := w.openNotebook(t, b, "lab.ipynb")
+	reopened.checkCharts(2)
+	reopened.MustEval("() => { jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'}) }")
+	reopened.await("document.querySelector('.salamander-live text').getAttribute('fill').includes('255')")
 
 	// With that output disabled, the kernel's own folder supplies it.
 	os.WriteFile(filepath.Join(w.dir, "cleared.ipynb"), []byte(strings.Replace(saved(), "data-salamander-library", "type=text/plain", 1)), 0o644)

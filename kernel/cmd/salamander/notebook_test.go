@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
@@ -47,6 +48,7 @@ func newWorkbench(t testing.TB) *workbench {
 	for _, name := range []string{"JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR"} {
 		t.Setenv(name, t.TempDir())
 	}
+	os.WriteFile(filepath.Join(os.Getenv("JUPYTER_CONFIG_DIR"), "jupyter_lab_config.json"), []byte(`{"LabApp": {"expose_app_in_browser": true}}`), 0o644)
 	w.temporary = must(os.MkdirTemp("", "kernels")) // short, since it holds gopls's socket
 	t.Cleanup(func() { os.RemoveAll(w.temporary) })
 	t.Setenv("TMPDIR", w.temporary)
@@ -61,6 +63,7 @@ func newWorkbench(t testing.TB) *workbench {
 	input.Close()
 	t.Cleanup(func() {
 		lab.Process.Signal(syscall.SIGTERM)
+		defer time.AfterFunc(15*time.Second, func() { lab.Process.Kill() }).Stop() // it hangs if a kernel is just starting
 		lab.Wait()
 	})
 	var log strings.Builder

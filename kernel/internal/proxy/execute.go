@@ -139,7 +139,7 @@ func (p *proxy) finish() {
 	}
 	name := "SalamanderError"
 	if e.interrupted {
-		name, e.failure = "Interrupted", cmp.Or(e.failure, "the cell was interrupted")
+		name, e.failure = "Interrupted", cmp.Or(strings.TrimPrefix(e.failure, "interrupted; "), "the cell was stopped")
 	} else if e.unfinished > 0 {
 		e.failure = cmp.Or(e.failure, "a magic ended without a result")
 	}

@@ -13,6 +13,8 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -88,7 +90,7 @@ func (p *proxy) startGoNB(fileName string, ended func(error)) (connection, <-cha
 		return inner, nil, err
 	}
 	cmd := exec.Command("gonb", "--kernel", path)
-	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
+	cmd.Stdout, cmd.Stderr, cmd.Env = os.Stderr, os.Stderr, append(os.Environ(), "TMPDIR="+p.session)
 	if err := cmd.Start(); err != nil {
 		return inner, nil, fmt.Errorf("%w; run `salamander install` again", err)
 	}
@@ -108,8 +110,13 @@ func (p *proxy) stopEverything(exited <-chan struct{}) {
 	case <-exited:
 	case <-time.After(2 * time.Second):
 	}
-	// If GoNB is stuck, gopls is still its child, in a group of its own.
-	_ = exec.Command("pkill", "-KILL", "-P", fmt.Sprint(p.process.Pid)).Run()
+	// gopls has a group of its own, and is known by its socket in our folder.
+	gopls, _ := exec.Command("pgrep", "-f", "gopls .*"+regexp.QuoteMeta(p.session)).Output()
+	for _, field := range strings.Fields(string(gopls)) {
+		if pid, err := strconv.Atoi(field); err == nil {
+			_ = syscall.Kill(-pid, syscall.SIGKILL)
+		}
+	}
 	_ = os.RemoveAll(p.session)
 	_ = syscall.Kill(0, syscall.SIGKILL)
 }

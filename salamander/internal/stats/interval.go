@@ -15,6 +15,12 @@ type Estimate struct {
 	Widened          bool // too few observations carried a signal for a plain t interval
 }
 
+// Within cuts the interval to what is possible. It still holds the estimate.
+func (e Estimate) Within(low, high float64) Estimate {
+	e.Low, e.High = max(e.Low, min(low, e.Value)), min(e.High, max(high, e.Value))
+	return e
+}
+
 // Mean estimates the mean of x, which must not be empty, with a t interval.
 //
 // That interval is too narrow when few observations differ from 0, since rare large ones may not
@@ -32,7 +38,7 @@ func Mean(x []float64, scale float64) Estimate {
 			signals++
 		}
 	}
-	sparse := signals < 6 || signals < 20 && 2*signals < len(x)
+	sparse := len(x) < 6 || signals < 20 && 2*signals <= len(x)
 	if sparse {
 		variance += 2 * scale * scale / (n - 1)
 	}

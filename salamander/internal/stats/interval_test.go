@@ -17,6 +17,9 @@ func TestKnownIntervals(t *testing.T) {
 	if e := Mean([]float64{3}, 1); e.Value != 3 || !math.IsNaN(e.Low) {
 		t.Errorf("one observation: %+v", e)
 	}
+	if e := Mean([]float64{0, 1}, 1).Within(-1, 1); e.Low != -1 || e.High != 1 {
+		t.Errorf("two observations: %+v", e)
+	}
 	if e := Mean(make([]float64, 8), 1); !e.Widened || e.Low >= 0 || e.High <= 0 {
 		t.Errorf("no signal: %+v", e)
 	}
