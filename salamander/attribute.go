@@ -43,10 +43,7 @@ func (l Lab) Attribute(ctx context.Context, demo *Demo, problems Problems, optio
 	if len(rows) == 0 {
 		return nil, err
 	}
-	for _, r := range rows {
-		a.Problems = append(a.Problems, r.value)
-	}
-	a.Data.Used = len(rows)
+	a.Problems, a.Data.Used = rows, len(rows)
 	a.summarise()
 	a.Run = s.record(a.Data, leftOut, err)
 	return a, err

@@ -62,10 +62,7 @@ func (l Lab) Evaluate(ctx context.Context, demo *Demo, problems Problems, option
 	if len(rows) == 0 {
 		return nil, err
 	}
-	for _, r := range rows {
-		e.Problems = append(e.Problems, r.value)
-	}
-	e.Conditions = compareConditions(e.Problems, "demo", "whiteboard", "no-demo")
+	e.Problems, e.Conditions = rows, compareConditions(rows, "demo", "whiteboard", "no-demo")
 	e.Accuracy, e.Evaluations, e.Data.Used = e.Conditions[0].Accuracy, len(rows)*len(e.Conditions), len(rows)
 	if e.Conditions[1].Changed == 0 {
 		e.warn("no-signal", "Removing every expression changed no verdict. Attribute with --reward likelihood, or try problems that the model gets right about half the time.")

@@ -4,10 +4,14 @@ package salamander_test
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/local"
 )
 
 func TestPeerOllama(t *testing.T) {
@@ -25,5 +29,37 @@ func TestPeerOllama(t *testing.T) {
 	lab.ShotsAs = "turns"
 	if _, err := lab.Attribute(t.Context(), long, problems, nil); err == nil || !strings.Contains(err.Error(), "fewer shots") {
 		t.Errorf("a prompt that is too long gives %v", err)
+	}
+}
+
+// Without apt, the engine comes from conda-forge. Speculation makes it report false log-probabilities.
+func TestPeerCondaLlamaWithSpeculation(t *testing.T) {
+	_, server := realLab(t, "llama.cpp") // fetches the model
+	server.Close()
+	home, bin := t.TempDir(), t.TempDir()
+	os.Symlink(filepath.Join(must(salamander.Lab{}.HomeDir()), "models"), filepath.Join(home, "models"))
+	for _, name := range []string{"micromamba", "mamba", "conda", "cat", "rm"} {
+		if path, err := exec.LookPath(name); err == nil {
+			os.Symlink(path, filepath.Join(bin, name))
+		}
+	}
+	t.Setenv("PATH", bin)
+	must(local.Start(t.Context(), &local.Options{Home: home, Model: realModel})).Close()
+	wrapper := fmt.Sprintf("#!/bin/sh\nexec %q \"$@\" --spec-type ngram-mod --spec-ngram-mod-n-match 4 --spec-ngram-mod-n-min 1\n",
+		filepath.Join(home, "engines", "conda-llama.cpp", "bin", "llama-server"))
+	os.WriteFile(filepath.Join(bin, "llama-server"), []byte(wrapper), 0o755)
+
+	lab := salamander.Lab{Home: home, Model: realModel, MaxTokens: 60, Concurrency: 1}
+	demo, problems := must(lab.LoadDemo(t.Context(), "starter:demos:6", nil)), must(lab.LoadProblems(t.Context(), "starter:level1"))
+	a := must(lab.Attribute(t.Context(), demo, problems, &options{Limit: 3}))
+	if a.Status != salamander.Complete || a.Full == 0 || a.Usage.Requests <= a.Evaluations {
+		t.Errorf("no answer was scored again: %+v", a)
+	}
+	for _, p := range a.Problems {
+		for _, r := range p.Replies {
+			if r.Reward >= 1 {
+				t.Errorf("a false log-probability was used: %+v", r)
+			}
+		}
 	}
 }

@@ -43,16 +43,10 @@ type link struct {
 	trial int
 }
 
-// A row is a problem's conclusion.
-type row[T any] struct {
-	problem
-	value T
-}
-
 // run returns conclusions in the data's order. After an error they are those of the longest finished run
 // of problems from the start of the shuffle, since the first to finish are those with short replies.
 // leftOut reports problems that the server could not answer.
-func (st study[T]) run(ctx context.Context, s *session) (rows []row[T], leftOut bool, err error) {
+func (st study[T]) run(ctx context.Context, s *session) (rows []T, leftOut bool, err error) {
 	values, finished := make([]T, len(st.problems)), make([]bool, len(st.problems))
 	faults := make([]atomic.Pointer[error], len(st.problems))
 	meter := &meter{session: s, progress: Progress{Step: st.step}}
@@ -107,18 +101,22 @@ func (st study[T]) run(ctx context.Context, s *session) (rows []row[T], leftOut 
 	}
 
 	var lastFault error
+	var kept []int
 	for k := 0; k < len(finished) && finished[k]; k++ {
 		if fault := faults[k].Load(); fault != nil {
 			lastFault = *fault
 			s.warn("problem-failed", "Problem %s was left out: %v.", st.problems[k].ID, lastFault)
 		} else {
-			rows = append(rows, row[T]{st.problems[k], values[k]})
+			kept = append(kept, k)
 		}
 	}
-	if len(rows) == 0 && err == nil {
+	if len(kept) == 0 && err == nil {
 		err = fmt.Errorf("no problem could be evaluated: %w", lastFault)
 	}
-	slices.SortFunc(rows, func(a, b row[T]) int { return a.row - b.row })
+	slices.SortFunc(kept, func(a, b int) int { return st.problems[a].row - st.problems[b].row })
+	for _, k := range kept {
+		rows = append(rows, values[k])
+	}
 	return rows, lastFault != nil, err
 }
 

@@ -102,10 +102,7 @@ func (w *workbench) jupyter(program string, arguments ...string) (string, error)
 	return string(output), err
 }
 
-type executedCell struct {
-	Outputs  json.RawMessage
-	Metadata struct{ Execution map[string]string }
-}
+type executedCell struct{ Outputs json.RawMessage }
 
 // execute runs a new notebook through nbconvert.
 func (w *workbench) execute(t testing.TB, name, kernel string, cells ...string) []executedCell {
@@ -151,6 +148,10 @@ func TestRealJupyter(t *testing.T) {
 	w.install(t)
 	t.Run("nbconvert", w.testNbconvert)
 	t.Run("a failed magic", w.testFailedMagic)
+	t.Run("an outside module", func(t *testing.T) {
+		wantOutputs(t, w.execute(t, "outside.ipynb", "salamander", "%%\nfmt.Println(1)", `import "github.com/google/go-cmp/cmp"`,
+			"%%\nfmt.Println(\"equal:\", cmp.Equal(1, 1))"), map[int]string{2: "equal: true"})
+	})
 	t.Run("stock GoNB", w.testStockGoNB)
 	t.Run("the local model stays loaded", w.testLocalModel)
 	t.Run("offline pages", func(t *testing.T) { w.testOfflinePages(t, b) })

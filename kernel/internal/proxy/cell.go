@@ -3,9 +3,11 @@ package proxy
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	source "github.com/salamander-cot/gonb-salamander"
 	"github.com/salamander-cot/gonb-salamander/kernel/internal/verbs"
 	"github.com/salamander-cot/gonb-salamander/plots"
 )
@@ -16,12 +18,15 @@ type cell struct {
 	magics map[int]verbs.Magic // by line
 	resets []int               // lines of %reset, which makes a new go.mod
 	hasGo  bool
+	// importsOthers errs on the side of true.
+	importsOthers bool
 }
 
 var (
 	magicLine    = regexp.MustCompile(`^[ \t]*(%%?)salamander(?:[ \t]+|$)`)
 	otherCell    = regexp.MustCompile(`^%%(?:writefile|script|bash|sh)\b`)
 	resetLine    = regexp.MustCompile(`^%reset\b`)
+	modulePath   = regexp.MustCompile(`"[\w-]+\.[\w.-]+/[\w./-]+"`)
 	emptyCommand = regexp.MustCompile(`(?m)^[%!][ \t]+$`)
 )
 
@@ -35,6 +40,8 @@ func parseCell(code string) cell {
 	if otherCell.MatchString(code) {
 		return c
 	}
+	c.importsOthers = strings.Contains(code, "%autoget") || strings.Contains(code, "import") &&
+		slices.ContainsFunc(modulePath.FindAllString(code, -1), func(path string) bool { return !strings.Contains(path, source.Module) })
 	for i := 0; i < len(c.lines); i++ {
 		m := magicLine.FindStringSubmatch(c.lines[i])
 		if m == nil {

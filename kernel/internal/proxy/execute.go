@@ -95,6 +95,13 @@ func (p *proxy) rewrite(c cell, e *execution) ([]string, error) {
 		c.lines[i] += "\n" + p.requireLine()
 	}
 	e.unfinished = len(c.magics)
+	// GoNB's `go get` before each cell takes longer than linking the library, so it waits for a first outside import.
+	if c.importsOthers && !p.fetches {
+		p.fetches = true
+		return append(c.lines, "%autoget"), nil
+	} else if c.hasGo && !p.fetches {
+		return append(c.lines, "%noautoget"), nil
+	}
 	return c.lines, nil
 }
 

@@ -17,6 +17,7 @@ type proxy struct {
 	running *execution
 	// ready is true once the notebook's go.mod and imports know the library.
 	ready       bool
+	fetches     bool   // a cell has imported an outside module
 	libraryCell string // the id of the cell whose output holds ECharts
 	secrets     secrets
 }
