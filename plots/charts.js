@@ -22,7 +22,7 @@ async function salamanderStart(packed) {
       axis.axisLabel = { ...axis.axisLabel, color: ink };
       Object.assign(axis, { nameTextStyle: { color: ink }, splitLine: faint, axisTick: { show: false } });
     }
-    for (const map of option.visualMap || []) Object.assign(map, { textStyle: { color: ink }, itemWidth: 12, precision: 3 });
+    for (const map of option.visualMap || []) Object.assign(map, { textStyle: { color: ink }, itemWidth: 12, precision: 3, inactiveColor: "transparent" });
     for (const series of option.series) {
       if (series.markLine) Object.assign(series.markLine, { precision: 12, lineStyle: { ...series.markLine.lineStyle, color: ink } });
       if (series.type === "heatmap") series.emphasis = { itemStyle: { borderColor: ink, borderWidth: 2 } };
