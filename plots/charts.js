@@ -24,9 +24,11 @@ async function salamanderStart(packed) {
     }
     for (const map of option.visualMap || []) Object.assign(map, { textStyle: { color: ink }, itemWidth: 12, precision: 3, inactiveColor: "transparent" });
     for (const series of option.series) {
-      if (series.markLine) Object.assign(series.markLine, { precision: 12, lineStyle: { ...series.markLine.lineStyle, color: ink } });
-      if (series.type === "heatmap") series.emphasis = { itemStyle: { borderColor: ink, borderWidth: 2 } };
+      if (series.markLine) Object.assign(series.markLine, { precision: 12, lineStyle: { color: ink, ...series.markLine.lineStyle } });
+      if (series.type === "heatmap") Object.assign(series, { emphasis: { itemStyle: { borderColor: ink, borderWidth: 2 } }, label: { ...series.label, color: ink } });
     }
+    if (option.radar) Object.assign(option.radar, { axisName: { color: ink }, splitLine: faint, axisLine: faint });
+    option.legend = { ...option.legend, textStyle: { color: ink }, pageTextStyle: { color: ink }, data: option.legend.data?.filter((name) => name) };
     option.animation = false;
     option.tooltip = { confine: true, formatter: (item) => element("div", "max-width:420px;white-space:normal", item.name) };
     return option;
@@ -54,7 +56,7 @@ async function salamanderStart(packed) {
     const redraw = () => {
       if (!box.isConnected) return;
       chart.resize({ width: box.clientWidth || chart.getWidth(), height: spec.height });
-      chart.setOption(themed(spec.option, getComputedStyle(box).color || "#888"));
+      chart.setOption(themed(structuredClone(spec.option), getComputedStyle(box).color || "#888"));
     };
     redraw();
     redraws.push(redraw);

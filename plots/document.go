@@ -21,6 +21,7 @@ type document struct {
 	tables      []*Table
 	comparisons []comparison
 	warnings    []salamander.Warning
+	run         *salamander.Run
 	command     string // repeats the run
 }
 
@@ -40,6 +41,22 @@ func describe(r salamander.Result) (d document, err error) {
 		d = attributionDocument(r)
 	case *salamander.Evaluation:
 		d = evaluationDocument(r)
+	case *salamander.Suite:
+		d = suiteDocument(r)
+	case *salamander.Correlation:
+		d = correlationDocument(r)
+	case *salamander.Ranking:
+		d = rankingDocument(r)
+	case *salamander.Perturbation:
+		d = perturbationDocument(r)
+	case *salamander.Convergence:
+		d = convergenceDocument(r)
+	case *salamander.Theorems:
+		d = theoremsDocument(r)
+	case *salamander.Comparison:
+		d = comparisonDocument(r)
+	case *excerpt:
+		return r.document, nil
 	case *salamander.Demo:
 		d = document{title: "Demo " + r.Name, charts: []*Chart{textChart(r, nil)}, finding: fmt.Sprintf("Shots: %d. Expressions: %d.", len(r.Shots), len(r.Expressions))}
 	case *salamander.Plan:
@@ -97,9 +114,21 @@ func sampleFact(s salamander.Sample) string {
 func planDocument(p *salamander.Plan) document {
 	t := (&Table{Name: "plan"}).
 		add("Plan", strings.Join(strings.Fields(p.Study+" "+p.Estimator+" "+p.Reward), ", ")).
-		add("Model", modelFact(p.Endpoint)).
-		add("Problems", sampleFact(p.Data)).
-		add("Requests", fmt.Sprintf("%d, of which %d cached and %d to send", p.Requests, p.Cached, p.Missing)).
+		add("Model", modelFact(p.Endpoint))
+	if len(p.Parts) == 0 {
+		t.add("Problems", sampleFact(p.Data))
+	}
+	for _, part := range p.Parts {
+		name := part.Data
+		if part.Shots > 0 {
+			name = shotsLabel(part.Shots) + " " + name
+		}
+		t.add("Demos", fmt.Sprintf("%s: %d, with %d problems for values and %d for accuracy", name, part.Demos, part.Problems, part.HeldOut))
+	}
+	if p.Saved > 0 {
+		t.add("Saved", fmt.Sprintf("%d evaluations, which need no requests", p.Saved))
+	}
+	t.add("Requests", fmt.Sprintf("%d, of which %d cached and %d to send", p.Requests, p.Cached, p.Missing)).
 		add("Tokens", fmt.Sprintf("about %d prompt and %s (at most %d)", p.PromptTokens, completionTokens(p.CompletionTokens, p.ReasoningTokens), p.MaxCompletionTokens))
 	if !math.IsNaN(float64(p.Cost)) {
 		t.add("Cost", fmt.Sprintf("about %s, or %s if every reply hits the cap", money(float64(p.Cost)), money(float64(p.MaxCost))))

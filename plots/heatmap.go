@@ -14,75 +14,105 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
-// A heatMap has a row for each expression and a column for each problem.
+// A heatMap colours a grid of values, from −largest to largest. A NaN is left blank.
 type heatMap struct {
-	*salamander.Attribution
-	largest float64
+	rows, columns []string
+	cells         [][]heatCell // by row
+	axis          string       // names the columns
+	largest       float64
+	low, high     string // the legend's ends
+	numbered      bool   // each cell shows its value
 }
 
-func heatMapChart(a *salamander.Attribution) *Chart {
-	h := heatMap{Attribution: a}
+type heatCell struct {
+	value float64
+	tip   string
+}
+
+func valuesHeatMap(a *salamander.Attribution) *Chart {
+	h := heatMap{axis: "Problem", cells: make([][]heatCell, len(a.Expressions))}
+	for i, e := range a.Expressions {
+		h.rows = append(h.rows, expressionLabel(i, e.Text))
+	}
 	for _, p := range a.Problems {
-		for _, v := range p.Values {
-			h.largest = max(h.largest, math.Abs(v))
+		h.columns = append(h.columns, p.ID)
+		for i, v := range p.Values {
+			h.largest, h.cells[i] = max(h.largest, math.Abs(v)), append(h.cells[i], heatCell{v, fmt.Sprintf("Problem %s, expression %d: %+.3f", p.ID, i+1, v)})
 		}
 	}
 	h.largest = cmp.Or(h.largest, 1)
-	return &Chart{
-		Name: "heatmap", Caption: "Each expression's value on each problem.",
-		ECharts: h.live(), pixels: 115 + 26*len(a.Expressions), cells: newCellDetails(a), still: h.still,
-	}
+	h.low, h.high = valueEnds(h.largest)
+	c := h.chart("heatmap", "Each expression's value on each problem.")
+	c.cells = newCellDetails(a)
+	return c
 }
 
-func (h heatMap) labels() (labels []string) {
-	for i, e := range h.Expressions {
-		labels = append(labels, expressionLabel(i, e.Text))
-	}
-	return labels
+func valueEnds(largest float64) (low, high string) {
+	return minus(fmt.Sprintf("%+.2g hurts", -largest)), fmt.Sprintf("%+.2g helps", largest)
 }
 
-func (h heatMap) ends() (low, high string) {
-	return minus(fmt.Sprintf("%+.2g hurts", -h.largest)), fmt.Sprintf("%+.2g helps", h.largest)
+func (h heatMap) chart(name, caption string) *Chart {
+	return &Chart{Name: name, Caption: caption, ECharts: h.live(), pixels: 115 + 26*len(h.rows), still: h.still}
+}
+
+// strongest leaves numbers readable.
+func (h heatMap) strongest() float64 {
+	if h.numbered {
+		return textShade
+	}
+	return 1
 }
 
 func (h heatMap) live() *charts.HeatMap {
-	var ids []string
+	var columns, colours []string
 	var data []opts.HeatMapData
-	for k, p := range h.Problems {
-		ids = append(ids, shorten(p.ID, 12))
-		for i, v := range p.Values {
-			data = append(data, opts.HeatMapData{Name: fmt.Sprintf("Problem %s, expression %d: %+.3f", p.ID, i+1, v), Value: []any{k, i, v}})
+	for k, name := range h.columns {
+		columns = append(columns, shorten(name, 12))
+		for i, row := range h.cells {
+			if v := row[k].value; h.numbered && !math.IsNaN(v) {
+				data = append(data, opts.HeatMapData{Name: row[k].tip, Value: []any{k, i, math.Round(100*v) / 100}})
+			} else if !math.IsNaN(v) {
+				data = append(data, opts.HeatMapData{Name: row[k].tip, Value: []any{k, i, v}})
+			}
 		}
 	}
-	low, high := h.ends()
-	colours := []string{css(shade(-1, 1)), css(shade(-0.5, 1)), css(shade(0, 1)), css(shade(0.5, 1)), css(shade(1, 1))}
+	for share := -1.0; share <= 1; share += 0.5 {
+		colours = append(colours, css(shade(share, h.strongest())))
+	}
 	chart := charts.NewHeatMap()
 	chart.SetGlobalOptions(
-		charts.WithYAxisOpts(rowAxis(h.labels())),
-		charts.WithXAxisOpts(opts.XAxis{Type: "category", Data: ids, Name: "Problem", NameLocation: "middle", NameGap: 26}),
+		charts.WithYAxisOpts(rowAxis(h.rows)),
+		charts.WithXAxisOpts(opts.XAxis{Type: "category", Data: columns, Name: h.axis, NameLocation: "middle", NameGap: 26}),
 		charts.WithGridOpts(opts.Grid{Left: "12", Right: "20", Top: "44", Bottom: "28", ContainLabel: opts.Bool(true)}),
 		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(false)}),
 		charts.WithVisualMapOpts(opts.VisualMap{
-			Type: "continuous", Min: float32(-h.largest), Max: float32(h.largest), Text: []string{high, low},
+			Type: "continuous", Min: float32(-h.largest), Max: float32(h.largest), Text: []string{h.high, h.low},
 			Orient: "horizontal", Right: "14", Top: "0", InRange: &opts.VisualMapInRange{Color: colours},
 		}),
 	)
-	return chart.AddSeries("value", data)
+	return chart.AddSeries("value", data, charts.WithLabelOpts(opts.Label{Show: opts.Bool(h.numbered)}))
 }
 
 // DataRange implements plot.DataRanger.
 func (h heatMap) DataRange() (left, right, bottom, top float64) {
-	return -0.5, float64(len(h.Problems)) - 0.5, 0.5 - float64(len(h.Expressions)), 0.5
+	return -0.5, float64(len(h.columns)) - 0.5, 0.5 - float64(len(h.rows)), 0.5
 }
 
 // Plot implements plot.Plotter.
 func (h heatMap) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
-	gap := min(0.25, (x(1)-x(0))/20)
-	for k, problem := range h.Problems {
-		for i, v := range problem.Values {
+	gap, centred := min(0.25, (x(1)-x(0))/20), textStyle(fontSize-1)
+	centred.XAlign, centred.YAlign = draw.XCenter, draw.YCenter
+	for i, cells := range h.cells {
+		for k, cell := range cells {
+			if math.IsNaN(cell.value) {
+				continue
+			}
 			column, row := float64(k), float64(-i)
-			fill(c, onWhite(shade(v/h.largest, 1)), x(column-0.5)+gap, y(row-0.5)+0.25, x(column+0.5)-gap, y(row+0.5)-0.25)
+			fill(c, onWhite(shade(cell.value/h.largest, h.strongest())), x(column-0.5)+gap, y(row-0.5)+0.25, x(column+0.5)-gap, y(row+0.5)-0.25)
+			if h.numbered {
+				c.FillText(centred, vg.Point{X: x(column), Y: y(row)}, minus(fmt.Sprintf("%.2f", cell.value)))
+			}
 		}
 	}
 }
@@ -90,21 +120,20 @@ func (h heatMap) Plot(c draw.Canvas, p *plot.Plot) {
 func (h heatMap) still(width vg.Length) (vg.Length, func(draw.Canvas)) {
 	small := textStyle(fontSize - 0.5)
 	var widest vg.Length
-	for _, problem := range h.Problems {
-		widest = max(widest, small.Width(shorten(problem.ID, 8))+5)
+	for _, name := range h.columns {
+		widest = max(widest, small.Width(shorten(name, 8))+5)
 	}
 	var ticks plot.ConstantTicks
-	for k, step := 0, int(math.Ceil(float64(widest)*float64(len(h.Problems))/float64(0.55*width))); k < len(h.Problems); k += step {
-		ticks = append(ticks, plot.Tick{Value: float64(k), Label: shorten(h.Problems[k].ID, 8)})
+	for k, step := 0, int(math.Ceil(float64(widest)*float64(len(h.columns))/float64(0.55*width))); k < len(h.columns); k += step {
+		ticks = append(ticks, plot.Tick{Value: float64(k), Label: shorten(h.columns[k], 8)})
 	}
 	p := newPlot()
 	p.Add(h)
-	p.X.Label.Text, p.X.Width, p.X.Tick.Marker, p.Y.Tick.Marker = "Problem", 0, ticks, rowTicks(h.labels(), width)
+	p.X.Label.Text, p.X.Width, p.X.Tick.Marker, p.Y.Tick.Marker = h.axis, 0, ticks, rowTicks(h.rows, width)
 	const legendHeight = 15
-	return vg.Length(32 + legendHeight + 12*len(h.Expressions)), func(c draw.Canvas) {
+	return vg.Length(32 + legendHeight + 12*len(h.rows)), func(c draw.Canvas) {
 		p.Draw(draw.Crop(c, 2, -4, 2, -legendHeight))
-		low, high := h.ends()
-		drawLegend(c, vg.Point{X: c.Max.X - 4, Y: c.Max.Y - 11}, low, high, 1)
+		drawLegend(c, vg.Point{X: c.Max.X - 4, Y: c.Max.Y - 11}, h.low, h.high, h.strongest())
 	}
 }
 

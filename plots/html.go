@@ -31,6 +31,7 @@ func render(name string, data any) (string, error) {
 type cellView struct{ Text, Align string }
 
 type tableView struct {
+	Title  string
 	Header []cellView
 	Rows   [][]cellView
 }
@@ -42,6 +43,7 @@ func (t *Table) view() (v tableView) {
 		}
 		return cellView{oneLine(fmt.Sprint(value)), "left"}
 	}
+	v.Title = t.title
 	for i, name := range t.header {
 		v.Header = append(v.Header, cell(i, name))
 	}
@@ -121,11 +123,13 @@ func WriteReport(path string, r salamander.Result) error {
 	if err != nil {
 		return err
 	}
-	switch r := r.(type) {
-	case *salamander.Attribution:
-		v.Provenance, v.Comparisons = provenance(r.Run), extremes(r)
-	case *salamander.Evaluation:
-		v.Provenance = provenance(r.Run)
+	if e, ok := r.(*excerpt); ok {
+		r = e.Result
+	} else if a, ok := r.(*salamander.Attribution); ok {
+		v.Comparisons = extremes(a)
+	}
+	if d.run != nil {
+		v.Provenance = provenance(*d.run)
 	}
 	data, err := salamander.MarshalResult(r)
 	if err != nil {

@@ -108,7 +108,7 @@ func (m *markedText) still(width vg.Length) (vg.Length, func(draw.Canvas)) {
 			}
 		}
 		if m.largest > 0 {
-			low, high := heatMap{largest: m.largest}.ends()
+			low, high := valueEnds(m.largest)
 			drawLegend(c, vg.Point{X: width - margin, Y: margin}, low, high, textShade)
 		}
 	}

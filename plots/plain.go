@@ -87,6 +87,9 @@ func (m *markedText) plain(colour bool) string {
 
 func (t *Table) plain() string {
 	var out strings.Builder
+	if t.title != "" {
+		fmt.Fprintln(&out, t.title)
+	}
 	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	if t.header != nil {
 		fmt.Fprintln(w, strings.Join(t.header, "\t"))

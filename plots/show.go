@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"math"
 	"os"
 	"path/filepath"
 	"time"
@@ -148,6 +149,18 @@ func ProgressLine(p salamander.Progress) string {
 		line += " of about " + money(p.Cost+p.CostLeft)
 	}
 	return Printable(line)
+}
+
+// CostLine says in one line what a plan has left to pay for.
+func CostLine(p *salamander.Plan) string {
+	if p.Missing == 0 {
+		return "Nothing to send: every evaluation is saved or cached."
+	}
+	line := fmt.Sprintf("To send: %d requests, with about %d prompt and %s tokens", p.Missing, p.PromptTokens, completionTokens(p.CompletionTokens, p.ReasoningTokens))
+	if !math.IsNaN(float64(p.Cost)) {
+		line += ", for about " + money(float64(p.Cost))
+	}
+	return line + fmt.Sprintf(". Saved or cached: %d.", p.Saved+p.Cached)
 }
 
 // Progress returns a function for [salamander.Lab.Progress] that updates one line in place, a few times a second.

@@ -2,6 +2,7 @@ package plots
 
 import (
 	"fmt"
+	"image/color"
 	"math"
 	"strings"
 
@@ -18,15 +19,19 @@ func valueTip(e salamander.ExpressionValue) string {
 	return fmt.Sprintf("%s: %v (%v to %v), %s", oneLine(e.Text), signed(e.Mean), signed(e.Low), signed(e.High), e.Verdict)
 }
 
+// signColour is pale for what is undecided.
+func signColour(value float64, verdict string) color.NRGBA {
+	if verdict == salamander.Undecided {
+		return shade(math.Copysign(1, value), 0.42)
+	}
+	return shade(math.Copysign(1, value), 1)
+}
+
 func attributionDocument(a *salamander.Attribution) document {
 	var means bars
 	expressions := &Table{Name: "expressions", header: []string{"number", "mean", "low", "high", "positives", "verdict", "expression"}}
 	for i, e := range a.Expressions {
-		strength := 1.0
-		if e.Verdict == salamander.Undecided {
-			strength = 0.42
-		}
-		means = append(means, bar{expressionLabel(i, e.Text), valueTip(e), e.Mean, float64(e.Low), float64(e.High), shade(math.Copysign(1, e.Mean), strength)})
+		means = append(means, bar{expressionLabel(i, e.Text), valueTip(e), e.Mean, float64(e.Low), float64(e.High), signColour(e.Mean, e.Verdict)})
 		expressions.add(i+1, signed(e.Mean), signed(e.Low), signed(e.High), e.Positives, e.Verdict, e.Text)
 	}
 	values := &Table{Name: "values", header: []string{"problem", "number", "expression", "value"}, hidden: true}
@@ -35,7 +40,7 @@ func attributionDocument(a *salamander.Attribution) document {
 			values.add(p.ID, i+1, a.Expressions[i].Text, signed(v))
 		}
 	}
-	method, flags := fmt.Sprintf("%s reward, %s estimator", a.Reward, a.Estimator), []string{"--reward", a.Reward, "--estimator", a.Estimator}
+	method, flags := fmt.Sprintf("%s reward, %s estimator", a.Reward, a.Estimator), []string{"attribute", resultFile, "--reward", a.Reward, "--estimator", a.Estimator}
 	if a.Samples > 0 {
 		method, flags = fmt.Sprintf("%s (m = %d)", method, a.Samples), append(flags, "--samples", fmt.Sprint(a.Samples))
 	} else if a.Estimator == "paired" {
@@ -48,11 +53,11 @@ func attributionDocument(a *salamander.Attribution) document {
 		flags = append(flags, "--lambda", fmt.Sprint(a.Lambda))
 	}
 	return document{
-		title: "Attribution of " + demoName(a.Demo), finding: a.Finding(), command: repeatCommand("attribute", a.Run, flags...),
+		title: "Attribution of " + demoName(a.Demo), finding: a.Finding(), run: &a.Run, command: repeatCommand(a.Run, flags...),
 		charts: []*Chart{
 			textChart(a.Demo, a.Expressions),
 			means.chart("values", "Mean Shapley values with 95% intervals. Pale bars are undecided.", "Mean Shapley value ("+a.Reward+")"),
-			heatMapChart(a),
+			valuesHeatMap(a),
 		},
 		tables: []*Table{expressions, metricsTable(a), runTable(a.Run, fmt.Sprintf("%s, %d evaluations", method, a.Evaluations)), values},
 	}
@@ -83,18 +88,22 @@ func metricsTable(a *salamander.Attribution) *Table {
 	return t.add("NoE", a.NoE, "", "", "expressions")
 }
 
-func runTable(r salamander.Run, method string) *Table {
+func costFact(r salamander.Run) string {
 	u := r.Usage
 	cost := fmt.Sprintf("%d requests and %d cache hits; %d prompt and %s tokens; %.1f s",
 		u.Requests, u.CacheHits, u.PromptTokens, completionTokens(u.CompletionTokens, u.ReasoningTokens), r.Seconds)
 	if r.Price != (salamander.Price{}) {
 		cost += "; " + money(float64(u.Cost))
 	}
+	return cost
+}
+
+func runTable(r salamander.Run, method string) *Table {
 	return (&Table{Name: "run"}).
 		add("Model", modelFact(r.Endpoint)).
 		add("Problems", fmt.Sprintf("%s, seed %d", sampleFact(r.Data), r.Seed)).
 		add("Method", method).
-		add("Cost", cost).
+		add("Cost", costFact(r)).
 		add("Status", r.Status)
 }
 
@@ -102,25 +111,26 @@ func evaluationDocument(e *salamander.Evaluation) document {
 	var accuracies bars
 	t := &Table{Name: "accuracy", header: []string{"prompt", "accuracy", "low", "high", "difference", "difference low", "difference high"}}
 	for i, c := range e.Conditions {
-		colour, share := shade(0, 1), func(v salamander.Float) number { return number{float64(v), "%.3f"} }
+		colour, p := shade(0, 1), accuracyPoint(0, c.Name, c.Accuracy, c.Interval)
 		if colour.A = 150; i == 0 {
 			colour = blue
 		}
-		accuracies = append(accuracies, bar{c.Name, fmt.Sprintf("%s: %.1f%% (%.1f%% to %.1f%%)", c.Name, 100*c.Accuracy, 100*c.Low, 100*c.High),
-			100 * c.Accuracy, 100 * float64(c.Low), 100 * float64(c.High), colour})
-		t.add(c.Name, share(salamander.Float(c.Accuracy)), share(c.Low), share(c.High),
-			number{c.Difference, "%+.3f"}, number{float64(c.DifferenceInterval.Low), "%+.3f"}, number{float64(c.DifferenceInterval.High), "%+.3f"})
+		accuracies = append(accuracies, bar{c.Name, p.tip, p.y, p.low, p.high, colour})
+		t.add(c.Name, share(c.Accuracy), share(c.Low), share(c.High), change(c.Difference), change(c.DifferenceInterval.Low), change(c.DifferenceInterval.High))
 	}
 	return document{
-		title: "Evaluation of " + demoName(e.Demo), finding: e.Finding(), command: repeatCommand("evaluate", e.Run),
+		title: "Evaluation of " + demoName(e.Demo), finding: e.Finding(), run: &e.Run, command: repeatCommand(e.Run, "evaluate", resultFile),
 		charts: []*Chart{accuracies.chart("accuracy", "Accuracy with 95% intervals.", "Accuracy (%)")},
 		tables: []*Table{t, runTable(e.Run, fmt.Sprintf("%d evaluations; differences from the demo are paired", e.Evaluations))},
 	}
 }
 
-// repeatCommand takes the demo from the result's own file, which holds its exact text and players.
-func repeatCommand(verb string, r salamander.Run, flags ...string) string {
-	words := append([]string{"salamander", verb, "result.json"}, flags...)
+// resultFile stands for the demo in a command, since the result holds its exact text and players.
+const resultFile = "result.json"
+
+// repeatCommand adds a run's settings to a verb and its own arguments.
+func repeatCommand(r salamander.Run, verb ...string) string {
+	words := append([]string{"salamander"}, verb...)
 	add := func(flag string, value any) {
 		if text := fmt.Sprint(value); text != "" && text != "0" && text != "NaN" {
 			words = append(words, "--"+flag+"="+text)

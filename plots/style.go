@@ -19,6 +19,9 @@ var (
 	grey   = color.NRGBA{0x88, 0x88, 0x88, 0xff}
 )
 
+// palette tells series apart. After the first two, it follows Okabe and Ito's.
+var palette = []color.NRGBA{blue, orange, {0x00, 0x9e, 0x73, 0xff}, {0xcc, 0x79, 0xa7, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, {0xb8, 0xa0, 0x00, 0xff}, grey}
+
 // shade colours a share of the largest value, from −1 to 1. It is translucent, so it suits light and dark pages.
 func shade(share, strongest float64) color.NRGBA {
 	c := blue

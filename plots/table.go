@@ -13,9 +13,10 @@ import (
 
 // A Table is part of a result as rows. Get one from [Tables].
 type Table struct {
-	// Name is "expressions", "metrics", "run" or "values" for an attribution, and "accuracy" or "run" for an evaluation.
+	// Name is such as "expressions" or "run". docs/notebooks.md lists each result's.
 	Name string
 
+	title  string
 	header []string // nil for a list of facts
 	rows   [][]any  // strings, ints and numbers
 	hidden bool     // for export only

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
 )
 
@@ -31,6 +32,8 @@ type AttributeOptions struct {
 	Budget int
 	// Lambda is the penalty of CoSP-λ. CoSP-0 and CoSP-1 are always given too.
 	Lambda float64
+	// Scale, if set here or by `%salamander use`, gives Limit and the estimator the defaults that the experiments have.
+	Scale string
 }
 
 // Attribute computes each expression's Shapley value on each problem, and their means.
@@ -77,24 +80,17 @@ func (l Lab) PlanAttribute(ctx context.Context, demo *Demo, problems Problems, o
 
 // attribution checks everything, fills in a's settings, and returns the work to do.
 func (l Lab) attribution(ctx context.Context, a *Attribution, demo *Demo, problems Problems, o AttributeOptions, planning bool) (_ *session, st study[game], err error) {
-	parsed, err := demo.parsed()
-	if err != nil {
+	scale, err := chooseScale(o.Scale, "")
+	if err := cmp.Or(err, notNegative("--lambda", o.Lambda), notNegative("--precision", o.Precision), checkReward(o.Reward)); err != nil {
 		return nil, st, err
 	}
-	n := len(parsed.Players)
-	if n == 0 {
-		return nil, st, errNoExpressions
-	}
-	if err := cmp.Or(notNegative("--lambda", o.Lambda), notNegative("--precision", o.Precision),
-		oneOf("--reward", o.Reward, auto, answer.Confidence, answer.Logprob, answer.Logit, answer.Correct, answer.Likelihood)); err != nil {
-		return nil, st, err
-	}
+	o = scale.fill(o)
 	if o.Precision > 0 && o.Shard != "" {
 		return nil, st, badOption("--precision depends on all the problems, so it cannot go with --shard; give the shards a --limit")
 	} else if o.Precision > 0 {
 		o.Limit = cmp.Or(o.Limit, len(problems.Rows))
 	}
-	e, err := chooseEstimator(&a.Header, n, o)
+	parsed, e, err := playersOf(demo, &a.Header, o)
 	if err != nil {
 		return nil, st, err
 	}
@@ -126,4 +122,16 @@ func (l Lab) attribution(ctx context.Context, a *Attribution, demo *Demo, proble
 		}
 	}
 	return s, st, nil
+}
+
+// playersOf checks that a demo can be attributed, and chooses its estimator.
+func playersOf(demo *Demo, h *Header, o AttributeOptions) (*prompt.Demo, estimator, error) {
+	parsed, err := demo.parsed()
+	if err != nil {
+		return nil, estimator{}, err
+	} else if len(parsed.Players) == 0 {
+		return nil, estimator{}, errNoExpressions
+	}
+	e, err := chooseEstimator(h, len(parsed.Players), o)
+	return parsed, e, err
 }

@@ -77,7 +77,7 @@ type ProblemValues struct {
 	Correct     bool      `json:"correct"`
 	Evaluations int       `json:"evaluations"`
 
-	Question string `json:"question"`
+	Question string `json:"question,omitempty"` // experiments leave it out
 	// Contrasts show, for each expression, the replies that most moved its value. They index Replies.
 	// Only the first 200 problems of the shuffle have them.
 	Contrasts []Contrast `json:"contrasts,omitempty"`

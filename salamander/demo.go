@@ -137,3 +137,11 @@ func (d *Demo) with(coalition []int) (*prompt.Demo, func(int) bool, error) {
 	}
 	return p, func(i int) bool { return slices.Contains(coalition, i) }, nil
 }
+
+func (d *Demo) expressionTexts() []string {
+	texts := make([]string, len(d.Expressions))
+	for i, e := range d.Expressions {
+		texts[i] = e.Text
+	}
+	return texts
+}

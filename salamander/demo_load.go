@@ -77,6 +77,10 @@ func storedDemo(text, players string) (*Demo, error) {
 		d = r.Demo
 	case *Evaluation:
 		d = r.Demo
+	case *Convergence:
+		d = r.Demo
+	case *Perturbation:
+		d = r.Attribution.Demo
 	default:
 		return nil, fmt.Errorf("a result of %s holds no demo", r.Head().Kind)
 	}

@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -172,26 +171,6 @@ func (l Lab) resolve() (Lab, error) {
 	var err error
 	l.Home, err = files.Home(l.Home)
 	return l, err
-}
-
-// withNotebookDefaults applies what `%salamander use` has set. Its model and headers go only to its own URL.
-func (l Lab) withNotebookDefaults() Lab {
-	var use struct {
-		URL, Model string
-		Header     map[string]string
-	}
-	session := os.Getenv("SALAMANDER_SESSION")
-	if session == "" {
-		return l
-	}
-	if data, err := os.ReadFile(filepath.Join(session, "endpoint.json")); err != nil || json.Unmarshal(data, &use) != nil || l.URL != "" && l.URL != use.URL {
-		return l
-	}
-	if len(l.Header) == 0 {
-		l.Header = use.Header
-	}
-	l.URL, l.Model = use.URL, cmp.Or(l.Model, use.Model)
-	return l
 }
 
 // IsLocal reports whether the settings and the environment leave the Lab with the local model.

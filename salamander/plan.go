@@ -19,6 +19,9 @@ type Plan struct {
 	Data      Sample   `json:"data"`
 	Estimator string   `json:"estimator,omitempty"`
 	Reward    string   `json:"reward,omitempty"`
+	// Parts are an experiment's sizes, and Saved the evaluations in its saved per-demo results, which need no requests.
+	Parts []PlanPart `json:"parts,omitempty"`
+	Saved int        `json:"saved,omitempty"`
 
 	Requests int `json:"requests"` // distinct ones, cached or not
 	Cached   int `json:"cached"`
@@ -36,6 +39,15 @@ type Plan struct {
 	work *plannedWork // for [Lab.WriteBatch]
 }
 
+// A PlanPart is the demos of one data set and shot count.
+type PlanPart struct {
+	Data     string `json:"data"`
+	Shots    int    `json:"shots,omitempty"`
+	Demos    int    `json:"demos"`
+	Problems int    `json:"problems"`
+	HeldOut  int    `json:"held_out"`
+}
+
 // Without stored replies to measure, arithmetic prose is taken to run at these rates.
 const (
 	bytesPerToken  = 3.0
@@ -50,8 +62,11 @@ type plannedWork struct {
 	seed    int64
 	profile endpoint.Profile
 	assumed bool
-	survey  func(context.Context, *session, visitor) error
+	survey  survey
 }
+
+// A survey visits the requests of some work.
+type survey func(context.Context, *session, visitor) error
 
 // A visitor is told of a request, with nil if its reply is missing.
 type visitor func(store.Key, endpoint.Request, *endpoint.Reply) error
@@ -95,9 +110,17 @@ func (st study[T]) survey(ctx context.Context, s *session, visit visitor) error 
 }
 
 func (st study[T]) plan(ctx context.Context, s *session, plan Plan) (*Plan, error) {
+	if plan.Data.Used = len(st.problems); st.needs != nil {
+		s.warn("upper-bound", "This is for all %d problems. A run stops as soon as it reaches --precision.", len(st.problems))
+	}
+	return s.price(ctx, st.survey, plan)
+}
+
+// price fills in a plan's counts.
+func (s *session) price(ctx context.Context, work survey, plan Plan) (*Plan, error) {
 	var missingBytes, generations float64
 	var seen struct{ replies, bytes, prompt, completion, reasoning float64 }
-	if err := st.survey(ctx, s, func(_ store.Key, r endpoint.Request, reply *endpoint.Reply) error {
+	if err := work(ctx, s, func(_ store.Key, r endpoint.Request, reply *endpoint.Reply) error {
 		if plan.Requests++; reply == nil {
 			plan.Missing++
 			if missingBytes += float64(r.Size()); r.Target == "" {
@@ -131,11 +154,8 @@ func (st study[T]) plan(ctx context.Context, s *session, plan Plan) (*Plan, erro
 	if s.afford(spend{plan.Missing, float64(plan.Cost)}) != nil {
 		s.warn("over-cap", "This needs more than --max-requests or --max-cost allows, so a run would cover fewer problems.")
 	}
-	if st.needs != nil {
-		s.warn("upper-bound", "This is for all %d problems. A run stops as soon as it reaches --precision.", len(st.problems))
-	}
-	plan.Header, plan.Endpoint, plan.Data.Used = *s.header, s.endpoint(), len(st.problems)
-	plan.work = &plannedWork{s.lab, s.seed, s.profile, s.assumed, st.survey}
+	plan.Header, plan.Endpoint = *s.header, s.endpoint()
+	plan.work = &plannedWork{s.lab, s.seed, s.profile, s.assumed, work}
 	return &plan, nil
 }
 

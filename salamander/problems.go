@@ -15,6 +15,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/dataset"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/starter"
 )
 
@@ -36,7 +37,7 @@ type Problems struct {
 
 // DataNames lists the data sets that [Lab.LoadProblems] knows by name.
 func DataNames() []string {
-	names := []string{"starter", "starter:demos"}
+	names := []string{"starter", "starter:demos", "paper:demos"}
 	for level := range starter.Levels {
 		names = append(names, fmt.Sprint("starter:level", level+1))
 	}
@@ -60,6 +61,8 @@ func (l Lab) LoadProblems(ctx context.Context, source string) (Problems, error) 
 		err = fmt.Errorf("%q is not a file, or one of %s", source, strings.Join(DataNames(), ", "))
 	case name == "starter:demos":
 		rows, err = starter.Demos()
+	case name == "paper:demos":
+		rows, err = paper.Demos()
 	case strings.HasPrefix(name, "starter"):
 		rows = starter.Problems(0)
 		if level, err := strconv.Atoi(strings.TrimPrefix(name, "starter:level")); err == nil {
@@ -154,7 +157,7 @@ func (ps Problems) sample(h *Header, choice selection, demos ...*Demo) ([]proble
 	s.Hash = fmt.Sprintf("%x", hash.Sum(nil))
 	slices.SortFunc(all, func(a, b problem) int { return bytes.Compare(places[a.ID], places[b.ID]) })
 
-	h.Warnings = append(h.Warnings, ps.Warnings...)
+	h.inherit(ps.Warnings)
 	window := all[skip:][:min(s.Limit, len(all)-skip)]
 	if shards > len(window) {
 		return nil, s, badOption("--shard %s needs at least %d problems, and there are %d; use fewer shards or a higher --limit", choice.shard, shards, len(window))
@@ -179,9 +182,13 @@ func (ps Problems) sample(h *Header, choice selection, demos ...*Demo) ([]proble
 	return chosen, s, nil
 }
 
+func fold(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), "")) }
+
+// wording is the same for problems that differ only in case and spacing.
+func (p problem) wording() string { return fold(p.Question + strings.Join(p.Choices, "")) }
+
 // isShotOf ignores case, spacing and the options that follow a shot's question.
 func (p problem) isShotOf(d *Demo) bool {
-	fold := func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), "")) }
 	question := fold(p.Question)
 	return slices.ContainsFunc(d.Shots, func(s Shot) bool {
 		rest, ok := strings.CutPrefix(fold(s.Question), question)

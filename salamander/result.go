@@ -44,6 +44,12 @@ func (h *Header) warn(code, format string, args ...any) {
 	}
 }
 
+func (h *Header) inherit(warnings []Warning) {
+	for _, w := range warnings {
+		h.warn(w.Code, "%s", w.Message)
+	}
+}
+
 // A Float is NaN where it is undefined, which is null in JSON.
 type Float float64
 
@@ -170,11 +176,13 @@ func WriteResult(path string, r Result) error {
 }
 
 // MarshalResult returns a result as indented JSON.
-func MarshalResult(r Result) ([]byte, error) {
+func MarshalResult(r Result) ([]byte, error) { return marshal(r, "  ") }
+
+func marshal(r Result, indent string) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false) // keeps <<2*3=6>> readable
-	encoder.SetIndent("", "  ")
+	encoder.SetIndent("", indent)
 	err := encoder.Encode(r)
 	return out.Bytes(), err
 }
@@ -184,6 +192,13 @@ var resultKinds = map[string]func() Result{
 	"batch":     func() Result { return new(Batch) },
 	"transfer":  func() Result { return new(Transfer) },
 	"cache":     func() Result { return new(Cache) },
+	"correlate": func() Result { return new(Correlation) },
+	"rank":      func() Result { return new(Ranking) },
+	"perturb":   func() Result { return new(Perturbation) },
+	"converge":  func() Result { return new(Convergence) },
+	"compare":   func() Result { return new(Comparison) },
+	"theorems":  func() Result { return new(Theorems) },
+	"suite":     func() Result { return new(Suite) },
 	"demo":      func() Result { return new(Demo) },
 	"doctor":    func() Result { return new(Diagnosis) },
 	"evaluate":  func() Result { return new(Evaluation) },
@@ -204,15 +219,21 @@ func ReadResult(path string) (Result, error) {
 	return r, nil
 }
 
-func parseResult(data []byte) (Result, error) {
-	var h Header
-	err := json.Unmarshal(data, &h)
-	switch {
+func parseHeader(data []byte) (h Header, err error) {
+	switch err := json.Unmarshal(data, &h); {
 	case err != nil || h.Format < 1:
-		return nil, fmt.Errorf("not a result of SalaMAnder: %w", cmp.Or(err, errors.New(`it has no "format"`)))
+		return h, fmt.Errorf("not a result of SalaMAnder: %w", cmp.Or(err, errors.New(`it has no "format"`)))
 	case h.Format > Format:
-		return nil, fmt.Errorf("it has format %d, and this version reads up to format %d; upgrade SalaMAnder", h.Format, Format)
-	case resultKinds[h.Kind] == nil:
+		return h, fmt.Errorf("it has format %d, and this version reads up to format %d; upgrade SalaMAnder", h.Format, Format)
+	}
+	return h, nil
+}
+
+func parseResult(data []byte) (Result, error) {
+	h, err := parseHeader(data)
+	if err != nil {
+		return nil, err
+	} else if resultKinds[h.Kind] == nil {
 		return nil, fmt.Errorf("unknown kind of result %q; a newer SalaMAnder may read it", h.Kind)
 	}
 	r := resultKinds[h.Kind]()

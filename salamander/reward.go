@@ -11,6 +11,10 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/endpoint"
 )
 
+func checkReward(name string) error {
+	return oneOf("--reward", name, auto, answer.Confidence, answer.Logprob, answer.Logit, answer.Correct, answer.Likelihood)
+}
+
 func supportedRewards(p endpoint.Profile) []string {
 	rewards := []string{answer.Correct}
 	if p.Logits {

@@ -201,18 +201,26 @@ func (s *session) endpoint() Endpoint {
 	return Endpoint{url, p.Kind, p.Version, p.Model, s.identity(), s.lab.CacheTag, p.API}
 }
 
+func (s *session) decoding() Decoding {
+	d := Decoding{s.lab.System, s.lab.ShotsAs, Float(s.lab.Temperature), s.maxTokens(), s.lab.Reasoning, s.lab.ExtraBody}
+	if slices.Contains(s.profile.Refused, "temperature") {
+		d.Temperature = Float(math.NaN())
+	}
+	return d
+}
+
 // record describes a run that ended with err, and warns of what its replies showed.
 func (s *session) record(sample Sample, leftOut bool, err error) Run {
+	return s.recordAs(counted(sample.Used, "problem"), sample, leftOut, err)
+}
+
+func (s *session) recordAs(covered string, sample Sample, leftOut bool, err error) Run {
 	r := Run{
 		Status: Complete, Version: Version, Started: s.started.UTC().Truncate(time.Second), Seconds: time.Since(s.started).Round(time.Millisecond).Seconds(),
-		Endpoint: s.endpoint(), Data: sample, Seed: s.seed, Usage: s.usage, Price: s.lab.Price,
-		Decoding: Decoding{s.lab.System, s.lab.ShotsAs, Float(s.lab.Temperature), s.maxTokens(), s.lab.Reasoning, s.lab.ExtraBody},
+		Endpoint: s.endpoint(), Data: sample, Seed: s.seed, Usage: s.usage, Price: s.lab.Price, Decoding: s.decoding(),
 	}
 	if r.Usage.Cost = Float(s.spent()); s.lab.Price == (Price{}) {
 		r.Usage.Cost = Float(math.NaN())
-	}
-	if slices.Contains(s.profile.Refused, "temperature") {
-		r.Decoding.Temperature = Float(math.NaN())
 	}
 	switch {
 	case errors.Is(err, ErrCapped):
@@ -225,7 +233,7 @@ func (s *session) record(sample Sample, leftOut bool, err error) Run {
 		r.Status = Partial
 	}
 	if err != nil {
-		s.warn("stopped-early", "The run stopped early, so this covers %s. Its replies are stored for the next run.", counted(sample.Used, "problem"))
+		s.warn("stopped-early", "The run stopped early, so this covers %s. Its replies are stored for the next run.", covered)
 	}
 	u := s.usage
 	if u.Truncated > 0 {

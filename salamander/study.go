@@ -70,18 +70,22 @@ func (st study[T]) run(ctx context.Context, s *session) (rows []T, leftOut bool,
 }
 
 func (st study[T]) explainMissing(ctx context.Context, s *session) error {
-	missing, all := 0, 0
+	missing, total := 0, 0
 	if err := st.survey(ctx, s, func(_ store.Key, _ endpoint.Request, reply *endpoint.Reply) error {
-		if all++; reply == nil {
+		if total++; reply == nil {
 			missing++
 		}
 		return nil
 	}); err != nil {
 		return err
 	}
-	return fmt.Errorf("%d of this run's %d replies are not stored; merge the shards or read the batches that have them "+
-		"(--plan with --shard counts a shard's), or run it on a server without --offline", missing, all)
+	return missingError{fmt.Errorf("%d of this run's %d replies are not stored; merge the shards or read the batches that have them "+
+		"(--plan with --shard counts a shard's), or run it on a server without --offline", missing, total)}
 }
+
+type missingError struct{ error }
+
+func (missingError) Is(target error) bool { return target == errMissing }
 
 // inDataOrder sorts what was concluded of some of the problems.
 func inDataOrder[T any](rows []T, problems []problem, id func(T) string) []T {
@@ -94,28 +98,33 @@ func inDataOrder[T any](rows []T, problems []problem, id func(T) string) []T {
 }
 
 // A tally counts what a problem's replies showed.
-type tally struct{ graded, truncated, looping, unanswered int }
+type tally struct {
+	Graded     int `json:"graded"`
+	Truncated  int `json:"truncated"`
+	Looping    int `json:"looping"`
+	Unanswered int `json:"unanswered"`
+}
 
 func tallyOf(outcomes []outcome) (t tally) {
 	for _, o := range outcomes {
 		if !o.graded {
 			continue
 		}
-		if t.graded++; o.answer == "" {
-			t.unanswered++
+		if t.Graded++; o.answer == "" {
+			t.Unanswered++
 		}
 		if o.looping {
-			t.looping++
+			t.Looping++
 		} else if o.truncated {
-			t.truncated++
+			t.Truncated++
 		}
 	}
 	return t
 }
 
 func (u *Usage) add(t tally) {
-	u.Graded += t.graded
-	u.Truncated += t.truncated
-	u.Looping += t.looping
-	u.Unanswered += t.unanswered
+	u.Graded += t.Graded
+	u.Truncated += t.Truncated
+	u.Looping += t.Looping
+	u.Unanswered += t.Unanswered
 }

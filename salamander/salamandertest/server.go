@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -49,10 +50,11 @@ type Model struct {
 type Server struct {
 	URL string
 
-	model    Model
-	server   *httptest.Server
-	requests atomic.Int64
-	slots    chan struct{}
+	model      Model
+	byQuestion map[string]salamander.Problem
+	server     *httptest.Server
+	requests   atomic.Int64
+	slots      chan struct{}
 }
 
 // NewServer starts a mock on loopback. The caller must close it.
@@ -60,6 +62,10 @@ func NewServer(model Model) *Server {
 	s := &Server{model: model, slots: make(chan struct{}, cmp.Or(max(0, model.Slots), math.MaxInt32))}
 	if model.Name == "" {
 		s.model.Name = "mock"
+	}
+	s.byQuestion = map[string]salamander.Problem{}
+	for _, p := range slices.Backward(model.Problems) {
+		s.byQuestion[p.Question] = p
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /v1/models", func(w http.ResponseWriter, _ *http.Request) {
@@ -108,7 +114,7 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 		prompt += m.Content + "\n"
 	}
 	text, strength := "5", 0.5
-	if p, end, ok := s.model.problemIn(prompt); ok {
+	if p, end, ok := s.problemIn(prompt); ok {
 		number := int(s.requests.Add(1))
 		if s.model.Intercept != nil && s.model.Intercept(w, r, number) {
 			return
@@ -148,8 +154,15 @@ func (s *Server) work(r *http.Request, number int) {
 }
 
 // problemIn finds the problem whose question comes last in the prompt.
-func (m Model) problemIn(prompt string) (found salamander.Problem, end int, ok bool) {
-	for _, p := range m.Problems {
+func (s *Server) problemIn(prompt string) (found salamander.Problem, end int, ok bool) {
+	const label = "Question: " // the usual layout needs no search
+	if i := strings.LastIndex(prompt, label); i >= 0 {
+		question, _, _ := strings.Cut(prompt[i+len(label):], "\nAnswer")
+		if p, ok := s.byQuestion[question]; ok {
+			return p, i + len(label) + len(question), true
+		}
+	}
+	for _, p := range s.model.Problems {
 		if i := strings.LastIndex(prompt, p.Question); i >= 0 && i+len(p.Question) > end {
 			found, end, ok = p, i+len(p.Question), true
 		}

@@ -10,14 +10,19 @@ type inputs struct {
 	labFlags
 }
 
-func (in inputs) open(c *call) (lab salamander.Lab, demo *salamander.Demo, problems salamander.Problems, err error) {
-	if lab, err = in.lab(c); err != nil {
+func (in inputs) open(c *call) (salamander.Lab, *salamander.Demo, salamander.Problems, error) {
+	return openInputs(c, in.labFlags, in.demoArg, in.problems)
+}
+
+func openInputs(c *call, f labFlags, arg demoArg, data func(*call, salamander.Lab) (salamander.Problems, error)) (
+	lab salamander.Lab, demo *salamander.Demo, problems salamander.Problems, err error) {
+	if lab, err = f.lab(c); err != nil {
 		return
 	}
-	if demo, err = in.load(c, lab); err != nil {
+	if demo, err = arg.load(c, lab); err != nil {
 		return
 	}
-	problems, err = in.problems(c, lab)
+	problems, err = data(c, lab)
 	return
 }
 
@@ -59,4 +64,28 @@ func (v *evaluateVerb) Run(c *call) error {
 	}
 	e, err := lab.Evaluate(c.ctx, demo, problems, options)
 	return conclude(c, v.studyFlags, lab, "", e, err)
+}
+
+type convergeVerb struct {
+	demoArg
+	dataFlag
+	scaleFlag
+	windowFlags
+	labFlags
+	rewardFlag
+	studyFlags
+}
+
+func (v *convergeVerb) Run(c *call) error {
+	lab, demo, problems, err := openInputs(c, v.labFlags, v.demoArg, v.problems)
+	if err != nil {
+		return err
+	}
+	options := &salamander.ConvergeOptions{Scale: v.Scale, Limit: v.Limit, Skip: v.Skip, Seed: v.Seed, Reward: v.Reward}
+	if v.Plan {
+		plan, err := lab.PlanConverge(c.ctx, demo, problems, options)
+		return conclude(c, v.studyFlags, lab, "", plan, err)
+	}
+	r, err := lab.Converge(c.ctx, demo, problems, options)
+	return conclude(c, v.studyFlags, lab, "", r, err)
 }

@@ -61,12 +61,12 @@ func values(v *kong.Value, partial string) []string {
 	case "model":
 		return local.Models()
 	case "demo":
-		return slices.Concat(demos, []string{"starter:demos:", "gsm8k:train:"}, paths(partial))
-	case "result":
+		return slices.Concat(demos, []string{"starter:demos:", "gsm8k:train:", "paper:demos:"}, paths(partial))
+	case "result", "first", "second":
 		return append(results, paths(partial)...)
-	case "data":
+	case "data", "pool":
 		return append(salamander.DataNames(), paths(partial)...)
-	case "file", "out":
+	case "file", "out", "results":
 		return paths(partial)
 	}
 	return nil

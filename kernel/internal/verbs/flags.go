@@ -105,7 +105,11 @@ func (f labFlags) lab(c *call) (salamander.Lab, error) {
 }
 
 type demoArg struct {
-	Demo    string `arg:"" help:"A file, a saved name, or rows such as gsm8k:train:1126 or starter:demos:11."`
+	Demo string `arg:"" help:"A file, a saved name, or rows such as gsm8k:train:1126 or starter:demos:11."`
+	playersFlag
+}
+
+type playersFlag struct {
 	Players string `choices:"auto,expressions,marked" placeholder:"auto" help:"expressions, marked (between [[ and ]]), or auto: marked if there are marks."`
 }
 
@@ -121,10 +125,14 @@ func (f dataFlag) problems(c *call, lab salamander.Lab) (salamander.Problems, er
 	return lab.LoadProblems(c.ctx, cmp.Or(f.Data, "starter"))
 }
 
+type windowFlags struct {
+	Limit int   `group:"Problems" positive:"" placeholder:"50" help:"How many problems to take from the shuffle."`
+	Skip  int   `group:"Problems" placeholder:"0" help:"How many to pass over first."`
+	Seed  int64 `group:"Problems" placeholder:"0" help:"Seed of the shuffle and of every draw."`
+}
+
 type sampleFlags struct {
-	Limit int    `group:"Problems" positive:"" placeholder:"50" help:"How many problems to take from the shuffle."`
-	Skip  int    `group:"Problems" placeholder:"0" help:"How many to pass over first."`
-	Seed  int64  `group:"Problems" placeholder:"0" help:"Seed of the shuffle and of every draw."`
+	windowFlags
 	Shard string `group:"Problems" placeholder:"I/N" help:"Take only the i-th of n equal shares of the problems."`
 }
 
@@ -136,17 +144,30 @@ type precisionFlag struct {
 	Precision float64 `group:"Spending" positive:"" placeholder:"0.02" help:"Take problems until every interval is within plus or minus this, up to --limit if given."`
 }
 
+type scaleFlag struct {
+	Scale string `group:"Method" choices:"smoke,laptop,paper" placeholder:"NAME" help:"smoke, laptop or paper: the defaults of the sizes and the estimator."`
+}
+
+type rewardFlag struct {
+	Reward string `group:"Method" choices:"auto,confidence,correct,likelihood,logprob,logit" placeholder:"auto" help:"auto, confidence, correct, likelihood, logprob or logit."`
+}
+
+type estimatorFlags struct {
+	Estimator string `group:"Method" choices:"auto,exact,paired,salama" placeholder:"auto" help:"exact, paired, salama, or auto: exact if it fits the budget, else paired."`
+	Samples   int    `group:"Method" positive:"" placeholder:"1" help:"The paper's m, for salama."`
+	Budget    int    `group:"Method" positive:"" placeholder:"64" help:"Evaluations a problem."`
+}
+
 type methodFlags struct {
-	Reward    string  `group:"Method" choices:"auto,confidence,correct,likelihood,logprob,logit" placeholder:"auto" help:"auto, confidence, correct, likelihood, logprob or logit."`
-	Estimator string  `group:"Method" choices:"auto,exact,paired,salama" placeholder:"auto" help:"exact, paired, salama, or auto: exact if it fits the budget, else paired."`
-	Samples   int     `group:"Method" positive:"" placeholder:"1" help:"The paper's m, for salama."`
-	Budget    int     `group:"Method" positive:"" placeholder:"64" help:"Evaluations a problem."`
-	Lambda    float64 `group:"Method" placeholder:"0" help:"Penalty of CoSP-λ. CoSP-0 and CoSP-1 are always given."`
+	scaleFlag
+	rewardFlag
+	estimatorFlags
+	Lambda float64 `group:"Method" placeholder:"0" help:"Penalty of CoSP-λ. CoSP-0 and CoSP-1 are always given."`
 }
 
 func (m methodFlags) options(s sampleFlags) *salamander.AttributeOptions {
 	return &salamander.AttributeOptions{
 		Limit: s.Limit, Skip: s.Skip, Seed: s.Seed, Shard: s.Shard,
-		Reward: m.Reward, Estimator: m.Estimator, Samples: m.Samples, Budget: m.Budget, Lambda: m.Lambda,
+		Reward: m.Reward, Estimator: m.Estimator, Samples: m.Samples, Budget: m.Budget, Lambda: m.Lambda, Scale: m.Scale,
 	}
 }

@@ -100,3 +100,20 @@ func (v *showVerb) Run(c *call) error {
 	}
 	return v.emit(c, cell)
 }
+
+type compareVerb struct {
+	First  string `arg:"" help:"A result's file or name."`
+	Second string `arg:"" help:"Another."`
+	Name   string `group:"Output" placeholder:"NAME" help:"Save the comparison under this name too."`
+	outputFlags
+}
+
+func (v *compareVerb) Run(c *call) error {
+	first, err := resultArg{v.First}.load()
+	second, other := resultArg{v.Second}.load()
+	if err := cmp.Or(err, other); err != nil {
+		return err
+	}
+	comparison, err := salamander.Compare(first, second)
+	return conclude(c, studyFlags{outputFlags: v.outputFlags, Name: v.Name}, salamander.Lab{}, "", comparison, err)
+}

@@ -8,16 +8,23 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
 type outputFlags struct {
-	JSON bool   `group:"Output" help:"Print the result alone, as JSON."`
-	Out  string `group:"Output" placeholder:"FILE" help:"Write the result to a file, as JSON."`
+	JSON bool     `group:"Output" help:"Print the result alone, as JSON."`
+	Out  string   `group:"Output" placeholder:"FILE" help:"Write the result to a file, as JSON."`
+	Only []string `group:"Output" placeholder:"PART,..." help:"Show only these charts and tables, or 'finding'."`
 }
 
 // check runs before the verb, so that a bad path costs no requests.
-func (f outputFlags) check() error { return checkWritable(f.Out) }
+func (f outputFlags) check() error {
+	if f.JSON && len(f.Only) > 0 {
+		return usage("--json prints the whole result, so it cannot go with --only")
+	}
+	return checkWritable(f.Out)
+}
 
 func checkWritable(path string) error {
 	if path == "" {
@@ -43,6 +50,13 @@ func (f outputFlags) write(r salamander.Result) error {
 
 func (f outputFlags) emit(c *call, r salamander.Result) error {
 	written := f.write(r)
+	if _, isPlan := r.(*salamander.Plan); len(f.Only) > 0 && !isPlan {
+		part, err := plots.Only(r, f.Only...)
+		if err != nil {
+			return errors.Join(written, usage("--only: %w", err))
+		}
+		r = part
+	}
 	if !f.JSON {
 		return errors.Join(written, c.screen.result(r))
 	}

@@ -14,8 +14,8 @@ import (
 type reportVerb struct {
 	resultArg
 	Out     string  `placeholder:"FILE" default:"salamander-report.html" help:"The file to write: .html; a chart as .png, .svg or .pdf; a table as .csv or .tex."`
-	Chart   string  `choices:"values,text,heatmap,accuracy" placeholder:"values" help:"Which chart: values, text, heatmap or accuracy."`
-	Table   string  `choices:"expressions,values,metrics,accuracy,run" placeholder:"expressions" help:"Which table: expressions, values, metrics, accuracy or run."`
+	Chart   string  `placeholder:"NAME" help:"Which chart, such as values or heatmap. A wrong name lists them."`
+	Table   string  `placeholder:"NAME" help:"Which table, such as expressions or run. A wrong name lists them."`
 	Width   float64 `positive:"" placeholder:"3.3" help:"A chart's width in inches. The default is a paper's column."`
 	Offline bool    `help:"Do not fetch ECharts. Without it, charts are still images."`
 	JSON    bool    `help:"Print the file's name as JSON."`
@@ -62,7 +62,7 @@ func (v *reportVerb) saveChart(r salamander.Result) error {
 		return err
 	}
 	if v.Chart == "" && len(charts) > 1 {
-		v.Chart = "values"
+		charts = slices.DeleteFunc(charts, func(c *plots.Chart) bool { return c.ECharts == nil }) // the demo's text is seldom what is wanted
 	}
 	chart, err := pick("chart", v.Chart, charts, func(c *plots.Chart) string { return c.Name })
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"reflect"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -38,6 +39,12 @@ type grammar struct {
 	Evaluate   evaluateVerb   `cmd:"" help:"Compare a demo's accuracy with its whiteboard's and with no demo's."`
 	Grade      gradeVerb      `cmd:"" help:"Grade a file of model outputs."`
 	Attribute  attributeVerb  `cmd:"" help:"Compute each expression's Shapley value, and CoSP."`
+	Converge   convergeVerb   `cmd:"" help:"Show how the estimators approach a demo's exact values."`
+	Suite      suiteVerb      `cmd:"" help:"List the seeded demos of the paper's experiments."`
+	Correlate  correlateVerb  `cmd:"" help:"Correlate CoSP, SSV and NoE with accuracy over suites of demos."`
+	Rank       rankVerb       `cmd:"" help:"Rank demos by CoSP, then test the ranking on other problems."`
+	Perturb    perturbVerb    `cmd:"" help:"Alter a demo's highest and lowest expression, and measure accuracy."`
+	Compare    compareVerb    `cmd:"" help:"Set two results of attribute or evaluate side by side."`
 	Show       showVerb       `cmd:"" help:"Display a saved result, or the replies behind one of its values."`
 	Report     reportVerb     `cmd:"" help:"Write a result as an HTML report, a figure or a table."`
 	Cache      cacheVerb      `cmd:"" help:"Look after the stored replies."`
@@ -159,13 +166,19 @@ func checkOverwrite(parsed *kong.Context) error {
 		if path.Flag != nil {
 			value = path.Flag.Value
 		}
-		if value == nil || value.Target.Kind() != reflect.String {
+		if value == nil {
 			continue
 		}
-		if info, err := os.Stat(value.Target.String()); err == nil && (value.Name == "out" || value.Name == "report") {
-			outputs = append(outputs, info)
-		} else if err == nil {
-			inputs = append(inputs, info)
+		names, _ := value.Target.Interface().([]string)
+		if value.Target.Kind() == reflect.String {
+			names = append(strings.Split(value.Target.String(), ","), value.Target.String())
+		}
+		for _, name := range names {
+			if info, err := os.Stat(name); err == nil && (value.Name == "out" || value.Name == "report") {
+				outputs = append(outputs, info)
+			} else if err == nil {
+				inputs = append(inputs, info)
+			}
 		}
 	}
 	for _, output := range outputs {

@@ -24,9 +24,10 @@ type useVerb struct {
 	labFlags
 	methodFlags
 	precisionFlag
+	splitFlags
 }
 
-// Files in the kernel's folder. The library reads the endpoint's, so that it holds for Go cells too.
+// Files in the kernel's folder. The library reads the endpoint, the scale and the folder of results, so that they hold for Go cells too.
 const (
 	defaultsFile = "defaults.json"
 	endpointFile = "endpoint.json"
@@ -109,10 +110,8 @@ func (v *useVerb) Run(c *call) error {
 	if err := lab.Check(); err != nil {
 		return err
 	}
-	if v.Data != "" {
-		if _, err := v.problems(c, lab); err != nil {
-			return err
-		}
+	if _, err := loadSets(c, lab, v.Data); err != nil {
+		return err
 	}
 	if err := cmp.Or(writeSessionFile(c.session, defaultsFile, defaults), writeSessionFile(c.session, endpointFile, endpoint)); err != nil {
 		return err

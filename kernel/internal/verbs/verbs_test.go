@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"flag"
+	"html"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -15,6 +16,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"github.com/kballard/go-shellquote"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
@@ -78,6 +81,9 @@ func TestTranscript(t *testing.T) {
 		"attribute buns --limit 8 --data starter:level4 --plan --price 0.15,0.60",
 		"attribute buns --limit 8 --data starter:level4 --lambda 0.5",
 		"show buns --problem 801 --expression 1",
+		"suite --data starter --shots 2 --size 3",
+		"correlate --data starter:level4 --scale smoke --plan",
+		"perturb buns --data starter:level4 --scale smoke --only finding,alterations",
 		"grade testdata/outputs.jsonl",
 		"cache",
 	} {
@@ -146,6 +152,19 @@ func TestErrors(t *testing.T) {
 		{"batch attribute starter:demos:1 --max-time 1m", 2, "unknown flag"},
 		{"batch read testdata/outputs.jsonl", 1, "line 1"},
 		{"cache merge testdata/outputs.jsonl", 1, "not a database"},
+		{"correlate --data starter --shots 3", 2, "1, 2 and 4"},
+		{"correlate --data starter --scale huge", 2, "smoke, laptop, paper"},
+		{"correlate --data starter --limit 1000", 2, "none for accuracy"},
+		{"correlate --data starter --same-problems --held-out 5", 2, "cannot go with"},
+		{"correlate --data starter --results testdata/outputs.jsonl", 1, "--results"},
+		{"correlate --data starter --offline", 1, "without --offline"},
+		{"correlate starter:demos:1 starter:demos:2 --data starter --size 2", 2, "your own"},
+		{"rank starter:demos:1 --data starter", 2, "two demos or more"},
+		{"rank starter:demos:1 starter:demos:1 --data starter", 2, "the same"},
+		{"rank starter:demos:1 starter:demos:36 --data starter --estimator exact --budget 8", 2, "demo 2"},
+		{"perturb starter:demos:1 --data starter", 1, "only one"},
+		{"converge starter:demos:1", 2, "3 to 10"},
+		{"suite --data starter --only chart", 2, "finding, suite"},
 		{"doctor --wait 5", 2, "90s"},
 		{"fetch everything", 2, "charts"},
 		{"use --limit 3", 2, "SALAMANDER_URL"},
@@ -253,5 +272,31 @@ func TestALargeResultLeavesOutLaterReplies(t *testing.T) {
 	succeed(t, "report --out "+filepath.Join(t.TempDir(), "report.html"))
 	if code, _, stderr := run(t, "show", "--problem", without, "--expression", "1"); held != 200 || code != 1 || !strings.Contains(stderr, "first 200") {
 		t.Errorf("%d problems hold replies, and another gives exit %d: %s", held, code, stderr)
+	}
+}
+
+var repeatCommand = regexp.MustCompile(`<pre>salamander (.*)</pre>`)
+
+func TestAReportsCommandRepeatsAnExperiment(t *testing.T) {
+	server := useMock(t, salamandertest.Model{Noisy: true, Base: 0.5})
+	t.Chdir(t.TempDir())
+	for _, line := range []string{
+		"correlate --data starter:level1,starter:level2 --shots 1,2 --size 2 --budget 6 --seed 3",
+		"correlate starter:demos:3 starter:demos:9,1 --data starter --same-problems",
+		"rank --data starter --samples 1 --held-out 5",
+		"perturb paper:demos:1 --data starter --skip 4 --reward correct",
+		"converge starter:demos:12 --limit 3",
+	} {
+		code, first, stderr := run(t, strings.Fields(line+" --scale smoke --out result.json --only finding")...)
+		if cost := strings.Index(stderr, "To send: "); code != 0 || !strings.HasPrefix(line, "converge") && (cost < 0 || cost > strings.Index(stderr, ": 1 of")) {
+			t.Fatalf("%s: exit %d, or no cost came first: %s", line, code, stderr)
+		}
+		succeed(t, "report result.json --out report.html")
+		page, _ := os.ReadFile("report.html")
+		words, _ := shellquote.Split(html.UnescapeString(string(repeatCommand.FindSubmatch(page)[1])))
+		asked := server.Requests()
+		if code, again, stderr := run(t, append(words, "--only", "finding")...); code != 0 || again != first || server.Requests() > asked {
+			t.Errorf("%s gives %s, and %s gives %s%s", line, first, words, again, stderr)
+		}
 	}
 }

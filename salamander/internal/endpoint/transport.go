@@ -62,6 +62,7 @@ func (c *Client) roundTrip(ctx context.Context, x *exchange, url string, body ma
 	}
 	request.Header.Set("Content-Type", "application/json")
 	c.authorise(request)
+	request.Close = body["stream"] == true // llama-server hangs up after a stream without saying so, which would fail the next request
 	response, err := c.http.Do(request)
 	if err != nil {
 		return err

@@ -42,6 +42,7 @@ func TestFindExpressions(t *testing.T) {
 		"no line breaks":       "time 1 : 4 «6 x 1 x x = 10 x 4 x 360» «x = ( 10 x 4 x 360 ) / ( 6 )» «x = 2400» . answer : c",
 		"bullets":              "- «3 + 4 = 7»\n1. «2 - 9 = -7»\n* «-2 * 3 = <<-2*3=-6>>-6»",
 		"thousands":            "«1,200 + 3,400 = 4,600», 5 more than before",
+		"spaced thousands":     "He pays «$80 000 x 20/100 = $16 000» in tax.",
 		"aside":                "He has 12 («3 * 4 = 12») pens and «2 + 2 = 4» (2 each).",
 		"bold":                 "**«3 + 4 = 7»** pens",
 		"lone annotation":      "He has «<<5=5>>5» pens.",

@@ -40,7 +40,7 @@ var tokenRules = []struct {
 	{equals, `=+|≈|\\approx\b|(?i:equals|is equal to)\b`},
 	// The last group is ×, ÷, − and – after UTF-8 was read as Windows-1252, as in MathQA.
 	{operator, `[-+*/×÷−–·⋅∗^]|\\(?:times|cdot|div)\b|(?i:plus|minus|times|divided by|multiplied by)\b|[ãÃ] ?[—·]|â ?ˆ ?[’—]|â ?€ ?“`},
-	{number, currency + `?(?:\d+ \d+/\d+\b|\d+(?::\d+)+|\d+(?:,\d{3}\b)*(?:\.\d+)?|\.\d+)[¼-¾⅐-⅞]?|[¼-¾⅐-⅞π]|\\pi\b`},
+	{number, currency + `?(?:\d+ \d+/\d+\b|\d+(?::\d+)+|\d+(?:,\d{3}\b| 000\b)*(?:\.\d+)?|\.\d+)[¼-¾⅐-⅞]?|[¼-¾⅐-⅞π]|\\pi\b`},
 	{opening, currency + `?(?:\\left)?[(\[{]`},
 	{closing, `(?:\\right)?[)\]}]`},
 	{word, `\\text\{[^{}]*\}|\pL{2,}(?:['’/-]\pL+)*|\pL['’]\pL+`},

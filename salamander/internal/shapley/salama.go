@@ -71,3 +71,6 @@ func SalamaCost(n, m int) float64 {
 	}
 	return cost
 }
+
+// SalamaIsExact reports whether m samples exhaust every stratum.
+func SalamaIsExact(n, m int) bool { return float64(m) >= choose(n-1, (n-1)/2) }

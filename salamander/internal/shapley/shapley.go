@@ -71,6 +71,9 @@ func (s Seed) stream(index int) *rand.Rand {
 	return rand.New(rand.NewPCG(s[0], rand.NewPCG(s[1], uint64(index)).Uint64()))
 }
 
+// Shuffle returns a random order of n players, independent of any estimator's draws.
+func (s Seed) Shuffle(n int) []int { return s.stream(-1).Perm(n) }
+
 // Clean returns 0 for a value so small that only rounding can have made it.
 func Clean(v float64) float64 {
 	if math.Abs(v) < 1e-12 {

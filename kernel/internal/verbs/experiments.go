@@ -1,0 +1,182 @@
+package verbs
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/plots"
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+type suiteFlags struct {
+	Shots []int  `group:"Suite" placeholder:"1,2,4" help:"Shot counts. Default: the scale's."`
+	Size  int    `group:"Suite" positive:"" placeholder:"N" help:"Most demos for each shot count. Default: the scale's."`
+	Pool  string `group:"Suite" placeholder:"DATA" help:"The file or data set that shots come from. Default: the paper's for the data, else starter:demos."`
+}
+
+type suiteVerb struct {
+	Data string `placeholder:"gsm8k" help:"The problems that the demos are for."`
+	Seed int64  `placeholder:"0" help:"Seed of the draw."`
+	scaleFlag
+	suiteFlags
+	Offline bool `help:"Download no data."`
+	outputFlags
+}
+
+func (v *suiteVerb) Run(c *call) error {
+	suite, err := salamander.Lab{Offline: v.Offline}.Suite(c.ctx, &salamander.SuiteOptions{Data: v.Data, Pool: v.Pool, Shots: v.Shots, Size: v.Size, Seed: v.Seed, Scale: v.Scale})
+	if err != nil {
+		return err
+	}
+	return v.emit(c, suite)
+}
+
+type splitFlags struct {
+	HeldOut      int    `group:"Problems" positive:"" placeholder:"N" help:"How many other problems measure accuracy. Default: the scale's."`
+	SameProblems bool   `group:"Problems" help:"Measure accuracy on the problems that gave the values."`
+	Results      string `group:"Output" placeholder:"DIR" help:"The folder of per-demo results to resume from. Default: in SALAMANDER_HOME."`
+}
+
+type experimentFlags struct {
+	scaleFlag
+	windowFlags
+	splitFlags
+	labFlags
+	rewardFlag
+	estimatorFlags
+	studyFlags
+}
+
+func (f experimentFlags) options() *salamander.ExperimentOptions {
+	return &salamander.ExperimentOptions{
+		Scale: f.Scale, Limit: f.Limit, Skip: f.Skip, Seed: f.Seed, Reward: f.Reward, Estimator: f.Estimator, Samples: f.Samples, Budget: f.Budget,
+		HeldOut: f.HeldOut, SameProblems: f.SameProblems, Results: f.Results,
+	}
+}
+
+// experiment says what a run will cost before it starts, since it may take days.
+func experiment[T any, R interface {
+	*T
+	salamander.Result
+}](c *call, f experimentFlags, lab salamander.Lab, price func() (*salamander.Plan, error), run func() (R, error)) error {
+	if f.Plan || !f.Offline {
+		plan, err := price()
+		if err != nil || f.Plan {
+			return conclude(c, f.studyFlags, lab, "", plan, err)
+		}
+		c.screen.note(plots.CostLine(plan))
+	}
+	r, err := run()
+	return conclude(c, f.studyFlags, lab, "", r, err)
+}
+
+type demosArg struct {
+	Demos []string `arg:"" name:"demo" optional:"" help:"Files, saved names or rows. Default: from the suite."`
+	playersFlag
+}
+
+func (a demosArg) load(c *call, lab salamander.Lab) (demos []*salamander.Demo, _ error) {
+	if len(a.Demos) == 0 && a.Players != "" {
+		return nil, usage("--players needs demos of your own")
+	}
+	for _, name := range a.Demos {
+		demo, err := demoArg{name, a.playersFlag}.load(c, lab)
+		if err != nil {
+			return nil, err
+		}
+		demos = append(demos, demo)
+	}
+	return demos, nil
+}
+
+type correlateVerb struct {
+	demosArg
+	Data string `group:"Problems" placeholder:"A,B" help:"Files or names, joined by commas. Default: the scale's."`
+	suiteFlags
+	experimentFlags
+}
+
+func (v *correlateVerb) Run(c *call) error {
+	lab, err := v.lab(c)
+	if err != nil {
+		return err
+	}
+	grid := salamander.Grid{Shots: v.Shots, Size: v.Size, Pool: v.Pool}
+	if grid.Demos, err = v.load(c, lab); err != nil {
+		return err
+	}
+	if grid.Data, err = loadSets(c, lab, v.Data); err != nil {
+		return err
+	}
+	return experiment(c, v.experimentFlags, lab,
+		func() (*salamander.Plan, error) { return lab.PlanCorrelate(c.ctx, grid, v.options()) },
+		func() (*salamander.Correlation, error) { return lab.Correlate(c.ctx, grid, v.options()) })
+}
+
+// loadSets reads data sets whose names are joined by commas, unless all of that is a file's name.
+func loadSets(c *call, lab salamander.Lab, list string) (sets []salamander.Problems, _ error) {
+	names := strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
+	if _, err := os.Stat(list); err == nil {
+		names = []string{list}
+	}
+	for _, name := range names {
+		problems, err := lab.LoadProblems(c.ctx, strings.TrimSpace(name))
+		if err != nil {
+			return nil, fmt.Errorf("--data: %w", err)
+		}
+		sets = append(sets, problems)
+	}
+	return sets, nil
+}
+
+type scaledDataFlag struct {
+	Data string `group:"Problems" placeholder:"DATA" help:"A file or a name. Default: multiarith, or gsm8k at paper scale."`
+}
+
+func (f scaledDataFlag) problems(c *call, lab salamander.Lab) (salamander.Problems, error) {
+	if f.Data == "" {
+		return salamander.Problems{}, nil
+	}
+	return lab.LoadProblems(c.ctx, f.Data)
+}
+
+type rankVerb struct {
+	demosArg
+	scaledDataFlag
+	experimentFlags
+}
+
+func (v *rankVerb) Run(c *call) error {
+	lab, err := v.lab(c)
+	if err != nil {
+		return err
+	}
+	demos, err := v.load(c, lab)
+	if err != nil {
+		return err
+	}
+	problems, err := v.problems(c, lab)
+	if err != nil {
+		return err
+	}
+	return experiment(c, v.experimentFlags, lab,
+		func() (*salamander.Plan, error) { return lab.PlanRank(c.ctx, demos, problems, v.options()) },
+		func() (*salamander.Ranking, error) { return lab.Rank(c.ctx, demos, problems, v.options()) })
+}
+
+type perturbVerb struct {
+	demoArg
+	scaledDataFlag
+	experimentFlags
+}
+
+func (v *perturbVerb) Run(c *call) error {
+	lab, demo, problems, err := openInputs(c, v.labFlags, v.demoArg, v.problems)
+	if err != nil {
+		return err
+	}
+	return experiment(c, v.experimentFlags, lab,
+		func() (*salamander.Plan, error) { return lab.PlanPerturb(c.ctx, demo, problems, v.options()) },
+		func() (*salamander.Perturbation, error) { return lab.Perturb(c.ctx, demo, problems, v.options()) })
+}

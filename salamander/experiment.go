@@ -1,0 +1,202 @@
+package salamander
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
+)
+
+// ExperimentOptions size [Lab.Correlate], [Lab.Rank] and [Lab.Perturb]. A nil pointer means the defaults.
+type ExperimentOptions struct {
+	// Scale is [Smoke], [Laptop] or [Paper], and gives the defaults of the sizes and the data.
+	// It is by default what `%salamander use` has set, else Laptop.
+	Scale string
+	// These are as in [AttributeOptions], and choose the problems and the method for the values.
+	Limit, Skip       int
+	Seed              int64
+	Reward, Estimator string
+	Samples, Budget   int
+	// HeldOut is how many problems measure accuracy. They come next in the shuffle, so they gave no values.
+	HeldOut int
+	// SameProblems measures accuracy on the problems that gave the values instead, which flatters the metrics.
+	SameProblems bool
+	// Results is the folder of per-demo results, from which an experiment resumes even without the cache.
+	// It is by default what `%salamander use` has set, else a folder in [Lab.Home].
+	Results string
+}
+
+// A Design is how an experiment was sized.
+type Design struct {
+	Scale        string `json:"scale"`
+	Reward       string `json:"reward"`    // as asked for
+	Estimator    string `json:"estimator"` // as asked for
+	Samples      int    `json:"samples,omitempty"`
+	Budget       int    `json:"budget,omitempty"`
+	HeldOut      int    `json:"held_out,omitempty"` // 0 for all the other problems
+	SameProblems bool   `json:"same_problems"`
+}
+
+// Recorded is the work behind an experiment's numbers, in this run and in those that saved its per-demo results.
+type Recorded struct {
+	Evaluations int     `json:"evaluations"`
+	Requests    int     `json:"requests"`
+	Seconds     float64 `json:"seconds"`
+}
+
+// An experiment is the values and accuracies of many demos, under one set of caps.
+type experiment struct {
+	lab     Lab
+	header  *Header
+	scale   scale
+	method  AttributeOptions
+	design  Design
+	results string
+
+	*session
+	reward   string
+	shelves  map[string]*shelf
+	own      *model // nil if there is no model to ask
+	planning bool
+	surveys  []survey // of what a plan finds unsaved
+	saved    int      // evaluations that a plan finds saved
+	leftOut  bool
+}
+
+// A model is a shelf, and what has been taken from it.
+type model struct {
+	*shelf
+	endpoint Endpoint
+	decoding Decoding
+	reward   string
+	recorded Recorded
+}
+
+// newExperiment checks the options. heldOut picks the scale's number of problems for accuracy.
+func (l Lab) newExperiment(h *Header, options *ExperimentOptions, heldOut func(scale) int) (*experiment, error) {
+	o := orDefault(options)
+	scale, err := chooseScale(o.Scale, Laptop)
+	if err := cmp.Or(err, notNegative("--held-out", o.HeldOut), checkReward(o.Reward)); err != nil {
+		return nil, err
+	} else if o.SameProblems && o.HeldOut > 0 {
+		return nil, badOption("--same-problems holds none out, so it cannot go with --held-out")
+	}
+	home, err := l.HomeDir()
+	if err != nil {
+		return nil, err
+	}
+	m := scale.fill(AttributeOptions{Limit: o.Limit, Skip: o.Skip, Seed: o.Seed, Reward: o.Reward, Estimator: o.Estimator, Samples: o.Samples, Budget: o.Budget})
+	e := &experiment{lab: l, header: h, scale: scale, method: m, results: cmp.Or(o.Results, notebookDefault("results"), filepath.Join(home, "experiments"))}
+	e.design = Design{scale.name, cmp.Or(m.Reward, auto), cmp.Or(m.Estimator, auto), m.Samples, m.Budget, cmp.Or(o.HeldOut, heldOut(scale)), o.SameProblems}
+	if o.SameProblems || e.design.HeldOut == everything {
+		e.design.HeldOut = 0
+	}
+	return e, nil
+}
+
+// A split is the problems that give values, and those that measure accuracy.
+type split struct {
+	values, heldOut []problem // shuffled
+	sample, rest    Sample
+}
+
+// split also checks the demos, so that a bad one costs no requests. All of them get the same problems.
+func (e *experiment) split(problems Problems, demos []*Demo) (s split, err error) {
+	for i, d := range demos {
+		if _, _, err := playersOf(d, e.header, e.method); err != nil && len(demos) > 1 {
+			return s, fmt.Errorf("demo %d: %w", i+1, err)
+		} else if err != nil {
+			return s, err
+		}
+	}
+	m := e.method
+	if s.values, s.sample, err = problems.sample(e.header, selection{limit: m.Limit, skip: m.Skip, seed: m.Seed}, demos...); err != nil {
+		return s, err
+	}
+	if s.sample.Used = len(s.values); e.design.SameProblems {
+		s.heldOut, s.rest = s.values, s.sample
+		e.header.warn("same-problems", "Accuracy is from the problems that gave the values, so chance alone ties it to SSV and CoSP.")
+		return s, nil
+	}
+	left := len(problems.Rows) - m.Skip - m.Limit
+	if left > 0 {
+		if s.heldOut, s.rest, err = problems.sample(e.header, selection{limit: cmp.Or(e.design.HeldOut, left), skip: m.Skip + m.Limit, seed: m.Seed}, demos...); err != nil {
+			return s, err
+		}
+	}
+	if s.heldOut = withoutRepeats(s.heldOut, s.values); len(s.heldOut) == 0 {
+		return s, badOption("the values take all %d problems of %s, which leaves none for accuracy; lower --limit, or give --same-problems", len(problems.Rows), problems.Name)
+	}
+	s.rest.Used = len(s.heldOut)
+	return s, nil
+}
+
+// withoutRepeats drops the problems that are among seen under another id.
+func withoutRepeats(problems, seen []problem) []problem {
+	asked := map[string]bool{}
+	for _, p := range seen {
+		asked[p.wording()] = true
+	}
+	return slices.DeleteFunc(problems, func(p problem) bool { return asked[p.wording()] })
+}
+
+// orScale loads the scale's data in place of none.
+func (e *experiment) orScale(ctx context.Context, problems Problems) (Problems, error) {
+	if problems.Name == "" && problems.Rows == nil {
+		return e.lab.LoadProblems(ctx, e.scale.data)
+	}
+	return problems, nil
+}
+
+// begin finds the model and its shelf. The caller closes the experiment.
+func (e *experiment) begin(ctx context.Context, planning bool) (err error) {
+	if e.shelves, err = openShelves(e.results); err != nil {
+		return fmt.Errorf("--results: %w", err)
+	}
+	if e.session, err = e.lab.begin(ctx, e.header, e.method.Seed, planning, e.method.Reward == answer.Likelihood); err != nil {
+		return err
+	}
+	e.planning = planning
+	if e.reward, err = e.chooseReward(withoutAuto(e.method.Reward)); err != nil {
+		e.close()
+		return err
+	}
+	e.own = &model{endpoint: e.endpoint(), decoding: e.decoding(), reward: e.reward}
+	key := digest(e.identity(), e.profile.API, e.own.decoding)
+	if e.own.shelf = e.shelves[key]; e.own.shelf == nil {
+		e.own.shelf = &shelf{filepath.Join(e.results, fileName(e.profile.Model)+"-"+key), map[string]string{}}
+	}
+	if delete(e.shelves, key); !planning && !e.lab.Offline {
+		if err = os.MkdirAll(e.own.dir, 0o755); err != nil {
+			e.close()
+			return fmt.Errorf("--results: %w", err)
+		}
+	}
+	return nil
+}
+
+// plan prices what the experiment has found unsaved.
+func (e *experiment) plan(ctx context.Context, name string, data Sample, parts ...PlanPart) (*Plan, error) {
+	whole := func(ctx context.Context, s *session, visit visitor) error {
+		for _, part := range e.surveys {
+			if err := part(ctx, s, visit); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return e.price(ctx, whole, Plan{Study: name, Data: data, Estimator: e.design.Estimator, Reward: e.reward, Parts: parts, Saved: e.saved})
+}
+
+// nothingYet explains a run that ended before it had a result.
+func nothingYet(err error) error {
+	if errors.Is(err, ErrCapped) {
+		return fmt.Errorf("too little was finished for a result: %w", err)
+	}
+	return cmp.Or(err, errors.New("no problem could be evaluated with every prompt"))
+}
