@@ -130,6 +130,9 @@ func (h heatMap) still(width vg.Length) (vg.Length, func(draw.Canvas)) {
 	p := newPlot()
 	p.Add(h)
 	p.X.Label.Text, p.X.Width, p.X.Tick.Marker, p.Y.Tick.Marker = h.axis, 0, ticks, rowTicks(h.rows, width)
+	if h.axis == "" {
+		p.X.Tick.Length = 0
+	}
 	const legendHeight = 15
 	return vg.Length(32 + legendHeight + 12*len(h.rows)), func(c draw.Canvas) {
 		p.Draw(draw.Crop(c, 2, -4, 2, -legendHeight))

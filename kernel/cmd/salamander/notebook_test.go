@@ -156,6 +156,7 @@ func TestRealJupyter(t *testing.T) {
 	t.Run("the local model stays loaded", w.testLocalModel)
 	t.Run("offline pages", func(t *testing.T) { w.testOfflinePages(t, b) })
 	t.Run("JupyterLab", func(t *testing.T) { w.testJupyterLab(t, b) })
+	t.Run("shipped notebooks", func(t *testing.T) { w.testShippedNotebooks(t, b) })
 
 	w.install(t, "--remove")
 	if left, _ := filepath.Glob(filepath.Join(os.Getenv("JUPYTER_DATA_DIR"), "kernels", "salamander")); len(left) > 0 {

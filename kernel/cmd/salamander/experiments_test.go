@@ -1,0 +1,82 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/go-rod/rod"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+// useStandIns puts the starter set where the outside data sets would be.
+func useStandIns(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("SALAMANDER_DATA", dir)
+	for source, paths := range map[string]string{
+		"starter:demos":  "gsm8k/train.jsonl mathqa/dev.json aqua/dev.json",
+		"starter:level3": "gsm8k/test.jsonl mathqa/test.json aqua/test.json multiarith/MultiArith.json svamp/SVAMP.json",
+	} {
+		for path := range strings.FieldsSeq(paths) {
+			os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o755)
+			os.WriteFile(filepath.Join(dir, path), must(json.Marshal(must(salamander.Lab{}.LoadProblems(t.Context(), source)).Rows)), 0o644)
+		}
+	}
+}
+
+var firstCell = regexp.MustCompile(`%salamander use(?: --url local)?(?: --scale laptop)?`)
+
+// testShippedNotebooks changes each notebook's first cell, as a reader would, and runs it on the mock.
+func (w *workbench) testShippedNotebooks(t *testing.T, b *rod.Browser) {
+	useStandIns(t)
+	want := map[string][]string{
+		"tour":         {"On 32 problems", "Wrote buns.tex"},
+		"method":       {"sum of values +0.0000 = demo 0.4000", "Algorithm 1 with m = 1", "opposite signs"},
+		"validity":     {"To send: ", "accuracy is constant", "paper: LLaMA-3-8B-Instruct", "4-shot", "noe    undefined"},
+		"reliability":  {"6 are undecided", "accuracy 100.0%"},
+		"perturbation": {"Sharon", "Brittany", "wrong-result", "mean of deletions"},
+		"theorems":     {"Theorem 2 fails"},
+	}
+	for _, path := range must(filepath.Glob("../../../notebooks/*.ipynb")) {
+		name := strings.TrimSuffix(filepath.Base(path), ".ipynb")
+		t.Run(name, func(t *testing.T) {
+			var notebook struct {
+				Cells []struct {
+					Type   string `json:"cell_type"`
+					Source []string
+				}
+			}
+			if err := json.Unmarshal(must(os.ReadFile(filepath.Join(w.dir, name+".ipynb"))), &notebook); err != nil || want[name] == nil {
+				t.Fatalf("nothing is expected of it, or: %v", err)
+			}
+			var cells []string
+			for _, c := range notebook.Cells {
+				if c.Type == "code" {
+					cells = append(cells, strings.Join(c.Source, ""))
+				}
+			}
+			cells[0] = firstCell.ReplaceAllString(cells[0], "%salamander use --scale smoke --url "+w.mock.URL)
+			var outputs string
+			for _, c := range w.execute(t, "run-"+name+".ipynb", "salamander", cells...) {
+				outputs += string(c.Outputs)
+			}
+			for _, text := range want[name] {
+				if !strings.Contains(outputs, text) {
+					t.Errorf("no output has %q", text)
+				}
+			}
+			if strings.Contains(outputs, `"stderr"`) || strings.Contains(outputs, "on local") {
+				t.Errorf("a cell failed, or left the mock: %s", regexp.MustCompile(`(?s)"stderr".{0,400}|on local`).FindString(outputs))
+			}
+			if log, err := w.jupyter("nbconvert", "--to", "html", "run-"+name+".ipynb"); err != nil {
+				t.Fatalf("%v: %s", err, log)
+			}
+			open(t, b, "file://"+filepath.Join(w.dir, "run-"+name+".html")).await(fmt.Sprint(liveCharts, " == ", strings.Count(outputs, ").push(")))
+		})
+	}
+}
