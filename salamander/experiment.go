@@ -63,8 +63,8 @@ type experiment struct {
 	shelves  map[string]*shelf
 	own      *model // nil if there is no model to ask
 	planning bool
-	surveys  []survey // of what a plan finds unsaved
-	saved    int      // evaluations that a plan finds saved
+	unsaved  []plannable // what a plan finds left to do
+	saved    int         // evaluations that a plan finds saved
 	leftOut  bool
 }
 
@@ -180,17 +180,34 @@ func (e *experiment) begin(ctx context.Context, planning bool) (err error) {
 	return nil
 }
 
+// Looking up more requests than this would keep a user waiting for minutes.
+const mostPlanned = 100_000
+
 // plan prices what the experiment has found unsaved.
 func (e *experiment) plan(ctx context.Context, name string, data Sample, parts ...PlanPart) (*Plan, error) {
-	whole := func(ctx context.Context, s *session, visit visitor) error {
-		for _, part := range e.surveys {
-			if err := part(ctx, s, visit); err != nil {
-				return err
+	thinned := func(stride int) survey {
+		return func(ctx context.Context, s *session, visit visitor) error {
+			for _, st := range e.unsaved {
+				if err := st.thinnedSurvey(ctx, s, stride, visit); err != nil {
+					return err
+				}
 			}
+			return nil
 		}
-		return nil
 	}
-	return e.price(ctx, whole, Plan{Study: name, Data: data, Estimator: e.design.Estimator, Reward: e.reward, Parts: parts, Saved: e.saved})
+	requests := 0
+	for _, st := range e.unsaved {
+		requests += st.roughSize()
+	}
+	stride := 1 + requests/mostPlanned
+	if stride > 1 {
+		e.warn("estimated", "This plan is large, so its counts are scaled up from one problem in %d.", stride)
+	}
+	plan, err := e.price(ctx, thinned(stride), Plan{Study: name, Data: data, Estimator: e.design.Estimator, Reward: e.reward, Parts: parts, Saved: e.saved})
+	if err == nil {
+		plan.work.survey = thinned(1)
+	}
+	return plan, err
 }
 
 // nothingYet explains a run that ended before it had a result.

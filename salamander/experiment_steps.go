@@ -52,7 +52,7 @@ func (e *experiment) values(ctx context.Context, m *model, demo *Demo, s split, 
 	if m == e.own && (p == nil || len(p.Failed) > 0) {
 		st := study[game]{step: step, problems: s.values, draw: (&rules{parsed, e.reward, est, e.method.Seed}).draw}
 		if e.planning {
-			e.surveys = append(e.surveys, st.survey)
+			e.unsaved = append(e.unsaved, st)
 			return nil, nil
 		}
 		if p, err = e.computeValues(ctx, st, demo, s.sample); err != nil {
@@ -197,7 +197,7 @@ func (e *experiment) askMissing(ctx context.Context, sheets []*answerSheet, prob
 	if len(st.problems) == 0 {
 		return nil
 	} else if e.planning {
-		e.surveys = append(e.surveys, st.survey)
+		e.unsaved = append(e.unsaved, st)
 		return nil
 	}
 

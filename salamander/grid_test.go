@@ -127,7 +127,11 @@ func checkPaperGrid(t testing.TB, w *world, o salamander.ExperimentOptions, tole
 	var c *salamander.Correlation
 	for law := range laws {
 		lab, server := w.serve(t, law)
+		plan := must(lab.PlanCorrelate(t.Context(), salamander.Grid{}, &o))
 		c = must(lab.Correlate(t.Context(), salamander.Grid{}, &o))
+		if math.Abs(float64(plan.Missing)/float64(server.Requests())-1) > 0.01 {
+			t.Errorf("%d requests were planned, and %d sent", plan.Missing, server.Requests())
+		}
 		r := must(lab.Rank(t.Context(), nil, salamander.Problems{}, &o))
 		for i, d := range r.Demos {
 			m := plantedMetrics(shotsOf(d.Name))
@@ -316,5 +320,14 @@ func TestTheExperimentsFindWhatMatters(t *testing.T) {
 	r := must(lab.Rank(t.Context(), []*salamander.Demo{weaker, demo}, problems, o))
 	if pair := r.Pairs[0]; pair.Higher != demo.Name || !near(pair.Difference, lost) || pair.Verdict != salamander.Agrees || r.Demos[0].Overall != 1 {
 		t.Errorf("%+v: %s", pair, r.Finding())
+	}
+}
+
+func TestALargePlanIsEstimated(t *testing.T) {
+	lab, _ := mockLab(t, salamandertest.Model{})
+	demos := []*salamander.Demo{must(lab.LoadDemo(t.Context(), "starter:demos:36", nil)), testDemo()}
+	plan := must(lab.PlanRank(t.Context(), demos, testProblems(1100), &salamander.ExperimentOptions{Estimator: "exact", Limit: 101, HeldOut: 999}))
+	if plan.Missing != 101*(1024+8)+2*999 || !warned(plan, "estimated") {
+		t.Errorf("%+v", plan)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/endpoint"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/store"
@@ -105,6 +106,36 @@ func (st study[T]) survey(ctx context.Context, s *session, visit visitor) error 
 			}
 		}
 		window, jobs = nil, 0
+	}
+	return nil
+}
+
+// A plannable is a study of any kind.
+type plannable interface {
+	roughSize() int
+	thinnedSurvey(ctx context.Context, s *session, stride int, visit visitor) error
+}
+
+func (st study[T]) roughSize() int {
+	trials, _ := st.draw(st.problems[0])
+	return len(trials) * len(st.problems)
+}
+
+// thinnedSurvey lets one problem stand for each run of stride problems, by visiting its requests once for each.
+func (st study[T]) thinnedSurvey(ctx context.Context, s *session, stride int, visit visitor) error {
+	if stride == 1 {
+		return st.survey(ctx, s, visit)
+	}
+	for run := range slices.Chunk(st.problems, stride) {
+		st.problems = run[len(run)/2:][:1]
+		if err := st.survey(ctx, s, func(key store.Key, r endpoint.Request, reply *endpoint.Reply) (err error) {
+			for range run {
+				err = cmp.Or(err, visit(key, r, reply))
+			}
+			return err
+		}); err != nil {
+			return err
+		}
 	}
 	return nil
 }
