@@ -55,10 +55,16 @@ func describe(r salamander.Result) (d document, err error) {
 		d = theoremsDocument(r)
 	case *salamander.Comparison:
 		d = comparisonDocument(r)
+	case *salamander.Refinement:
+		d = refinementDocument(r)
+	case *salamander.Choice:
+		d = choiceDocument(r)
+	case *salamander.Exported:
+		d = document{title: "Export", finding: "Wrote " + cmp.Or(strings.Join(r.Files, " and "), "no file")}
 	case *excerpt:
 		return r.document, nil
 	case *salamander.Demo:
-		d = document{title: "Demo " + r.Name, charts: []*Chart{textChart(r, nil)}, finding: fmt.Sprintf("Shots: %d. Expressions: %d.", len(r.Shots), len(r.Expressions))}
+		d = document{title: "Demo " + r.Name, charts: []*Chart{textChart(r, nil)}, finding: fmt.Sprintf("Shots: %d. %ss: %d.", len(r.Shots), capital(strings.Replace(r.Noun(), "shot", "player", 1)), len(r.Expressions))}
 	case *salamander.Plan:
 		d = planDocument(r)
 	case *salamander.Grades:
@@ -123,7 +129,7 @@ func planDocument(p *salamander.Plan) document {
 		if part.Shots > 0 {
 			name = shotsLabel(part.Shots) + " " + name
 		}
-		t.add("Demos", fmt.Sprintf("%s: %d, with %d problems for values and %d for accuracy", name, part.Demos, part.Problems, part.HeldOut))
+		t.add("Demos", fmt.Sprintf("%s: %d, with %d problems to work on and %d for accuracy", name, part.Demos, part.Problems, part.HeldOut))
 	}
 	if p.Saved > 0 {
 		t.add("Saved", fmt.Sprintf("%d evaluations, which need no requests", p.Saved))
@@ -132,6 +138,9 @@ func planDocument(p *salamander.Plan) document {
 		add("Tokens", fmt.Sprintf("about %d prompt and %s (at most %d)", p.PromptTokens, completionTokens(p.CompletionTokens, p.ReasoningTokens), p.MaxCompletionTokens))
 	if !math.IsNaN(float64(p.Cost)) {
 		t.add("Cost", fmt.Sprintf("about %s, or %s if every reply hits the cap", money(float64(p.Cost)), money(float64(p.MaxCost))))
+	}
+	if p.DetectableGain > 0 {
+		t.add("Detects", fmt.Sprintf("a gain of %.1f points or more, four times in five, if a quarter of the verdicts change", 100*p.DetectableGain))
 	}
 	return document{title: "Plan", tables: []*Table{t}}
 }

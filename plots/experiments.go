@@ -31,7 +31,10 @@ func splitFact(d salamander.Design, values, heldOut salamander.Sample, seed int6
 }
 
 func designFact(d salamander.Design) string {
-	fact := fmt.Sprintf("%s scale, %s estimator", d.Scale, d.Estimator)
+	fact := d.Estimator + " estimator"
+	if d.Scale != "" {
+		fact = d.Scale + " scale, " + fact
+	}
 	if d.Samples > 0 {
 		fact += fmt.Sprintf(" (m = %d)", d.Samples)
 	} else if d.Budget > 0 {
@@ -41,7 +44,10 @@ func designFact(d salamander.Design) string {
 }
 
 func designFlags(d salamander.Design) []string {
-	flags := []string{"--scale", d.Scale, "--reward", d.Reward, "--estimator", d.Estimator}
+	flags := []string{"--reward", d.Reward, "--estimator", d.Estimator}
+	if d.Scale != "" {
+		flags = append(flags, "--scale", d.Scale)
+	}
 	for i, n := range []int{d.Samples, d.Budget, d.HeldOut} {
 		if n > 0 {
 			flags = append(flags, []string{"--samples", "--budget", "--held-out"}[i], fmt.Sprint(n))

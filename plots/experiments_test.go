@@ -42,6 +42,9 @@ func TestExperimentsShowAndSave(t *testing.T) {
 		"rank":     {must(lab.Rank(ctx, nil, data, nil)), "20 of 250 in starter:level1 for values, and 200 others"},
 		"perturb":  {must(lab.Perturb(ctx, demo, data, nil)), "mean of deletions"},
 		"converge": {must(lab.Converge(ctx, demo, data, &salamander.ConvergeOptions{Limit: 4})), "budget 64 64.0 0.000"},
+		"refine":   {must(lab.Refine(ctx, must(salamander.ParseDemo(strings.Replace(demo.Text, "=66>>66 cut", "=67>>67 cut", 1), nil)), data, &salamander.RefineOptions{Limit: 90})), "correct the arithmetic"},
+		"choose":   {must(lab.Choose(ctx, must(lab.LoadProblems(ctx, "starter:demos")), data, &salamander.ChooseOptions{Size: 4})), "CoSP chose starter:demos:"},
+		"steps":    {must(lab.Attribute(ctx, must(lab.LoadDemo(ctx, "starter:demos:12,3", &salamander.DemoOptions{Players: "steps"})), data, nil)), "NoE 4 steps"},
 		"theorems": {must(salamander.SimulateTheorems(nil)), "CoSP-1 0.9"},
 		"compare":  {must(salamander.Compare(attribute("confidence"), attribute("logprob"))), "of confidence low high logprob"},
 	} {

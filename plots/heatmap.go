@@ -37,12 +37,12 @@ func valuesHeatMap(a *salamander.Attribution) *Chart {
 	for _, p := range a.Problems {
 		h.columns = append(h.columns, p.ID)
 		for i, v := range p.Values {
-			h.largest, h.cells[i] = max(h.largest, math.Abs(v)), append(h.cells[i], heatCell{v, fmt.Sprintf("Problem %s, expression %d: %+.3f", p.ID, i+1, v)})
+			h.largest, h.cells[i] = max(h.largest, math.Abs(v)), append(h.cells[i], heatCell{v, fmt.Sprintf("Problem %s, %s %d: %+.3f", p.ID, a.Demo.Noun(), i+1, v)})
 		}
 	}
 	h.largest = cmp.Or(h.largest, 1)
 	h.low, h.high = valueEnds(h.largest)
-	c := h.chart("heatmap", "Each expression's value on each problem.")
+	c := h.chart("heatmap", "Each "+a.Demo.Noun()+"'s value on each problem.")
 	c.cells = newCellDetails(a)
 	return c
 }

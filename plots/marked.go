@@ -23,8 +23,14 @@ type piece struct {
 	Text   string
 	Number int // of an expression, from 1
 	Tip    string
+	Change string // in a diff
 	share  float64
 }
+
+const (
+	deleted  = "-"
+	inserted = "+"
+)
 
 // Text on a stronger colour would be hard to read.
 const textShade = 0.62
@@ -40,12 +46,13 @@ func textChart(d *salamander.Demo, values []salamander.ExpressionValue) *Chart {
 	}
 	at := 0
 	for i, e := range d.Expressions {
-		p := piece{Text: Printable(e.Text), Number: i + 1, share: 0.4}
+		text := strings.TrimRight(e.Text, " \n") // a step or a shot takes the space after it along
+		p := piece{Text: Printable(text), Number: i + 1, share: 0.4}
 		if values != nil {
 			p.share, p.Tip = values[i].Mean/cmp.Or(m.largest, 1), valueTip(values[i])
 		}
 		m.Pieces = append(m.Pieces, piece{Text: Printable(d.Text[at:e.Start])}, p)
-		at = e.End
+		at = e.Start + len(text)
 	}
 	m.Pieces = append(m.Pieces, piece{Text: Printable(strings.TrimRight(d.Text[at:], " \n"))})
 	c := &Chart{Name: "text", marked: m, still: m.still}
@@ -105,6 +112,9 @@ func (m *markedText) still(width vg.Length) (vg.Length, func(draw.Canvas)) {
 				c.FillText(small, vg.Point{X: w.x, Y: bottom(w) + 4}, w.Text)
 			} else if strings.TrimSpace(w.Text) != "" {
 				c.FillText(style, vg.Point{X: w.x, Y: bottom(w)}, w.Text)
+			}
+			if w.Change == deleted && !w.raised {
+				c.StrokeLine2(draw.LineStyle{Color: style.Color, Width: 0.4}, w.x, bottom(w)+3.8, w.x+w.width, bottom(w)+3.8)
 			}
 		}
 		if m.largest > 0 {

@@ -72,7 +72,7 @@ func (m *markedText) plain(colour bool) string {
 	for _, p := range m.Pieces {
 		text := p.Text
 		if p.Number > 0 {
-			text = fmt.Sprintf("[%d: %s]", p.Number, text)
+			text = fmt.Sprintf("[%s%d: %s]", p.Change, p.Number, text)
 		}
 		if shades := positiveShades; p.Number > 0 && colour {
 			if p.share < 0 {

@@ -9,6 +9,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/janpfeifer/gonb/gonbui"
@@ -157,6 +159,9 @@ func CostLine(p *salamander.Plan) string {
 		return "Nothing to send: every evaluation is saved or cached."
 	}
 	line := fmt.Sprintf("To send: %d requests, with about %d prompt and %s tokens", p.Missing, p.PromptTokens, completionTokens(p.CompletionTokens, p.ReasoningTokens))
+	if slices.ContainsFunc(p.Warnings, func(w salamander.Warning) bool { return w.Code == "upper-bound" }) {
+		line = strings.Replace(line, ": ", ": at most ", 1)
+	}
 	if !math.IsNaN(float64(p.Cost)) {
 		line += ", for about " + money(float64(p.Cost))
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -28,10 +29,8 @@ func signColour(value float64, verdict string) color.NRGBA {
 }
 
 func attributionDocument(a *salamander.Attribution) document {
-	var means bars
 	expressions := &Table{Name: "expressions", header: []string{"number", "mean", "low", "high", "positives", "verdict", "expression"}}
 	for i, e := range a.Expressions {
-		means = append(means, bar{expressionLabel(i, e.Text), valueTip(e), e.Mean, float64(e.Low), float64(e.High), signColour(e.Mean, e.Verdict)})
 		expressions.add(i+1, signed(e.Mean), signed(e.Low), signed(e.High), e.Positives, e.Verdict, e.Text)
 	}
 	values := &Table{Name: "values", header: []string{"problem", "number", "expression", "value"}, hidden: true}
@@ -52,15 +51,27 @@ func attributionDocument(a *salamander.Attribution) document {
 	if a.Lambda != 0 {
 		flags = append(flags, "--lambda", fmt.Sprint(a.Lambda))
 	}
-	return document{
-		title: "Attribution of " + demoName(a.Demo), finding: a.Finding(), run: &a.Run, command: repeatCommand(a.Run, flags...),
-		charts: []*Chart{
-			textChart(a.Demo, a.Expressions),
-			means.chart("values", "Mean Shapley values with 95% intervals. Pale bars are undecided.", "Mean Shapley value ("+a.Reward+")"),
-			valuesHeatMap(a),
-		},
+	d := document{
+		title: "Attribution of " + demoName(a.Demo), finding: a.Finding(), run: &a.Run,
+		charts: []*Chart{textChart(a.Demo, a.Expressions), valuesChart(a), valuesHeatMap(a)},
 		tables: []*Table{expressions, metricsTable(a), runTable(a.Run, fmt.Sprintf("%s, %d evaluations", method, a.Evaluations)), values},
 	}
+	if !a.CustomReward { // which no command has
+		d.command = repeatCommand(a.Run, flags...)
+	}
+	if len(a.Interactions) > 0 {
+		chart, table := interactionParts(a)
+		d.charts, d.tables = append(d.charts, chart), slices.Insert(d.tables, 1, table)
+	}
+	return d
+}
+
+func valuesChart(a *salamander.Attribution) *Chart {
+	var means bars
+	for i, e := range a.Expressions {
+		means = append(means, bar{expressionLabel(i, e.Text), valueTip(e), e.Mean, float64(e.Low), float64(e.High), signColour(e.Mean, e.Verdict)})
+	}
+	return means.chart("values", "Mean Shapley values with 95% intervals. Pale bars are undecided.", "Mean Shapley value ("+a.Reward+")")
 }
 
 func demoName(d *salamander.Demo) string {
@@ -85,7 +96,7 @@ func metricsTable(a *salamander.Attribution) *Table {
 	}
 	add("SSV", "%+.4f", a.SSV, a.SSVInterval, fmt.Sprintf("mean reward %.4f with the demo, %.4f with its whiteboard", a.Full, a.Empty))
 	add("Accuracy", "%.2f", a.Accuracy, a.AccuracyInterval, "with the whole demo")
-	return t.add("NoE", a.NoE, "", "", "expressions")
+	return t.add("NoE", a.NoE, "", "", a.Demo.Noun()+"s")
 }
 
 func costFact(r salamander.Run) string {
@@ -109,19 +120,16 @@ func runTable(r salamander.Run, method string) *Table {
 
 func evaluationDocument(e *salamander.Evaluation) document {
 	var accuracies bars
+	var names []string
 	t := &Table{Name: "accuracy", header: []string{"prompt", "accuracy", "low", "high", "difference", "difference low", "difference high"}}
 	for i, c := range e.Conditions {
-		colour, p := shade(0, 1), accuracyPoint(0, c.Name, c.Accuracy, c.Interval)
-		if colour.A = 150; i == 0 {
-			colour = blue
-		}
-		accuracies = append(accuracies, bar{c.Name, p.tip, p.y, p.low, p.high, colour})
+		accuracies, names = append(accuracies, accuracyBar(c.Name, c.Accuracy, c.Interval, i == 0)), append(names, c.Name)
 		t.add(c.Name, share(c.Accuracy), share(c.Low), share(c.High), change(c.Difference), change(c.DifferenceInterval.Low), change(c.DifferenceInterval.High))
 	}
 	return document{
 		title: "Evaluation of " + demoName(e.Demo), finding: e.Finding(), run: &e.Run, command: repeatCommand(e.Run, "evaluate", resultFile),
 		charts: []*Chart{accuracies.chart("accuracy", "Accuracy with 95% intervals.", "Accuracy (%)")},
-		tables: []*Table{t, runTable(e.Run, fmt.Sprintf("%d evaluations; differences from the demo are paired", e.Evaluations))},
+		tables: []*Table{t, runTable(e.Run, fmt.Sprintf("%d evaluations; differences from the demo are paired", e.Evaluations)), answersTable(e.Problems, names...)},
 	}
 }
 

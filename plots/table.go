@@ -35,6 +35,9 @@ func (n number) String() string {
 	return fmt.Sprintf(n.format, n.value)
 }
 
+// A figure is a number that came as text, such as an answer.
+type figure string
+
 // Tables returns a result's tables. That of an attribution's values has a row for each problem and expression.
 func Tables(r salamander.Result) ([]*Table, error) {
 	d, err := describe(r)
@@ -48,7 +51,8 @@ func (t *Table) add(cells ...any) *Table {
 
 func (t *Table) isNumeric(column int) bool {
 	_, isText := t.rows[0][column].(string)
-	return !isText
+	_, isFigure := t.rows[0][column].(figure)
+	return !isText && !isFigure
 }
 
 // Save writes the table, atomically. The name must end in .csv, or .tex for a tabular that needs booktabs.
@@ -88,6 +92,10 @@ func csvCell(cell any) string {
 			return ""
 		}
 		return strconv.FormatFloat(cell.value, 'g', -1, 64)
+	case figure:
+		if _, err := strconv.ParseFloat(string(cell), 64); err != nil {
+			return csvCell(string(cell))
+		}
 	case string:
 		// A spreadsheet would run these as formulas.
 		if text := strings.TrimSpace(cell); text != "" && strings.ContainsAny(text[:1], "=+-@") {

@@ -24,6 +24,8 @@ type AttributeOptions struct {
 	// Reward is "confidence", "logprob", "logit", "correct", "likelihood", or by default "auto":
 	// confidence, or correct where the endpoint gives no log-probabilities. One that it cannot give is [errors.ErrUnsupported].
 	Reward string
+	// Custom, if not nil, takes the place of Reward.
+	Custom *CustomReward
 	// Estimator is "exact", "paired", "salama", or by default "auto": exact if that fits the Budget, else paired.
 	Estimator string
 	// Samples is the paper's m, for salama. The default is 1, or the most that a given Budget allows.
@@ -62,6 +64,7 @@ func (l Lab) Attribute(ctx context.Context, demo *Demo, problems Problems, optio
 	}
 	a.Problems = inDataOrder(a.Problems, st.problems, func(p ProblemValues) string { return p.ID })
 	a.summarise()
+	a.addInteractions(games)
 	a.warnOfPrecision()
 	a.Run = s.record(a.Data, leftOut, err)
 	return a, err
@@ -81,7 +84,7 @@ func (l Lab) PlanAttribute(ctx context.Context, demo *Demo, problems Problems, o
 // attribution checks everything, fills in a's settings, and returns the work to do.
 func (l Lab) attribution(ctx context.Context, a *Attribution, demo *Demo, problems Problems, o AttributeOptions, planning bool) (_ *session, st study[game], err error) {
 	scale, err := chooseScale(o.Scale, "")
-	if err := cmp.Or(err, notNegative("--lambda", o.Lambda), notNegative("--precision", o.Precision), checkReward(o.Reward)); err != nil {
+	if err := cmp.Or(err, notNegative("--lambda", o.Lambda), notNegative("--precision", o.Precision), checkReward(o.Reward), o.Custom.check(o.Reward)); err != nil {
 		return nil, st, err
 	}
 	o = scale.fill(o)
@@ -94,14 +97,14 @@ func (l Lab) attribution(ctx context.Context, a *Attribution, demo *Demo, proble
 	if err != nil {
 		return nil, st, err
 	}
-	if st.problems, a.Data, err = problems.sample(&a.Header, selection{o.Limit, o.Skip, o.Seed, o.Shard}, demo); err != nil {
+	if st.problems, a.Data, err = problems.sample(&a.Header, selection{o.Limit, o.Skip, o.Seed, o.Shard, o.Custom != nil}, demo); err != nil {
 		return nil, st, err
 	}
 	s, err := l.begin(ctx, &a.Header, o.Seed, planning, o.Reward == answer.Likelihood)
 	if err != nil {
 		return nil, st, err
 	}
-	if a.Reward, err = s.chooseReward(withoutAuto(o.Reward)); err == nil && a.bounded() && o.Precision >= 1 {
+	if a.Reward, err = s.chooseReward(withoutAuto(o.Reward)); err == nil && o.Custom == nil && a.bounded() && o.Precision >= 1 {
 		err = badOption("--precision is %g, and values lie from -1 to 1; write 0.05 for five points", o.Precision)
 	}
 	if err != nil {
@@ -114,6 +117,9 @@ func (l Lab) attribution(ctx context.Context, a *Attribution, demo *Demo, proble
 	a.Demo, a.Estimator, a.Samples, a.Budget, a.Lambda, a.Precision = demo, e.name, e.samples, e.budget, o.Lambda, o.Precision
 
 	st.step, st.draw = "Attributing", (&rules{parsed, a.Reward, e, o.Seed}).draw
+	if s.custom = o.Custom; s.custom != nil {
+		a.Reward, a.CustomReward = s.custom.Name, true
+	}
 	if o.Precision > 0 {
 		st.needs = func(games []game) int {
 			sofar := Attribution{Demo: demo, Reward: a.Reward, Problems: inDataOrder(valuesOf(games), st.problems, func(p ProblemValues) string { return p.ID })}

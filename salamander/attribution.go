@@ -19,13 +19,16 @@ import (
 type Attribution struct {
 	Header
 	Run
-	Reward    string  `json:"reward"`
-	Estimator string  `json:"estimator"`
-	Samples   int     `json:"samples,omitempty"`
-	Budget    int     `json:"budget,omitempty"` // for paired, or if one was given
-	Precision float64 `json:"precision,omitempty"`
+	Reward       string  `json:"reward"`
+	CustomReward bool    `json:"custom_reward,omitempty"`
+	Estimator    string  `json:"estimator"`
+	Samples      int     `json:"samples,omitempty"`
+	Budget       int     `json:"budget,omitempty"` // for paired, or if one was given
+	Precision    float64 `json:"precision,omitempty"`
 
 	Expressions []ExpressionValue `json:"expressions"`
+	// Interactions has every pair, where every coalition was evaluated.
+	Interactions []Interaction `json:"interactions,omitempty"`
 
 	// CoSP-λ is #{mean > 0} − λ·#{mean ≤ 0}. A range is what the undecided expressions allow.
 	CoSP0      float64  `json:"cosp0"`
@@ -92,6 +95,8 @@ func (a *Attribution) Check() error {
 	n := len(a.Demo.Expressions)
 	if n == 0 || len(a.Problems) == 0 || len(a.Expressions) != n || slices.ContainsFunc(a.Problems, func(p ProblemValues) bool { return len(p.Values) != n || !p.contrastsFit() }) {
 		return errors.New("the result does not have one value for each expression and problem")
+	} else if slices.ContainsFunc(a.Interactions, func(i Interaction) bool { return i.First < 0 || i.First >= i.Second || i.Second >= n }) {
+		return errors.New("the result has an interaction of expressions that it lacks")
 	}
 	return nil
 }
@@ -195,7 +200,7 @@ func (a *Attribution) warnOfSignal(widened []string) {
 		a.warn("few-signals", "One problem gives no interval. Raise --limit.")
 	case len(widened) > 0:
 		a.warn("few-signals", "Few problems responded to %s %s, so the intervals there were widened. Raise --limit, or try --reward likelihood if doctor lists it.",
-			plural(len(widened), "expression"), strings.Join(widened, ", "))
+			plural(len(widened), a.Demo.Noun()), strings.Join(widened, ", "))
 	}
 	if a.Estimator != exact {
 		a.warn("sampled", "Values are estimates, so a useless expression does not get exactly 0, and CoSP and positives count that noise. "+
@@ -214,12 +219,13 @@ func counted(n int, noun string) string { return fmt.Sprint(n, " ", plural(n, no
 
 // Finding states the result in a plain sentence.
 func (a *Attribution) Finding() string {
-	if len(a.Expressions) == 0 {
+	if len(a.Expressions) == 0 || a.Demo == nil {
 		return "There are no values."
 	}
+	noun := a.Demo.Noun()
 	scope := fmt.Sprintf("On %s, ", counted(len(a.Problems), "problem"))
 	if !slices.ContainsFunc(a.Problems, func(p ProblemValues) bool { return p.Varied }) {
-		return scope + "no expression made any difference."
+		return scope + "no " + noun + " made any difference."
 	}
 	var parts []string
 	for _, verdict := range []string{Helpful, Harmful, Undecided} {
@@ -231,12 +237,21 @@ func (a *Attribution) Finding() string {
 		}
 		if len(numbers) == len(a.Expressions) && verdict == Undecided {
 			largest := slices.MaxFunc(a.Expressions, func(x, y ExpressionValue) int { return cmp.Compare(math.Abs(x.Mean), math.Abs(y.Mean)) })
-			return scope + fmt.Sprintf("no expression is clearly helpful or harmful; the largest value is %+.3f, for %s.", largest.Mean, largest.Text)
+			return scope + fmt.Sprintf("no %s is clearly helpful or harmful; the largest value is %+.3f, for %s.", noun, largest.Mean, excerpt(largest.Text))
 		} else if len(numbers) == 1 {
-			parts = append(parts, fmt.Sprintf("expression %s is %s", numbers[0], verdict))
+			parts = append(parts, fmt.Sprintf("%s %s is %s", noun, numbers[0], verdict))
 		} else if len(numbers) > 1 {
-			parts = append(parts, fmt.Sprintf("expressions %s are %s", strings.Join(numbers, ", "), verdict))
+			parts = append(parts, fmt.Sprintf("%ss %s are %s", noun, strings.Join(numbers, ", "), verdict))
 		}
 	}
 	return scope + strings.Join(parts, "; ") + "."
+}
+
+// excerpt is the start of a player, which may be a whole shot, on one line.
+func excerpt(text string) string {
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) > 60 {
+		return string(runes[:59]) + "…"
+	}
+	return string(runes)
 }

@@ -38,6 +38,13 @@ type Estimate struct {
 
 func estimate(e stats.Estimate) Estimate { return Estimate{Float(e.Value), interval(e)} }
 
+var undefined = estimate(stats.Undefined)
+
+// points writes a difference of accuracies.
+func (e Estimate) points() string {
+	return fmt.Sprintf("%+.1f points (%+.1f to %+.1f)", 100*e.Value, 100*e.Low, 100*e.High)
+}
+
 // A side is what Compare needs of a result.
 type side struct {
 	run      Run
@@ -118,7 +125,7 @@ func Compare(first, second Result) (*Comparison, error) {
 		c.warn("other-problems", "The results share %s, and differences are on those alone. Give both runs the same --data, --limit, --skip and --seed.", counted(c.Paired, "problem"))
 	}
 	slices.Sort(shared)
-	absent := figure{mean: estimate(stats.Undefined)}
+	absent := figure{mean: undefined}
 	row := func(x, y figure, scale float64) ComparedRow {
 		r := ComparedRow{cmp.Or(x.name, y.name), x.mean, y.mean, absent.mean}
 		if x.byProblem != nil && y.byProblem != nil && len(shared) > 0 && scale > 0 {
@@ -174,7 +181,7 @@ func (c *Comparison) Check() error {
 func (c *Comparison) Finding() string {
 	finding := "The results share no problems, so they have no paired differences."
 	if d := c.Accuracy.Difference; c.Paired > 0 {
-		finding = fmt.Sprintf("On %s, accuracy with %s less that with %s is %v.", counted(c.Paired, "problem"), c.Names[1], c.Names[0], Gap{Difference: float64(d.Value), Interval: d.Interval})
+		finding = fmt.Sprintf("On %s, accuracy with %s less that with %s is %v.", counted(c.Paired, "problem"), c.Names[1], c.Names[0], d.points())
 	}
 	if c.Of != "attribute" {
 		return finding

@@ -197,7 +197,7 @@ func (c *Correlation) add(ctx context.Context, e *experiment, m *model, columns 
 		for _, demo := range col.demos {
 			at++
 			point, rows, failure := e.measure(ctx, m, demo, col.split, fmt.Sprintf("Demo %d of %d", at, summary.Planned))
-			if failure != nil && !(e.lab.Offline && errors.Is(failure, errMissing)) {
+			if failure != nil && !errors.Is(failure, errMissing) { // offline, a missing demo is passed over
 				if err = cmp.Or(err, failure); m == e.own {
 					reader := *m
 					m = &reader
@@ -252,7 +252,7 @@ func (e *experiment) measure(ctx context.Context, m *model, demo *Demo, s split,
 // ownAnswers are the full demo's answers to the problems that gave its values.
 func ownAnswers(a *Attribution) (rows []ProblemAnswers) {
 	for _, p := range a.Problems {
-		rows = append(rows, ProblemAnswers{p.ID, p.Gold, []string{p.Answer}, []bool{p.Correct}})
+		rows = append(rows, ProblemAnswers{ID: p.ID, Gold: p.Gold, Answers: []string{p.Answer}, Correct: []bool{p.Correct}})
 	}
 	return rows
 }

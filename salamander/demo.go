@@ -19,6 +19,10 @@ type Demo struct {
 	// Before and After are put around each problem: "Question: " and "\nAnswer: ".
 	Before string `json:"before"`
 	After  string `json:"after"`
+	// Players is the kind of the Expressions, as in [DemoOptions].
+	Players string `json:"players"`
+	// System, if any, is the first paragraph of Text, and is sent as the system prompt.
+	System string `json:"system,omitempty"`
 }
 
 // A Shot is one worked example.
@@ -39,42 +43,53 @@ type Expression struct {
 
 // DemoOptions say how to read a demo.
 type DemoOptions struct {
-	// Players is "expressions", "marked" for text between [[ and ]], or by default "auto": marked if there are marks.
+	// Players is "expressions", "steps" for the answers' sentences, "shots", "marked" for text between [[ and ]],
+	// or by default "auto": marked if there are marks, else expressions. The text above the first shot and the system
+	// prompt play too if they are listed, as in "steps,instruction,system".
 	Players string
+	// System makes a system prompt part of the demo, so that it can play. [Lab.LoadDemo] takes the Lab's if it must.
+	System string
 }
 
-func (o *DemoOptions) players() (string, error) {
-	players := orDefault(o).Players
-	return players, oneOf("--players", players, prompt.Auto, prompt.Expressions, prompt.Marked)
+// build makes a demo with these options.
+func (o *DemoOptions) build(parse func(players string) (*prompt.Demo, error)) (*Demo, error) {
+	options := orDefault(o)
+	choice, err := prompt.ParseChoice(options.Players)
+	if err != nil {
+		return nil, optionError{err}
+	}
+	p, err := parse(options.Players)
+	if err != nil {
+		return nil, err
+	}
+	return newDemo(p.WithSystem(options.System, choice.System))
 }
 
 // ParseDemo reads a pasted prompt, such as "Question: …\nAnswer: …".
 func ParseDemo(text string, options *DemoOptions) (*Demo, error) {
-	players, err := options.players()
-	if err != nil {
-		return nil, err
-	}
-	return newDemo(prompt.Parse(text, players))
+	return options.build(func(players string) (*prompt.Demo, error) { return prompt.Parse(text, players) })
 }
 
 // NewDemo lays out the questions and answers of shots under "Question:" and "Answer:".
 func NewDemo(shots []Shot, options *DemoOptions) (*Demo, error) {
-	players, err := options.players()
-	if err != nil {
-		return nil, err
+	if len(shots) == 0 {
+		return nil, errors.New("the demo has no shots")
 	}
 	var pairs []prompt.Pair
 	for _, s := range shots {
 		pairs = append(pairs, prompt.Pair{Question: s.Question, Answer: s.Answer})
 	}
-	return newDemo(prompt.Build("", pairs, prompt.DefaultLayout, players))
+	return options.build(func(players string) (*prompt.Demo, error) {
+		return prompt.Build("", pairs, prompt.DefaultLayout, players)
+	})
 }
 
 func newDemo(p *prompt.Demo, err error) (*Demo, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Demo{Header: newHeader("demo"), Text: p.Text, Before: p.Layout.Before, After: p.Layout.After, Expressions: []Expression{}}
+	d := &Demo{Header: newHeader("demo"), Text: p.Text, Before: p.Layout.Before, After: p.Layout.After, Shots: []Shot{}, Expressions: []Expression{},
+		Players: p.Kind, System: p.Text[:p.System]}
 	for _, s := range p.Shots {
 		d.Shots = append(d.Shots, Shot{p.Slice(s.Question), p.Slice(s.Answer), s.Start, s.Question.Start, s.Answer.Start})
 	}
@@ -87,7 +102,7 @@ func newDemo(p *prompt.Demo, err error) (*Demo, error) {
 	return d, nil
 }
 
-var errNoExpressions = errors.New("no expression was found in the demo's answers; mark each player like [[this]]")
+var errNoExpressions = errors.New("no expression was found in the demo's answers; try --players steps or shots, or mark each player like [[this]]")
 
 // Check reports a demo whose parts do not match its text, as may happen when fields are edited.
 func (d *Demo) Check() error {
@@ -99,8 +114,8 @@ func (d *Demo) parsed() (*prompt.Demo, error) {
 	if d == nil {
 		return nil, errors.New("there is no demo")
 	}
-	p := &prompt.Demo{Text: d.Text, Layout: prompt.Layout{Before: d.Before, After: d.After}}
-	matches := true
+	p := &prompt.Demo{Text: d.Text, Layout: prompt.Layout{Before: d.Before, After: d.After}, Kind: d.Players, System: len(d.System)}
+	matches := strings.HasPrefix(d.Text, d.System)
 	span := func(start int, text string) prompt.Span {
 		matches = matches && start >= 0 && start <= len(d.Text) && strings.HasPrefix(d.Text[start:], text)
 		return prompt.Span{Start: start, End: start + len(text)}
@@ -144,4 +159,15 @@ func (d *Demo) expressionTexts() []string {
 		texts[i] = e.Text
 	}
 	return texts
+}
+
+// Noun is the word for one of its players: "expression", "step", "shot", or else "player".
+func (d *Demo) Noun() string {
+	switch d.Players {
+	case prompt.Steps, prompt.Shots:
+		return strings.TrimSuffix(d.Players, "s")
+	case prompt.Expressions, prompt.Marked, "":
+		return "expression"
+	}
+	return "player"
 }

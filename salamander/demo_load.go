@@ -16,46 +16,62 @@ import (
 
 // LoadDemo reads a file (text, JSON Lines, JSON, YAML or CSV), a name given to [Lab.Save],
 // or rows such as "gsm8k:train:1126" or "starter:demos:3,8".
+// A result stands for its demo, which for [Lab.Refine] and [Lab.Choose] is the one that they recommend.
 func (l Lab) LoadDemo(ctx context.Context, source string, options *DemoOptions) (*Demo, error) {
-	players, err := options.players()
+	o := orDefault(options)
+	if choice, _ := prompt.ParseChoice(o.Players); choice.System { // build reports a bad choice
+		o.System = cmp.Or(o.System, l.System)
+	}
+	var name string
+	var warnings []Warning
+	d, err := o.build(func(players string) (p *prompt.Demo, err error) {
+		path, saved := l.savedPath(savedDemos, source)
+		if !saved {
+			path, saved = l.savedPath(savedResults, source)
+		}
+		switch {
+		case files.Exists(source):
+			p, name, err = readDemo(source, players)
+			name = cmp.Or(name, filepath.Base(source))
+		case saved:
+			p, name, err = readDemo(path, players)
+		case strings.Contains(source, ":"):
+			p, warnings, err = l.demoFromRows(ctx, source, players)
+		default:
+			err = fmt.Errorf("%q is not a file, a saved demo, or rows such as gsm8k:train:1126 or starter:demos:11", source)
+		}
+		return p, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	var d *Demo
-	switch path, saved := l.savedPath(savedDemos, source); {
-	case files.Exists(source):
-		if d, err = readDemo(source, players); err == nil {
-			d.Name = cmp.Or(d.Name, filepath.Base(source))
-		}
-	case saved:
-		d, err = readDemo(path, players)
-	case strings.Contains(source, ":"):
-		if d, err = l.demoFromRows(ctx, source, players); err == nil {
-			d.Name = source
-		}
-	default:
-		err = fmt.Errorf("%q is not a file, a saved demo, or rows such as gsm8k:train:1126 or starter:demos:11", source)
-	}
-	return d, err
+	d.Name = cmp.Or(name, source)
+	d.inherit(warnings)
+	return d, nil
 }
 
-func readDemo(path, players string) (d *Demo, err error) {
+// readDemo also returns the name that a stored demo has.
+func readDemo(path, players string) (p *prompt.Demo, name string, err error) {
 	text, err := files.ReadText(path)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	switch format := dataset.FormatOf(path, text); {
-	case format == "":
-		d, err = newDemo(prompt.Parse(text, players))
-	case format == dataset.JSON && isResult(text):
-		d, err = storedDemo(text, players)
-	default:
-		d, err = newDemo(dataset.Demo(text, format, players))
+	if format := dataset.FormatOf(path, text); format == dataset.JSON && isResult(text) {
+		p, name, err = storedDemo(text, players)
+	} else {
+		p, err = parseDemo(text, format, players)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, "", fmt.Errorf("%s: %w", path, err)
 	}
-	return d, nil
+	return p, name, nil
+}
+
+func parseDemo(text, format, players string) (*prompt.Demo, error) {
+	if format == "" {
+		return prompt.Parse(text, players)
+	}
+	return dataset.Demo(text, format, players)
 }
 
 func isResult(text string) bool {
@@ -64,10 +80,10 @@ func isResult(text string) bool {
 }
 
 // storedDemo reads a saved demo, or the demo of a result. Its players stand unless others are asked for.
-func storedDemo(text, players string) (*Demo, error) {
+func storedDemo(text, players string) (*prompt.Demo, string, error) {
 	r, err := parseResult([]byte(text))
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	var d *Demo
 	switch r := r.(type) {
@@ -81,24 +97,21 @@ func storedDemo(text, players string) (*Demo, error) {
 		d = r.Demo
 	case *Perturbation:
 		d = r.Attribution.Demo
+	case *Refinement:
+		d = r.Recommended
+	case *Choice:
+		d = r.Demo
 	default:
-		return nil, fmt.Errorf("a result of %s holds no demo", r.Head().Kind)
-	}
-	if withoutAuto(players) == "" {
-		return d, nil
+		return nil, "", fmt.Errorf("a result of %s holds no demo", r.Head().Kind)
 	}
 	p, err := d.parsed()
-	if err == nil {
-		err = p.ChoosePlayers(p.Players, players)
+	if err == nil && withoutAuto(players) != "" {
+		err = p.ChoosePlayers(p.Marks(), players)
 	}
-	other, err := newDemo(p, err)
-	if err == nil {
-		other.Name = d.Name
-	}
-	return other, err
+	return p, d.Name, err
 }
 
-func (l Lab) demoFromRows(ctx context.Context, source, players string) (*Demo, error) {
+func (l Lab) demoFromRows(ctx context.Context, source, players string) (*prompt.Demo, []Warning, error) {
 	var pairs []prompt.Pair
 	var problems Problems
 	var warnings []Warning
@@ -109,22 +122,19 @@ func (l Lab) demoFromRows(ctx context.Context, source, players string) (*Demo, e
 		}
 		n, err := strconv.Atoi(row)
 		if err != nil || name == "" && problems.Name == "" {
-			return nil, fmt.Errorf("%q is not a file, and does not end in a row number as gsm8k:train:1126 does", part)
+			return nil, nil, fmt.Errorf("%q is not a file, and does not end in a row number as gsm8k:train:1126 does", part)
 		}
 		if name != "" && name != problems.Name {
 			if problems, err = l.LoadProblems(ctx, name); err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 			warnings = append(warnings, problems.Warnings...)
 		}
 		if n < 1 || n > len(problems.Rows) {
-			return nil, fmt.Errorf("%s has rows 1 to %d, and no row %d", problems.Name, len(problems.Rows), n)
+			return nil, nil, fmt.Errorf("%s has rows 1 to %d, and no row %d", problems.Name, len(problems.Rows), n)
 		}
 		pairs = append(pairs, dataset.Problem(problems.Rows[n-1]).Shot())
 	}
-	d, err := newDemo(prompt.Build("", pairs, prompt.DefaultLayout, cmp.Or(withoutAuto(players), prompt.Expressions)))
-	if err == nil {
-		d.Warnings = append(d.Warnings, warnings...)
-	}
-	return d, err
+	p, err := prompt.Build("", pairs, prompt.DefaultLayout, cmp.Or(withoutAuto(players), prompt.Expressions))
+	return p, warnings, err
 }

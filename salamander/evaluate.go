@@ -46,6 +46,8 @@ type ProblemAnswers struct {
 	Gold    string   `json:"gold"`
 	Answers []string `json:"answers"`
 	Correct []bool   `json:"correct"`
+
+	promptTokens []int
 }
 
 // Evaluate measures accuracy with the demo, with its whiteboard alone, and with no shots at all.
@@ -91,7 +93,7 @@ func (l Lab) evaluation(ctx context.Context, e *Evaluation, problems Problems, o
 	if err != nil {
 		return nil, st, err
 	}
-	if st.problems, e.Data, err = problems.sample(&e.Header, selection{o.Limit, o.Skip, o.Seed, o.Shard}, e.Demo); err != nil {
+	if st.problems, e.Data, err = problems.sample(&e.Header, selection{limit: o.Limit, skip: o.Skip, seed: o.Seed, shard: o.Shard}, e.Demo); err != nil {
 		return nil, st, err
 	}
 	trials := []trial{{parsed, everyone, answer.Correct, false}, {parsed, 0, answer.Correct, false}, {parsed.WithoutShots(), 0, answer.Correct, true}}

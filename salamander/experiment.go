@@ -33,7 +33,7 @@ type ExperimentOptions struct {
 
 // A Design is how an experiment was sized.
 type Design struct {
-	Scale        string `json:"scale"`
+	Scale        string `json:"scale,omitempty"`
 	Reward       string `json:"reward"`    // as asked for
 	Estimator    string `json:"estimator"` // as asked for
 	Samples      int    `json:"samples,omitempty"`
@@ -81,22 +81,31 @@ type model struct {
 func (l Lab) newExperiment(h *Header, options *ExperimentOptions, heldOut func(scale) int) (*experiment, error) {
 	o := orDefault(options)
 	scale, err := chooseScale(o.Scale, Laptop)
-	if err := cmp.Or(err, notNegative("--held-out", o.HeldOut), checkReward(o.Reward)); err != nil {
+	if err != nil {
 		return nil, err
 	} else if o.SameProblems && o.HeldOut > 0 {
 		return nil, badOption("--same-problems holds none out, so it cannot go with --held-out")
+	} else if !o.SameProblems && heldOut(scale) != everything {
+		o.HeldOut = cmp.Or(o.HeldOut, heldOut(scale))
 	}
-	home, err := l.HomeDir()
+	e, err := l.unscaledExperiment(h, o.Results, o.HeldOut,
+		scale.fill(AttributeOptions{Limit: o.Limit, Skip: o.Skip, Seed: o.Seed, Reward: o.Reward, Estimator: o.Estimator, Samples: o.Samples, Budget: o.Budget}))
 	if err != nil {
 		return nil, err
 	}
-	m := scale.fill(AttributeOptions{Limit: o.Limit, Skip: o.Skip, Seed: o.Seed, Reward: o.Reward, Estimator: o.Estimator, Samples: o.Samples, Budget: o.Budget})
-	e := &experiment{lab: l, header: h, scale: scale, method: m, results: cmp.Or(o.Results, notebookDefault("results"), filepath.Join(home, "experiments"))}
-	e.design = Design{scale.name, cmp.Or(m.Reward, auto), cmp.Or(m.Estimator, auto), m.Samples, m.Budget, cmp.Or(o.HeldOut, heldOut(scale)), o.SameProblems}
-	if o.SameProblems || e.design.HeldOut == everything {
-		e.design.HeldOut = 0
-	}
+	e.scale, e.design.Scale, e.design.SameProblems = scale, scale.name, o.SameProblems
 	return e, nil
+}
+
+func (l Lab) unscaledExperiment(h *Header, results string, heldOut int, m AttributeOptions) (*experiment, error) {
+	home, err := l.HomeDir()
+	if err := cmp.Or(err, notNegative("--held-out", heldOut), checkReward(m.Reward)); err != nil {
+		return nil, err
+	}
+	return &experiment{
+		lab: l, header: h, method: m, results: cmp.Or(results, notebookDefault("results"), filepath.Join(home, "experiments")),
+		design: Design{Reward: cmp.Or(m.Reward, auto), Estimator: cmp.Or(m.Estimator, auto), Samples: m.Samples, Budget: m.Budget, HeldOut: heldOut},
+	}, nil
 }
 
 // A split is the problems that give values, and those that measure accuracy.
@@ -215,5 +224,7 @@ func nothingYet(err error) error {
 	if errors.Is(err, ErrCapped) {
 		return fmt.Errorf("too little was finished for a result: %w", err)
 	}
-	return cmp.Or(err, errors.New("no problem could be evaluated with every prompt"))
+	return cmp.Or(err, errNoAnswers)
 }
+
+var errNoAnswers = errors.New("no problem could be evaluated with every prompt")

@@ -44,7 +44,7 @@ func (e *experiment) values(ctx context.Context, m *model, demo *Demo, s split, 
 	if est.name != paired {
 		est.budget = 0
 	}
-	key := digest(valuesPiece, parsed.Text, parsed.Layout, parsed.Players, s.sample.Hash, idsOf(s.values), e.method.Seed, e.design.Reward, est.name, est.samples, est.budget)
+	key := digest(valuesPiece, parsed.Text, framing(parsed), parsed.Players, s.sample.Hash, idsOf(s.values), e.method.Seed, e.design.Reward, est.name, est.samples, est.budget)
 	p, err := m.read(key, valuesPiece)
 	if err != nil {
 		return nil, err
@@ -92,7 +92,10 @@ func (e *experiment) computeValues(ctx context.Context, st study[game], demo *De
 		return nil, err
 	}
 	p, u := e.newPiece(valuesPiece, data, demo.Name), e.usage
-	p.Requests, p.Seconds, p.Reward, p.Expressions = u.Requests-before.Requests, time.Since(started).Round(time.Millisecond).Seconds(), e.reward, demo.expressionTexts()
+	p.Requests, p.Seconds, p.Reward = u.Requests-before.Requests, time.Since(started).Round(time.Millisecond).Seconds(), e.reward
+	if demo.Players == prompt.Expressions { // other players are prose
+		p.Expressions = demo.expressionTexts()
+	}
 	p.Tally = tally{u.Graded - before.Graded, u.Truncated - before.Truncated, u.Looping - before.Looping, u.Unanswered - before.Unanswered}
 	p.Values = inDataOrder(valuesOf(games), st.problems, func(v ProblemValues) string { return v.ID })
 	answered := map[string]bool{}
@@ -101,6 +104,14 @@ func (e *experiment) computeValues(ctx context.Context, st study[game], demo *De
 	}
 	p.Failed, e.leftOut = slices.DeleteFunc(idsOf(st.problems), func(id string) bool { return answered[id] }), e.leftOut || leftOut
 	return p, nil
+}
+
+// framing is what decides a demo's prompts besides its text.
+func framing(d *prompt.Demo) any {
+	if d.System > 0 {
+		return []any{d.Layout, d.System}
+	}
+	return d.Layout
 }
 
 // A variant is a prompt whose accuracy is wanted.
@@ -113,7 +124,7 @@ type variant struct {
 // variantOf is a demo with only some of its players.
 func variantOf(name string, d *prompt.Demo, c shapley.Coalition) variant {
 	t := trial{d, c, answer.Correct, true}
-	return variant{name, []any{d.Render(t.present), d.Layout}, func(problem) trial { return t }}
+	return variant{name, []any{d.Render(t.present), framing(d)}, func(problem) trial { return t }}
 }
 
 // answers returns, in the data's order, the problems that every variant has answered, and whether none is left to ask.
@@ -147,6 +158,7 @@ func (e *experiment) answers(ctx context.Context, m *model, variants []variant, 
 		for _, s := range sheetOf {
 			if v, ok := s.Answers[p.ID]; ok {
 				row.Answers, row.Correct = append(row.Answers, v.Answer), append(row.Correct, v.Correct)
+				row.promptTokens = append(row.promptTokens, v.PromptTokens)
 			}
 		}
 		if len(row.Correct) == len(variants) {
@@ -208,7 +220,7 @@ func (e *experiment) askMissing(ctx context.Context, sheets []*answerSheet, prob
 	for _, row := range rows {
 		for i, s := range lacking[row.id] {
 			o := row.outcomes[i]
-			s.Answers[row.id] = verdict{o.answer, o.correct, o.truncated, o.looping}
+			s.Answers[row.id] = verdict{o.answer, o.correct, o.truncated, o.looping, int(o.promptTokens)}
 			added[s]++
 			total++
 		}

@@ -54,6 +54,15 @@ func (r *rules) draw(p problem) ([]trial, func([]outcome) game) {
 	}
 }
 
+// size is the number of evaluations that the problems take.
+func (r *rules) size(problems []problem) (evaluations int) {
+	for _, p := range problems {
+		trials, _ := r.draw(p)
+		evaluations += len(trials)
+	}
+	return evaluations
+}
+
 func valuesOf(games []game) []ProblemValues {
 	fits := make([][]shapley.Fit, len(games))
 	for k, g := range games {

@@ -117,9 +117,7 @@ func (p *Perturbation) run(ctx context.Context, e *experiment, demo *Demo, s spl
 		return nil, err
 	}
 	n := len(demo.Expressions)
-	for i := range n {
-		p.Order = append(p.Order, i)
-	}
+	p.Order = sortedIndices(n, cmp.Compare)
 	if a := p.Attribution; a != nil {
 		slices.SortStableFunc(p.Order, func(i, j int) int {
 			return cmp.Or(a.Expressions[j].Positives-a.Expressions[i].Positives, cmp.Compare(a.Expressions[j].Mean, a.Expressions[i].Mean))
@@ -156,7 +154,7 @@ func (p *Perturbation) run(ctx context.Context, e *experiment, demo *Demo, s spl
 		}
 	}
 	for k := 1; k <= n; k++ {
-		random := variant{label("random %d", k), []any{"random", k, d.Text, d.Layout, d.Players}, func(q problem) trial {
+		random := variant{label("random %d", k), []any{"random", k, d.Text, framing(d), d.Players}, func(q problem) trial {
 			return trial{d, without(shapley.NewSeed(e.method.Seed, q.ID).Shuffle(n)[:k]), answer.Correct, true}
 		}}
 		best := variantOf(label("best %d", k), d, without(p.Order[:k]))

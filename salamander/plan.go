@@ -23,6 +23,9 @@ type Plan struct {
 	// Parts are an experiment's sizes, and Saved the evaluations in its saved per-demo results, which need no requests.
 	Parts []PlanPart `json:"parts,omitempty"`
 	Saved int        `json:"saved,omitempty"`
+	// DetectableGain is the smallest gain in accuracy that a refinement's check would find four times in five,
+	// if a quarter of the verdicts change.
+	DetectableGain float64 `json:"detectable_gain,omitempty"`
 
 	Requests int `json:"requests"` // distinct ones, cached or not
 	Cached   int `json:"cached"`
@@ -56,6 +59,15 @@ const (
 )
 
 func guessTokens(bytes int) int { return int(math.Ceil(float64(bytes) / bytesPerToken)) }
+
+// guessReply gives a reply's tokens, and how many of them are reasoning.
+func (s *session) guessReply() (all, thought float64) {
+	visible := float64(min(tokensPerReply, s.maxTokens()))
+	if s.profile.Thinks {
+		thought = max(0, float64(s.maxTokens())/4-visible)
+	}
+	return visible + thought, thought
+}
 
 // plannedWork can list a study's requests again.
 type plannedWork struct {
@@ -169,12 +181,10 @@ func (s *session) price(ctx context.Context, work survey, plan Plan) (*Plan, err
 	}); err != nil {
 		return nil, err
 	}
-	perByte, perReply, perThought := 1/bytesPerToken, float64(min(tokensPerReply, s.maxTokens())), 0.0
+	perByte := 1 / bytesPerToken
+	perReply, perThought := s.guessReply()
 	if seen.replies > 0 {
 		perByte, perReply, perThought = seen.prompt/seen.bytes, seen.completion/seen.replies, seen.reasoning/seen.replies
-	} else if s.profile.Thinks {
-		perThought = max(0, float64(s.maxTokens())/4-perReply)
-		perReply += perThought
 	}
 	round := func(x float64) int { return int(math.Ceil(x)) }
 	plan.PromptTokens, plan.CompletionTokens, plan.ReasoningTokens = round(missingBytes*perByte), round(generations*perReply), round(generations*perThought)

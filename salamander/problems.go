@@ -104,8 +104,9 @@ func (l Lab) publishedProblems(ctx context.Context, name string) ([]dataset.Prob
 // A problem is a Problem that is ready to grade.
 type problem struct {
 	Problem
-	row  int
-	gold answer.Gold
+	row    int
+	gold   answer.Gold
+	isText bool // its answer is no number or option
 }
 
 const defaultLimit = 50
@@ -115,6 +116,7 @@ type selection struct {
 	limit, skip int
 	seed        int64
 	shard       string
+	anyAnswer   bool
 }
 
 // parseShard reads "i/n" as the remainder that the shard's places leave. Job arrays count from 0 or from 1, so 0/n is n/n.
@@ -167,7 +169,11 @@ func (ps Problems) sample(h *Header, choice selection, demos ...*Demo) ([]proble
 	var chosen []problem
 	for k := remainder; k < len(window); k += shards {
 		p := window[k]
-		if p.gold, err = answer.ParseGold(p.Answer, "", p.Choices); err != nil || strings.TrimSpace(p.Question) == "" {
+		if p.gold, err = answer.ParseGold(p.Answer, "", p.Choices); err != nil && choice.anyAnswer {
+			p.gold, p.isText, err = answer.Gold{}, true, nil
+			p.gold.Text = p.Answer
+		}
+		if err != nil || strings.TrimSpace(p.Question) == "" {
 			return nil, s, fmt.Errorf("problem %s: %w", p.ID, cmp.Or(err, errors.New("it has no question")))
 		}
 		if slices.ContainsFunc(demos, p.isShotOf) {

@@ -50,9 +50,7 @@ const (
 	Disagrees = "disagrees"
 )
 
-func (g Gap) String() string {
-	return fmt.Sprintf("%+.1f points (%+.1f to %+.1f)", 100*g.Difference, 100*g.Low, 100*g.High)
-}
+func (g Gap) String() string { return Estimate{Float(g.Difference), g.Interval}.points() }
 
 // gapBetween is the mean accuracy of some conditions less that of others.
 func gapBetween(rows []ProblemAnswers, more, less []int) Gap {
@@ -70,7 +68,7 @@ func gapBetween(rows []ProblemAnswers, more, less []int) Gap {
 		differences[k] = share(p, more) - share(p, less)
 	}
 	e := stats.Mean(differences, 1).Within(-1, 1)
-	return Gap{e.Value, interval(e), map[string]string{Helpful: Agrees, Harmful: Disagrees, Undecided: Undecided}[interval(e).verdict()]}
+	return Gap{e.Value, interval(e), interval(e).side(Agrees, Disagrees)}
 }
 
 // Rank runs the paper's §4.3: it ranks demos by pooled CoSP-0 on a sample, and then measures their accuracy on other problems.
@@ -151,11 +149,7 @@ func (e *experiment) rank(ctx context.Context, demos []*Demo, s split) (attribut
 }
 
 func (r *Ranking) summarise(attributions []*Attribution, rows []ProblemAnswers) {
-	order := make([]int, len(attributions))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(i, j int) int {
+	order := sortedIndices(len(attributions), func(i, j int) int {
 		return cmp.Or(cmp.Compare(attributions[j].PooledCoSP0, attributions[i].PooledCoSP0), cmp.Compare(attributions[j].SSV, attributions[i].SSV))
 	})
 	accuracies := compareConditions(rows, make([]string, len(attributions))...)

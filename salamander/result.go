@@ -82,12 +82,15 @@ const (
 	Undecided = "undecided"
 )
 
-func (i Interval) verdict() string {
+func (i Interval) verdict() string { return i.side(Helpful, Harmful) }
+
+// side names an interval by whether it is above 0 or below it.
+func (i Interval) side(above, below string) string {
 	switch {
 	case i.Low > 0:
-		return Helpful
+		return above
 	case i.High < 0:
-		return Harmful
+		return below
 	}
 	return Undecided
 }
@@ -198,6 +201,9 @@ var resultKinds = map[string]func() Result{
 	"converge":  func() Result { return new(Convergence) },
 	"compare":   func() Result { return new(Comparison) },
 	"theorems":  func() Result { return new(Theorems) },
+	"refine":    func() Result { return new(Refinement) },
+	"choose":    func() Result { return new(Choice) },
+	"export":    func() Result { return new(Exported) },
 	"suite":     func() Result { return new(Suite) },
 	"demo":      func() Result { return new(Demo) },
 	"doctor":    func() Result { return new(Diagnosis) },

@@ -28,6 +28,7 @@ type session struct {
 	store     *store.Store
 	cachePath string
 	profile   endpoint.Profile
+	custom    *CustomReward
 	assumed   bool // the profile is a guess, good for a plan only
 
 	connecting sync.Mutex

@@ -44,10 +44,11 @@ type piece struct {
 }
 
 type verdict struct {
-	Answer    string `json:"answer"`
-	Correct   bool   `json:"correct,omitempty"`
-	Truncated bool   `json:"truncated,omitempty"`
-	Looping   bool   `json:"looping,omitempty"`
+	Answer       string `json:"answer"`
+	Correct      bool   `json:"correct,omitempty"`
+	Truncated    bool   `json:"truncated,omitempty"`
+	Looping      bool   `json:"looping,omitempty"`
+	PromptTokens int    `json:"prompt_tokens,omitempty"`
 }
 
 func digest(parts ...any) string {

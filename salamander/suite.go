@@ -1,16 +1,12 @@
 package salamander
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
-
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/dataset"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
 )
 
 // SuiteOptions choose a suite. A nil pointer means the defaults.
@@ -136,45 +132,27 @@ func suiteParts(shots, size int) (designs [][]int) {
 // drawSuite gives each shot the next row of a seeded shuffle that has its number of expressions.
 // Rows serve in several demos only where the pool has too few, and never as whole demos.
 func drawSuite(pool Problems, designs [][]int, seed int64) ([]*Demo, error) {
-	shot := func(row int) prompt.Pair { return dataset.Problem(pool.Rows[row]).Shot() }
-	unread, places := make([]int, len(pool.Rows)), make([][sha256.Size]byte, len(pool.Rows))
-	for row := range unread {
-		unread[row], places[row] = row, sha256.Sum256(fmt.Appendf(nil, "suite %d %d %d", seed, len(designs[0]), row+1))
-	}
-	slices.SortFunc(unread, func(a, b int) int { return bytes.Compare(places[a][:], places[b][:]) })
-	rowsWith, taken := map[int][]int{}, map[int]int{}
-	next := func(expressions int) (row int, ok bool) {
-		for ; taken[expressions] >= len(rowsWith[expressions]) && len(unread) > 0; unread = unread[1:] {
-			if d, err := prompt.Build("", []prompt.Pair{shot(unread[0])}, prompt.DefaultLayout, prompt.Expressions); err == nil {
-				rowsWith[len(d.Players)] = append(rowsWith[len(d.Players)], unread[0])
-			}
-		}
-		rows := rowsWith[expressions]
-		if len(rows) == 0 {
-			return 0, false
-		}
-		taken[expressions]++
-		return rows[(taken[expressions]-1)%len(rows)], true
-	}
-
+	unread, stop := iter.Pull(shuffledShots(pool, fmt.Sprint("suite ", seed, " ", len(designs[0]))))
+	defer stop()
+	with, taken := map[int][]poolShot{}, map[int]int{}
 	var demos []*Demo
 	for _, parts := range designs {
-		var pairs []prompt.Pair
-		var numbers []string
-		for _, expressions := range parts {
-			row, ok := next(expressions)
-			if !ok || slices.Contains(numbers, fmt.Sprint(row+1)) || len(parts) == 1 && taken[expressions] > len(rowsWith[expressions]) {
-				return nil, fmt.Errorf("%s has only %s with %s, which is too few for demo %d of the %d-shot suite; use another --pool or a lower --size",
-					pool.Name, counted(len(rowsWith[expressions]), "row"), counted(expressions, "expression"), len(demos)+1, len(parts))
+		var shots []poolShot
+		for _, n := range parts {
+			for more := true; more && taken[n] >= len(with[n]); {
+				var shot poolShot
+				if shot, more = unread(); more {
+					with[len(shot.demo.Expressions)] = append(with[len(shot.demo.Expressions)], shot)
+				}
 			}
-			pairs, numbers = append(pairs, shot(row)), append(numbers, fmt.Sprint(row+1))
+			if rows := with[n]; len(rows) == 0 || slices.Contains(shots, rows[taken[n]%len(rows)]) || len(parts) == 1 && taken[n] >= len(rows) {
+				return nil, fmt.Errorf("%s has only %s with %s, which is too few for demo %d of the %d-shot suite; use another --pool or a lower --size",
+					pool.Name, counted(len(rows), "row"), counted(n, "expression"), len(demos)+1, len(parts))
+			}
+			shots = append(shots, with[n][taken[n]%len(with[n])])
+			taken[n]++
 		}
-		d, err := newDemo(prompt.Build("", pairs, prompt.DefaultLayout, prompt.Expressions))
-		if err != nil {
-			return nil, err
-		}
-		d.Name = pool.Name + ":" + strings.Join(numbers, ",")
-		demos = append(demos, d)
+		demos = append(demos, joinShots(pool.Name, shots...))
 	}
 	return demos, nil
 }

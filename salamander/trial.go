@@ -1,6 +1,7 @@
 package salamander
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"strings"
@@ -33,6 +34,8 @@ type outcome struct {
 	correct   bool
 	truncated bool
 	looping   bool // it was cut off for repeating itself
+
+	promptTokens int32
 }
 
 // errNoScore means that a right answer cannot be rewarded, however often the problem is tried.
@@ -57,7 +60,7 @@ func (s *session) request(t trial, p problem) endpoint.Request {
 // whenToCut ends a reply whose verdict can no longer change.
 func whenToCut(text string, p problem, r endpoint.Request) (finish string) {
 	switch {
-	case p.gold.Settled(text, r.Stop):
+	case !p.isText && p.gold.Settled(text, r.Stop):
 		return "stop"
 	case r.Temperature == 0 && answer.Loops(text):
 		return endpoint.Looping
@@ -73,14 +76,20 @@ func (s *session) generation(d *prompt.Demo, present func(int) bool, question st
 	if !s.profile.Thinks {
 		r.Stop = d.Stop()
 	}
+	system := s.lab.System
+	if d.System > 0 && strings.TrimSpace(system) == d.Text[:d.System] { // the demo has taken it over
+		system = d.SystemPrompt(present)
+	} else if d.System > 0 {
+		system = strings.TrimSpace(system + "\n\n" + d.SystemPrompt(present))
+	}
 	if s.profile.API == endpoint.Completions {
-		if r.Prompt = d.Prompt(present, question); s.lab.System != "" {
-			r.Prompt = s.lab.System + "\n\n" + r.Prompt
+		if r.Prompt = d.Prompt(present, question); system != "" {
+			r.Prompt = system + "\n\n" + r.Prompt
 		}
 		return r
 	}
-	if s.lab.System != "" {
-		r.Messages = []prompt.Turn{{Role: "system", Content: s.lab.System}}
+	if system != "" {
+		r.Messages = []prompt.Turn{{Role: "system", Content: system}}
 	}
 	if s.lab.ShotsAs == asTurns {
 		r.Messages = append(r.Messages, d.Turns(present, question)...)
@@ -109,8 +118,10 @@ func (s *session) evaluate(t trial, p problem, ask asker) (o outcome, text strin
 	}
 	if o.reward = answer.Reward(t.reward, o.correct, reply.Tokens); math.IsNaN(o.reward) {
 		return o, "", errNoScore
+	} else if s.custom != nil {
+		o.reward, err = s.custom.score(p, reply.Text, o)
 	}
-	return o, reply.Text, nil
+	return o, reply.Text, err
 }
 
 // grade fills in the verdict, and returns the reply with only the tokens that spell the answer.
@@ -122,9 +133,16 @@ func (s *session) grade(t trial, p problem, r endpoint.Request, reply endpoint.R
 			return reply, err
 		}
 	}
+	if p.isText {
+		start, _ := answer.Visible(reply.Text)
+		*o = gradeAsText(p, reply.Text[start:])
+		o.truncated, reply.Tokens = reply.Truncated(), []answer.Token{{}} // its confidence is 1 or 0
+		return reply, nil
+	}
 	a, _ := p.gold.Find(reply.Text, answer.Ending{Truncated: reply.Truncated(), Stop: t.demo.Stop()})
 	// The clone lets go of the reply's text.
-	*o = outcome{graded: true, answer: strings.Clone(a.Text), correct: p.gold.Accepts(a), truncated: reply.Truncated(), looping: reply.Finish == endpoint.Looping}
+	*o = outcome{graded: true, answer: strings.Clone(a.Text), correct: p.gold.Accepts(a), truncated: reply.Truncated(), looping: reply.Finish == endpoint.Looping,
+		promptTokens: int32(cmp.Or(reply.Usage.Prompt, guessTokens(r.Size())))}
 	if !o.correct || t.reward == answer.Correct {
 		return reply, nil
 	}

@@ -131,9 +131,9 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 		logprobs[i] = math.Log(min(1, max(1e-6, strength)))
 		entries[i] = object{"token": token, "logprob": logprobs[i]}
 	}
-	choice := object{"finish_reason": "stop", "text": text, "logprobs": object{"tokens": tokens, "token_logprobs": logprobs}}
+	choice := object{"index": 0, "finish_reason": "stop", "text": text, "logprobs": object{"tokens": tokens, "token_logprobs": logprobs}}
 	if request.Messages != nil {
-		choice = object{"finish_reason": "stop", "message": object{"role": "assistant", "content": text}, "logprobs": object{"content": entries}}
+		choice = object{"index": 0, "finish_reason": "stop", "message": object{"role": "assistant", "content": text}, "logprobs": object{"content": entries}}
 	}
 	if s.model.NoLogprobs || request.Logprobs == nil {
 		delete(choice, "logprobs")

@@ -102,7 +102,7 @@ func (p *page) checkCharts(n int) {
 func (w *workbench) testOfflinePages(t *testing.T, b *rod.Browser) {
 	report := "file://" + filepath.Join(w.dir, "sub", "report.html")
 	p := open(t, b, report)
-	p.checkCharts(2)
+	p.checkCharts(3)
 	for url := range p.requests.Range {
 		if url != report && !strings.HasPrefix(url.(string), "data:") {
 			t.Errorf("the report requested %s", url)
@@ -115,7 +115,7 @@ func (w *workbench) testOfflinePages(t *testing.T, b *rod.Browser) {
 	if log, err := w.jupyter("nbconvert", "--to", "html", "first.ipynb"); err != nil {
 		t.Fatalf("%v: %s", err, log)
 	}
-	open(t, b, "file://"+filepath.Join(w.dir, "first.html")).checkCharts(4)
+	open(t, b, "file://"+filepath.Join(w.dir, "first.html")).checkCharts(5)
 }
 
 func (w *workbench) openNotebook(t *testing.T, b *rod.Browser, name string) *page {
@@ -156,9 +156,9 @@ func (w *workbench) testJupyterLab(t *testing.T, b *rod.Browser) {
 		p.run(cell)
 	}
 	p.await(shows("sum 42"))
-	p.checkCharts(2)
+	p.checkCharts(3)
 	p.run(1) // this clears the output that holds ECharts
-	p.await(shows("32 cached") + " && " + liveCharts + " == 2 && " + kernelIsIdle)
+	p.await(shows("32 cached") + " && " + liveCharts + " == 3 && " + kernelIsIdle)
 
 	stored, asked := must(salamander.Lab{}.Cache(t.Context())).Replies, w.mock.Requests()
 	p.run(3)
@@ -198,7 +198,7 @@ func (w *workbench) testJupyterLab(t *testing.T, b *rod.Browser) {
 		t.Errorf("the notebook holds ECharts %d times", n)
 	}
 	reopened := w.openNotebook(t, b, "lab.ipynb")
-	reopened.checkCharts(2)
+	reopened.checkCharts(3)
 	reopened.MustEval("() => { jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'}) }")
 	reopened.await("document.querySelector('.salamander-live text').getAttribute('fill').includes('255')")
 
@@ -207,10 +207,10 @@ func (w *workbench) testJupyterLab(t *testing.T, b *rod.Browser) {
 	if log, err := w.jupyter("trust", "cleared.ipynb"); err != nil {
 		t.Fatalf("%v: %s", err, log)
 	}
-	w.openNotebook(t, b, "cleared.ipynb").checkCharts(2)
+	w.openNotebook(t, b, "cleared.ipynb").checkCharts(3)
 
 	untrusted := w.openNotebook(t, b, "first.ipynb")
-	untrusted.await("[...document.querySelectorAll('.jp-OutputArea img')].filter(e => e.naturalWidth > 500).length == 4")
+	untrusted.await("[...document.querySelectorAll('.jp-OutputArea img')].filter(e => e.naturalWidth > 500).length == 5")
 	if untrusted.holds(liveCharts) || !untrusted.holds(shows("$5 and $10")) || untrusted.holds("document.querySelector('.jp-OutputArea mjx-container')") {
 		t.Error("an untrusted notebook ran a script, or lost its text")
 	}

@@ -40,6 +40,7 @@ func (w *workbench) testShippedNotebooks(t *testing.T, b *rod.Browser) {
 		"validity":     {"To send: ", "accuracy is constant", "paper: LLaMA-3-8B-Instruct", "4-shot", "noe    undefined"},
 		"reliability":  {"6 are undecided", "accuracy 100.0%"},
 		"perturbation": {"Sharon", "Brittany", "wrong-result", "mean of deletions"},
+		"refine":       {"Detects", "30 + 5 = 6 looks wrong", "mended improved: false"},
 		"theorems":     {"Theorem 2 fails"},
 	}
 	for _, path := range must(filepath.Glob("../../../notebooks/*.ipynb")) {

@@ -191,7 +191,7 @@ plots.Show(a)`,
 	})
 	wantOutputs(t, cells, map[int]string{2: "Attributing: 32 of 32", 3: "On 7 problems, expression 1 is helpful."})
 	text := string(must(os.ReadFile(filepath.Join(w.dir, "first.ipynb"))))
-	if keys, libraries, stills := strings.Count(text, "sk-never-shown"), strings.Count(text, "data-salamander-library"), strings.Count(text, `"image/png"`); keys != 1 || libraries != 1 || stills != 7 {
+	if keys, libraries, stills := strings.Count(text, "sk-never-shown"), strings.Count(text, "data-salamander-library"), strings.Count(text, `"image/png"`); keys != 1 || libraries != 1 || stills != 8 {
 		t.Errorf("the notebook holds the key %d times, ECharts %d times, and %d stills", keys, libraries, stills)
 	}
 	if _, err := os.Stat(filepath.Join(w.dir, "ran")); err == nil || strings.Contains(text, "Set: RAN") {

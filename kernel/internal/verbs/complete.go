@@ -49,7 +49,7 @@ func Complete(earlier []string, partial string) []string {
 	default:
 		words = values(node.Positional[0], partial)
 	}
-	return slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, partial) })
+	return slices.DeleteFunc(slices.Compact(words), func(word string) bool { return !strings.HasPrefix(word, partial) })
 }
 
 func values(v *kong.Value, partial string) []string {
@@ -61,7 +61,7 @@ func values(v *kong.Value, partial string) []string {
 	case "model":
 		return local.Models()
 	case "demo":
-		return slices.Concat(demos, []string{"starter:demos:", "gsm8k:train:", "paper:demos:"}, paths(partial))
+		return slices.Concat(demos, results, []string{"starter:demos:", "gsm8k:train:", "paper:demos:"}, paths(partial))
 	case "result", "first", "second":
 		return append(results, paths(partial)...)
 	case "data", "pool":

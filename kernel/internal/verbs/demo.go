@@ -55,6 +55,9 @@ func (v *demoVerb) Run(c *call) error {
 		demo.Name = v.Name
 	}
 	if !slices.ContainsFunc(c.given, func(f *kong.Flag) bool {
+		if f.Name == "system" && demo.System != "" {
+			return false
+		}
 		return f.Name == "coalition" || f.Group != nil && f.Group.Key != "Output"
 	}) {
 		return v.emit(c, demo)
@@ -77,7 +80,11 @@ func (v *demoVerb) load(c *call, lab salamander.Lab) (*salamander.Demo, error) {
 		return nil, usage("%%%%salamander demo takes its name first, without --name")
 	}
 	v.Name = v.Demo
-	return salamander.ParseDemo(*c.cell, &salamander.DemoOptions{Players: v.Players})
+	options := &salamander.DemoOptions{Players: v.Players}
+	if strings.Contains(v.Players, "system") {
+		options.System = lab.System
+	}
+	return salamander.ParseDemo(*c.cell, options)
 }
 
 func (r *demoRequest) text() string {

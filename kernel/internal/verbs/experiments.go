@@ -59,16 +59,16 @@ func (f experimentFlags) options() *salamander.ExperimentOptions {
 func experiment[T any, R interface {
 	*T
 	salamander.Result
-}](c *call, f experimentFlags, lab salamander.Lab, price func() (*salamander.Plan, error), run func() (R, error)) error {
-	if f.Plan || !f.Offline {
+}](c *call, f studyFlags, lab salamander.Lab, price func() (*salamander.Plan, error), run func() (R, error)) error {
+	if f.Plan || !lab.Offline {
 		plan, err := price()
 		if err != nil || f.Plan {
-			return conclude(c, f.studyFlags, lab, "", plan, err)
+			return conclude(c, f, lab, "", plan, err)
 		}
 		c.screen.note(plots.CostLine(plan))
 	}
 	r, err := run()
-	return conclude(c, f.studyFlags, lab, "", r, err)
+	return conclude(c, f, lab, "", r, err)
 }
 
 type demosArg struct {
@@ -109,7 +109,7 @@ func (v *correlateVerb) Run(c *call) error {
 	if grid.Data, err = loadSets(c, lab, v.Data); err != nil {
 		return err
 	}
-	return experiment(c, v.experimentFlags, lab,
+	return experiment(c, v.studyFlags, lab,
 		func() (*salamander.Plan, error) { return lab.PlanCorrelate(c.ctx, grid, v.options()) },
 		func() (*salamander.Correlation, error) { return lab.Correlate(c.ctx, grid, v.options()) })
 }
@@ -160,7 +160,7 @@ func (v *rankVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	return experiment(c, v.experimentFlags, lab,
+	return experiment(c, v.studyFlags, lab,
 		func() (*salamander.Plan, error) { return lab.PlanRank(c.ctx, demos, problems, v.options()) },
 		func() (*salamander.Ranking, error) { return lab.Rank(c.ctx, demos, problems, v.options()) })
 }
@@ -176,7 +176,7 @@ func (v *perturbVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	return experiment(c, v.experimentFlags, lab,
+	return experiment(c, v.studyFlags, lab,
 		func() (*salamander.Plan, error) { return lab.PlanPerturb(c.ctx, demo, problems, v.options()) },
 		func() (*salamander.Perturbation, error) { return lab.Perturb(c.ctx, demo, problems, v.options()) })
 }

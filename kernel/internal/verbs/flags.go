@@ -110,7 +110,7 @@ type demoArg struct {
 }
 
 type playersFlag struct {
-	Players string `choices:"auto,expressions,marked" placeholder:"auto" help:"expressions, marked (between [[ and ]]), or auto: marked if there are marks."`
+	Players string `choices:"auto,expressions,steps,shots,marked,instruction,system" placeholder:"auto" help:"expressions, steps, shots, marked (between [[ and ]]), or auto: marked if there are marks. Add ,instruction or ,system to make those play too."`
 }
 
 func (a demoArg) load(c *call, lab salamander.Lab) (*salamander.Demo, error) {

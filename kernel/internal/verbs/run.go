@@ -44,6 +44,9 @@ type grammar struct {
 	Correlate  correlateVerb  `cmd:"" help:"Correlate CoSP, SSV and NoE with accuracy over suites of demos."`
 	Rank       rankVerb       `cmd:"" help:"Rank demos by CoSP, then test the ranking on other problems."`
 	Perturb    perturbVerb    `cmd:"" help:"Alter a demo's highest and lowest expression, and measure accuracy."`
+	Refine     refineVerb     `cmd:"" help:"Edit a demo by its values, and test the result on held-out problems."`
+	Choose     chooseVerb     `cmd:"" help:"Choose shots from a pool by CoSP, and test that against other ways."`
+	Export     exportVerb     `cmd:"" help:"Write a demo for another tool, or a result's numbers as CSV."`
 	Compare    compareVerb    `cmd:"" help:"Set two results of attribute or evaluate side by side."`
 	Show       showVerb       `cmd:"" help:"Display a saved result, or the replies behind one of its values."`
 	Report     reportVerb     `cmd:"" help:"Write a result as an HTML report, a figure or a table."`
@@ -61,6 +64,11 @@ type call struct {
 	// In a notebook: the kernel's folder, and the body of a %%salamander cell.
 	session string
 	cell    *string
+}
+
+// gave reports whether a flag is on the line itself, as opposed to a notebook's default.
+func (c *call) gave(name string) bool {
+	return slices.ContainsFunc(c.given, func(f *kong.Flag) bool { return f.Name == name })
 }
 
 // A screen is where a verb's output goes.

@@ -84,6 +84,9 @@ func TestTranscript(t *testing.T) {
 		"suite --data starter --shots 2 --size 3",
 		"correlate --data starter:level4 --scale smoke --plan",
 		"perturb buns --data starter:level4 --scale smoke --only finding,alterations",
+		"refine buns --data starter:level4 --limit 30 --plan",
+		"refine buns --data starter:level4 --limit 150 --max-loss 0.1",
+		"export --format chat",
 		"grade testdata/outputs.jsonl",
 		"cache",
 	} {
@@ -165,6 +168,16 @@ func TestErrors(t *testing.T) {
 		{"perturb starter:demos:1 --data starter", 1, "only one"},
 		{"converge starter:demos:1", 2, "3 to 10"},
 		{"suite --data starter --only chart", 2, "finding, suite"},
+		{"refine starter:demos:12 --max-loss 5", 2, "0.05 for five"},
+		{"refine starter:demos:12 --max-loss 0.1 --goal accuracy", 2, "is for --goal shorter"},
+		{"refine starter:demos:12 --limit 1", 2, "others to check on"},
+		{"choose --pool paper:demos", 2, "more candidates"},
+		{"demo starter:demos:12 --players steps,shots", 2, "use one of"},
+		{"demo starter:demos:12 --players system", 1, "give --system"},
+		{"demo starter:demos:12 --players instruction", 1, "no text above"},
+		{"export starter:demos:12 --format lm-eval", 2, "needs --out"},
+		{"export starter:demos:12 --data starter", 2, "for an lm-eval task"},
+		{"export starter:demos:12 --format docx", 2, "use one of"},
 		{"doctor --wait 5", 2, "90s"},
 		{"fetch everything", 2, "charts"},
 		{"use --limit 3", 2, "SALAMANDER_URL"},
@@ -286,8 +299,14 @@ func TestAReportsCommandRepeatsAnExperiment(t *testing.T) {
 		"rank --data starter --samples 1 --held-out 5",
 		"perturb paper:demos:1 --data starter --skip 4 --reward correct",
 		"converge starter:demos:12 --limit 3",
+		"refine starter:demos:12,3 --limit 30 --pool starter:demos --seed 2",
+		"refine starter:demos:12,3 --limit 30 --max-loss 0.9",
+		"choose --pool starter:demos --size 3 --limit 4 --held-out 9",
 	} {
-		code, first, stderr := run(t, strings.Fields(line+" --scale smoke --out result.json --only finding")...)
+		if !strings.Contains(line, "--limit") {
+			line += " --scale smoke"
+		}
+		code, first, stderr := run(t, strings.Fields(line+" --out result.json --only finding")...)
 		if cost := strings.Index(stderr, "To send: "); code != 0 || !strings.HasPrefix(line, "converge") && (cost < 0 || cost > strings.Index(stderr, ": 1 of")) {
 			t.Fatalf("%s: exit %d, or no cost came first: %s", line, code, stderr)
 		}

@@ -1,34 +1,16 @@
 package benchmark
 
 import (
-	"bytes"
-	"encoding/json"
 	"math"
 	"math/rand/v2"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/programs"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/testenv"
 )
-
-func runPython(b *testing.B, bin, script string, job map[string]any, result any) {
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(b.Context(), filepath.Join(bin, "python"), filepath.Join("peers", script))
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(must(json.Marshal(job))), &stderr
-	output, err := cmd.Output()
-	if err == nil {
-		err = json.Unmarshal(output, result)
-	}
-	if err != nil {
-		b.Fatalf("%s: %v\n%s", script, err, programs.Tail(stderr.String()))
-	}
-}
 
 // Each metric is an estimator's squared error ÷ paired's. A bias shows in the mean of many runs on a game, as it would over many problems.
 func BenchmarkOtherEstimators(b *testing.B) {
@@ -37,7 +19,7 @@ func BenchmarkOtherEstimators(b *testing.B) {
 		compare := func(name string, budget float64, games, seeds, averaged int) {
 			b.Run(g.name+"/"+name, func(b *testing.B) {
 				var theirs map[string][][]float64
-				runPython(b, bin, "estimators.py", map[string]any{"path": g.path, "players": g.n, "budget": budget, "games": games, "seeds": seeds}, &theirs)
+				testenv.RunPython(b, bin, "peers/estimators.py", map[string]any{"path": g.path, "players": g.n, "budget": budget, "games": games, "seeds": seeds}, &theirs)
 				var ours [][]float64
 				for seed := range int64(max(20, 10*averaged)) {
 					values, _ := g.estimate(shapley.Paired(g.n, budget), seed, g.all()[:games], 1)
@@ -103,7 +85,7 @@ func captum(b *testing.B, j job, g games, target float64, ours timing) {
 		Seconds float64
 		Values  []float64
 	}
-	runPython(b, bin, "llm_attribution.py", map[string]any{
+	testenv.RunPython(b, bin, "peers/llm_attribution.py", map[string]any{
 		"model": j.model, "prompts": prompts, "expressions": expressions, "solution": first.Solution, "permutations": permutations,
 	}, &theirs)
 	b.Logf("Captum's values: %.4f\nexact ones: %.4f", theirs.Values, g.exact[0])

@@ -45,6 +45,8 @@ func FormatOf(path, text string) string {
 	return ""
 }
 
+var errNoRows = errors.New("no rows")
+
 // Records reads the rows of a text. A table is the default format.
 func Records(text, format string) (records []Record, err error) {
 	switch format {
@@ -56,7 +58,7 @@ func Records(text, format string) (records []Record, err error) {
 		records, err = csvRecords(text)
 	}
 	if err == nil && len(records) == 0 {
-		err = errors.New("no rows")
+		err = errNoRows
 	}
 	return records, err
 }
@@ -148,13 +150,16 @@ func jsonRecords(text string) ([]Record, error) {
 	return records, nil
 }
 
-var wrapperNames = []string{"samples", "shots", "examples", "problems", "questions", "data", "rows", "items", "records"}
+var wrapperNames = []string{"samples", "shots", "examples", "problems", "questions", "data", "rows", "items", "records", "messages", "demos"}
 
 // wrappedRows finds the rows in {"data": [{…}, …]}.
 func wrappedRows(value any) ([]any, bool) {
 	r, err := newRecord(0, value)
 	if err != nil || r.Text(questionNames...) != "" {
 		return nil, false
+	}
+	if predictor, ok := r.Fields["predict"]; ok { // a saved DSPy program
+		return wrappedRows(predictor)
 	}
 	for _, name := range wrapperNames {
 		if rows, ok := r.Fields[name].([]any); ok {

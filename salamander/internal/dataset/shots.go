@@ -3,7 +3,6 @@ package dataset
 import (
 	"errors"
 	"fmt"
-	"regexp"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
 )
@@ -13,13 +12,17 @@ func (p Problem) Shot() prompt.Pair {
 	return prompt.Pair{Question: prompt.Question(p.Question, p.Choices), Answer: p.Worked()}
 }
 
-var questionSlot = regexp.MustCompile(`(?s)^([^{]*)\{\{ *\w+ *\}\}([^{]*)$`)
-
-// Demo reads a structured file of shots. A task of lm-evaluation-harness keeps its own labels and description.
+// Demo reads a structured file of shots or of chat messages. A task of lm-evaluation-harness keeps its own labels and description.
 func Demo(text, format, players string) (*prompt.Demo, error) {
+	var settings map[string]any
+	if format == YAML {
+		_, settings, _ = yamlRecords(text) // Records reports any error
+	}
 	records, err := Records(text, format)
-	if err != nil {
+	if err != nil && (!errors.Is(err, errNoRows) || settings["doc_to_text"] == nil) {
 		return nil, err
+	} else if err == nil && isChat(records) {
+		return chatDemo(records, players)
 	}
 	var pairs []prompt.Pair
 	for _, r := range records {
@@ -37,22 +40,9 @@ func Demo(text, format, players string) (*prompt.Demo, error) {
 		}
 		pairs = append(pairs, pair)
 	}
-	var settings map[string]any
-	if format == YAML {
-		_, settings, _ = yamlRecords(text) // Records has checked it
+	description, layout, err := taskLayout(settings)
+	if err != nil {
+		return nil, err
 	}
-	layout := prompt.DefaultLayout
-	if template, ok := settings["doc_to_text"].(string); ok {
-		m := questionSlot.FindStringSubmatch(template)
-		if m == nil {
-			return nil, errors.New("doc_to_text must be text around one {{question}}; save other templates' output as a text file")
-		}
-		delimiter, ok := settings["target_delimiter"].(string)
-		if !ok {
-			delimiter = " "
-		}
-		layout = prompt.Layout{Before: m[1], After: m[2] + delimiter}
-	}
-	description, _ := settings["description"].(string)
 	return prompt.Build(description, pairs, layout, players)
 }

@@ -8,24 +8,9 @@ import (
 	"strings"
 )
 
-// Replace returns a copy of the demo in which a player has another text, which must not be empty.
+// Replace returns a copy of the demo in which a player has another text.
 func (d *Demo) Replace(player int, text string) *Demo {
-	old := d.Players[player]
-	move := func(at int) int {
-		if at >= old.End {
-			return at + len(text) - (old.End - old.Start)
-		}
-		return min(at, old.Start)
-	}
-	span := func(s Span) Span { return Span{move(s.Start), move(s.End)} }
-	c := &Demo{Text: d.Text[:old.Start] + text + d.Text[old.End:], Layout: d.Layout}
-	for _, s := range d.Shots {
-		c.Shots = append(c.Shots, Shot{move(s.Start), span(s.Question), span(s.Answer)})
-	}
-	for _, p := range d.Players {
-		c.Players = append(c.Players, span(p))
-	}
-	return c
+	return d.Apply(Change{d.Players[player], text})
 }
 
 var numeral = regexp.MustCompile(`\d+(?:,\d{3}\b)*(?:\.\d+)?|\.\d+`)

@@ -13,6 +13,9 @@ type Span struct {
 	End   int `json:"end"`
 }
 
+// Holds reports whether another span lies within this one.
+func (s Span) Holds(other Span) bool { return s.Start <= other.Start && other.End <= s.End }
+
 // A Shot is one worked example. Start is where its labels begin.
 type Shot struct {
 	Start            int
@@ -34,14 +37,9 @@ type Demo struct {
 	Layout  Layout
 	Shots   []Shot
 	Players []Span
+	Kind    string // of the players
+	System  int    // the length of the system prompt, which starts Text as a paragraph of its own
 }
-
-// Ways to choose a demo's players.
-const (
-	Auto        = "auto" // Marked if the text has marks, else Expressions
-	Expressions = "expressions"
-	Marked      = "marked"
-)
 
 // A Pair is a shot before it is laid out.
 type Pair struct{ Question, Answer string }
@@ -61,9 +59,6 @@ func Parse(text, players string) (*Demo, error) {
 
 // Build lays out shots under the given labels, after an optional instruction.
 func Build(instruction string, pairs []Pair, layout Layout, players string) (*Demo, error) {
-	if len(pairs) == 0 {
-		return nil, errors.New("the demo has no shots")
-	}
 	d := &Demo{Text: instruction, Layout: layout}
 	var marks []Span
 	add := func(part string) (Span, error) {
@@ -93,30 +88,14 @@ func Build(instruction string, pairs []Pair, layout Layout, players string) (*De
 	return d, d.ChoosePlayers(marks, players)
 }
 
-// ChoosePlayers sets the players to the marks, or to what it finds.
-func (d *Demo) ChoosePlayers(marks []Span, players string) error {
-	d.Players = nil
-	if len(marks) > 0 && players != Expressions {
-		d.Players = marks
-		return d.Check()
-	}
-	if players == Marked {
-		return errors.New("no player is marked: put each one between [[ and ]]")
-	}
-	for _, shot := range d.Shots {
-		for _, s := range findExpressions(d.Slice(shot.Answer)) {
-			d.Players = append(d.Players, Span{shot.Answer.Start + s.Start, shot.Answer.Start + s.End})
-		}
-	}
-	return nil
-}
-
 // Check reports spans that are out of order or outside the shots, as those of an edited file may be.
 func (d *Demo) Check() error {
-	if len(d.Shots) == 0 {
+	if len(d.Shots) == 0 && d.Layout == (Layout{}) {
 		return errors.New("the demo has no shots")
+	} else if d.System < 0 || d.System > len(d.Text) || d.System > 0 && !strings.HasPrefix(d.Text[d.System:], paragraph) {
+		return errors.New("the system prompt does not fit the demo's text")
 	}
-	at := 0
+	at := d.body().Start
 	for i, s := range d.Shots {
 		for _, next := range []int{s.Start, s.Question.Start, s.Question.End, s.Answer.Start, s.Answer.End} {
 			if next < at || next > len(d.Text) {
@@ -125,11 +104,10 @@ func (d *Demo) Check() error {
 			at = next
 		}
 	}
-	last := at
 	at = 0
 	for i, p := range d.Players {
-		if p.Start < at || p.End <= p.Start || p.End > last {
-			return fmt.Errorf("player %d overlaps another or lies after the last answer", i+1)
+		if p.Start < at || p.End <= p.Start || p.End > len(d.Text) {
+			return fmt.Errorf("player %d overlaps another or lies outside the text", i+1)
 		}
 		at = p.End
 	}

@@ -40,7 +40,10 @@ func split(text string) (*Demo, error) {
 			end = headerStart(text, labels[i+1].Start, header)
 		}
 		question, answer := splitShot(text, Span{l.End, end})
-		if slot := strings.TrimSuffix(placeholder.FindString(text[l.End:end]), " A:"); i > 0 && end == len(text) && (slot != "" || question.Start == question.End && answer.Start == answer.End) {
+		if slot := strings.TrimSuffix(placeholder.FindString(text[l.End:end]), " A:"); end == len(text) && (slot != "" || i > 0 && question.Start == question.End && answer.Start == answer.End) {
+			if i == 0 { // no shots, so the slot alone has the labels
+				d.Layout = Layout{text[l.Start:l.End], " "}
+			}
 			d.takeSlot(headerStart(text, l.Start, header), l.End, len(slot))
 			return d, nil
 		}
@@ -106,17 +109,7 @@ func headerStart(text string, at, lines int) int {
 }
 
 // renumber turns the last shot's "Question 2:" into the problem's "Question 3:".
-func renumber(label string, shots int) string {
-	if !strings.ContainsAny(label, "0123456789") { // every request comes here
-		return label
-	}
-	return digits.ReplaceAllStringFunc(label, func(n string) string {
-		if n == fmt.Sprint(shots) {
-			return fmt.Sprint(shots + 1)
-		}
-		return n
-	})
-}
+func renumber(label string, shots int) string { return numbered(label, shots, shots+1) }
 
 // splitShot divides what follows a question's label into the question and its answer.
 func splitShot(text string, s Span) (question, answer Span) {

@@ -10,9 +10,18 @@ var matrixRows = regexp.MustCompile(`\]\s*,\s*\[`)
 
 // takeMarks removes the brackets of each [[player]] and returns where the players then are.
 func takeMarks(text, players string) (string, []Span, error) {
-	if players == Expressions {
+	choice, err := ParseChoice(players)
+	if err != nil || choice.Main == Expressions {
+		return text, nil, err
+	}
+	plain, marks, err := findMarks(text)
+	if err != nil && choice.Main != Auto && choice.Main != Marked {
 		return text, nil, nil
 	}
+	return plain, marks, err
+}
+
+func findMarks(text string) (string, []Span, error) {
 	var out strings.Builder
 	var marks []Span
 	for rest := text; ; {

@@ -37,26 +37,45 @@ func (d *Demo) render(part Span, present func(int) bool) string {
 
 // Prompt returns the demo and then the question, as one text.
 func (d *Demo) Prompt(present func(int) bool, question string) string {
-	text := d.Render(present)
+	text := d.render(d.body(), present)
 	return text + blankLineAfter(text) + d.ask(question)
+}
+
+// SystemPrompt is empty if the demo has none, or if that is absent.
+func (d *Demo) SystemPrompt(present func(int) bool) string {
+	return d.render(Span{0, d.System}, present)
+}
+
+// Slot marks the place of a problem's question.
+const Slot = "{question}"
+
+// PlainText is the demo's text, and a slot for the question where the shots do not show how to ask it.
+func (d *Demo) PlainText() string {
+	if back, err := Parse(d.Text, Expressions); err == nil && back.Layout == d.Layout {
+		return d.Text
+	}
+	return d.Text + blankLineAfter(d.Text) + d.ask(Slot)
 }
 
 // Turns returns each shot as a user's and an assistant's turn, and then the question.
 func (d *Demo) Turns(present func(int) bool, question string) []Turn {
 	var turns []Turn
-	at := 0
+	at, above := d.body().Start, ""
 	for _, s := range d.Shots {
-		turns = append(turns,
-			Turn{"user", strings.TrimSpace(d.render(Span{at, s.Answer.Start}, present))},
-			Turn{"assistant", d.render(s.Answer, present)})
-		at = s.Answer.End
+		user, assistant := d.render(Span{at, s.Answer.Start}, present), d.render(s.Answer, present)
+		if at = s.Answer.End; assistant == "" && d.render(Span{s.Start, s.Answer.Start}, present) == "" {
+			above += user // the shot is absent, and the instruction moves down
+			continue
+		}
+		turns, above = append(turns, Turn{"user", strings.TrimSpace(above + user)}, Turn{"assistant", assistant}), ""
 	}
-	return append(turns, Turn{"user", strings.TrimSpace(d.Text[at:] + d.ask(question))})
+	above += d.render(Span{at, len(d.Text)}, present)
+	return append(turns, Turn{"user", strings.TrimSpace(above + blankLineAfter(above) + d.ask(question))})
 }
 
-// WithoutShots keeps the instruction and the labels only.
+// WithoutShots keeps the system prompt, the instruction and the labels only.
 func (d *Demo) WithoutShots() *Demo {
-	return &Demo{Text: d.Text[:d.Shots[0].Start], Layout: d.Layout}
+	return &Demo{Text: d.Text[:d.instruction().End], Layout: d.Layout, System: d.System}
 }
 
 // A prompt that ends in a space splits the reply's first token.

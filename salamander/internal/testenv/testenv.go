@@ -3,8 +3,10 @@
 package testenv
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"net"
 	"os"
@@ -50,6 +52,22 @@ func Python(tb testing.TB, conda []string, pip ...string) string {
 		check(tb, files.Write(done, nil))
 	}
 	return bin
+}
+
+// RunPython gives a script a job as JSON, and decodes what it prints.
+func RunPython(tb testing.TB, bin, script string, job map[string]any, result any) {
+	input, err := json.Marshal(job)
+	check(tb, err)
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(tb.Context(), filepath.Join(bin, "python"), script)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &stderr
+	output, err := cmd.Output()
+	if err == nil {
+		err = json.Unmarshal(output, result)
+	}
+	if err != nil {
+		tb.Fatalf("%s: %v\n%s", script, err, programs.Tail(stderr.String()))
+	}
 }
 
 // Port returns one that is free on loopback.

@@ -1,0 +1,105 @@
+package prompt
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func parsed(t *testing.T, text, players string) *Demo {
+	t.Helper()
+	d, err := Parse(text, players)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func TestSteps(t *testing.T) {
+	for _, want := range []string{
+		"«Mr. Lee has 2.5 * 2 = 5 kg. »«He is glad!\n»So the answer is 5.",
+		"«1. Add 2 ft. of rope.\n\n»«Step 2. Cut it.\n»#### 4",
+		"«Then\n»«\\[\nx = 2.\n\\]\n»«Done»",
+		"«x = 5 . »«so y = 6 . »answer : a",
+		"Answer: yes",
+	} {
+		text := strings.NewReplacer("«", "", "»", "").Replace(want)
+		got, at := "", 0
+		for _, s := range findSteps(text) {
+			got, at = got+text[at:s.Start]+"«"+text[s.Start:s.End]+"»", s.End
+		}
+		if got += text[at:]; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+const numberedDemo = "Be exact.\n\nQuestion 1: One?\nAnswer: First 1 + 1 = 2. It is (3 - 1 = 2) two.\n\nQuestion 2: Two?\nAnswer: Both 2 * 2 = 4 and 5 - 1 = 4 hold.\nThe answer is 4.\n"
+
+func TestEveryCoalitionOfShotsIsAPromptOfItsOwn(t *testing.T) {
+	d, err := parsed(t, strings.NewReplacer(" 1:", ":", " 2:", ":").Replace(numberedDemo), "shots,instruction").WithSystem("Be kind.", true)
+	if err != nil || len(d.Players) != 4 || d.Kind != "shots,instruction,system" {
+		t.Fatalf("%+v, %v", d, err)
+	}
+	for coalition := range 16 {
+		present := func(i int) bool { return coalition>>i&1 == 1 }
+		var changes []Change
+		for i, p := range d.Players {
+			if !present(i) {
+				changes = append(changes, Change{Span: p})
+			}
+		}
+		edited, all := d.Apply(changes...), func(int) bool { return true }
+		if edited.Check() != nil || d.Prompt(present, "?") != edited.Prompt(all, "?") || d.SystemPrompt(present) != edited.SystemPrompt(all) ||
+			!reflect.DeepEqual(d.Turns(present, "?"), edited.Turns(all, "?")) || strings.Contains(d.Prompt(present, "?"), "\n\n\n") ||
+			len(edited.Players) != 4-len(changes) || (d.SystemPrompt(present) == "Be kind.") != present(0) {
+			t.Errorf("%04b gives %q and %+v, but edited %+v", coalition, d.Prompt(present, "?"), d.Turns(present, "?"), edited)
+		}
+	}
+}
+
+func TestDeletionsLeaveNoStump(t *testing.T) {
+	d := parsed(t, numberedDemo, Auto)
+	for want, span := range map[string]Span{
+		"Answer: It is (3":            d.Removal(0, nil),
+		"= 2. It is two.":             d.Removal(1, nil),
+		"Both and 5 - 1 = 4 hold":     d.Removal(2, nil),
+		"Answer: The answer is 4.":    d.Removal(2, []int{2, 3}),
+		"Be exact.\n\nQuestion 1: Tw": d.WholeShot(0),
+		"two.\n\nQuestion 2: ?":       d.WholeShot(1),
+	} {
+		if edited := d.Apply(Change{Span: span}); !strings.Contains(edited.Prompt(func(int) bool { return true }, "?"), want) || edited.Check() != nil {
+			t.Errorf("want %q in %+v", want, edited)
+		}
+	}
+}
+
+func TestSums(t *testing.T) {
+	for text, want := range map[string]string{ // the correction, or right, or unchecked
+		"4 * 8 = 35":                    "4 * 8 = 32",
+		"$5 x 3 = $<<5*3=16>>16":        "$5 x 3 = $<<5*3=15>>15",
+		"2*33= <<2*33=66>>67":           "2*33= <<2*33=66>>66",
+		"(2 + 3) × 1,000 = 500":         "(2 + 3) × 1,000 = 5000",
+		"2 - 9 = 7":                     "2 - 9 = -7",
+		"2 - 9 = -7":                    "right",
+		"10 / 3 = 3.33":                 "right",
+		"60 miles/hour * 2 hours = 120": "right",
+		"15% * 200 = <<.15*200=30>>30":  "right",
+		"2 * x = 8":                     "unchecked",
+		"3x + 4 = 28":                   "unchecked",
+		"40+20=Rs.60":                   "right",
+		"364 / 4 = <<3/4*364=273>>273":  "right",
+		"1 / 0 = 0":                     "unchecked",
+		"2 hours = 120":                 "unchecked",
+	} {
+		got := "unchecked"
+		if sums, _ := Sums(text); len(sums) > 0 && sums[0].Right {
+			got = "right"
+		} else if len(sums) > 0 {
+			got = sums[0].Corrected(text)
+		}
+		if got != want {
+			t.Errorf("%s gives %s", text, got)
+		}
+	}
+}
