@@ -21,10 +21,10 @@ func comparisonDocument(c *salamander.Comparison) document {
 	for i, r := range rows {
 		row := []any{r.Name}
 		for side, e := range []salamander.Estimate{r.First, r.Second, r.Difference} {
-			if row = append(row, change(e.Value), change(e.Low), change(e.High)); side == 2 || i == len(c.Rows) {
+			if row = append(row, signed(e.Value), signed(e.Low), signed(e.High)); side == 2 || i == len(c.Rows) {
 				continue
 			}
-			one := bar{[]string{r.Name, ""}[side], fmt.Sprintf("%s, %s: %v (%v to %v)", oneLine(r.Name), names[side], change(e.Value), change(e.Low), change(e.High)),
+			one := bar{[]string{r.Name, ""}[side], fmt.Sprintf("%s, %s: %v (%v to %v)", oneLine(r.Name), names[side], signed(e.Value), signed(e.Low), signed(e.High)),
 				float64(e.Value), float64(e.Low), float64(e.High), palette[2*side]}
 			if math.IsNaN(one.value) {
 				one.value = 0

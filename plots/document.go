@@ -61,6 +61,9 @@ func describe(r salamander.Result) (d document, err error) {
 		d = choiceDocument(r)
 	case *salamander.Exported:
 		d = document{title: "Export", finding: "Wrote " + cmp.Or(strings.Join(r.Files, " and "), "no file")}
+		if r.Data != "" {
+			d.finding += ", with the problems of " + r.Data
+		}
 	case *excerpt:
 		return r.document, nil
 	case *salamander.Demo:

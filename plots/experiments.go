@@ -53,6 +53,12 @@ func designFlags(d salamander.Design) []string {
 			flags = append(flags, []string{"--samples", "--budget", "--held-out"}[i], fmt.Sprint(n))
 		}
 	}
+	if d.Players != "" {
+		flags = append(flags, "--players", d.Players)
+	}
+	if d.Results != "" {
+		flags = append(flags, "--results", d.Results)
+	}
 	if d.SameProblems {
 		flags = append(flags, "--same-problems")
 	}

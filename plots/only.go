@@ -24,6 +24,13 @@ func Only(r salamander.Result, names ...string) (salamander.Result, error) {
 	if slices.Contains(names, "finding") {
 		part.finding, part.warnings = whole.finding, whole.warnings
 	}
+	if !slices.Contains(names, "finding") && len(whole.warnings) > 0 {
+		var codes []string
+		for _, w := range whole.warnings {
+			codes = append(codes, w.Code)
+		}
+		part.warnings = []salamander.Warning{{Code: strings.Join(slices.Compact(codes), ", "), Message: `The part "finding" explains.`}}
+	}
 	for _, c := range whole.charts {
 		if known = append(known, c.Name); slices.Contains(names, c.Name) {
 			part.charts = append(part.charts, c)

@@ -112,6 +112,7 @@ func (c *Choice) run(ctx context.Context, l Lab, pool, problems Problems, o Choo
 	} else if len(shots) <= want {
 		return nil, badOption("choosing %s needs more candidates than that, and there are %d; raise --size, or use a larger --pool", counted(want, "shot"), len(shots))
 	}
+	e.warnIfFewer("--size", o.Size, len(shots), pool.Name)
 	demos := make([]*Demo, len(shots))
 	for i, shot := range shots {
 		if _, _, err := playersOf(shot.demo, &c.Header, method); err != nil {

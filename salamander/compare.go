@@ -193,6 +193,9 @@ func (c *Comparison) Finding() string {
 		}
 		measured, differ = measured || !math.IsNaN(float64(r.Difference.Value)), differ+int(oneIf(r.Difference.verdict() != Undecided))
 	}
+	if common == 0 {
+		return "The demos share no expression. " + finding
+	}
 	signs := fmt.Sprintf("The mean values have opposite signs for %d of the %s that both have", opposite, counted(common, "expression"))
 	if measured {
 		signs += fmt.Sprintf(", and clearly differ for %d", differ)

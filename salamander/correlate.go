@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
+	"path/filepath"
 	"slices"
 )
 
@@ -52,10 +54,8 @@ func (l Lab) Correlate(ctx context.Context, grid Grid, options *ExperimentOption
 	if e.own != nil {
 		err = c.add(ctx, e, e.own, columns)
 	}
-	for _, key := range slices.Sorted(maps.Keys(e.shelves)) {
-		if unread := c.add(ctx, e, &model{shelf: e.shelves[key]}, columns); unread != nil {
-			return nil, errors.Join(err, unread)
-		}
+	if unread := c.addOthers(ctx, e, columns); unread != nil {
+		return nil, errors.Join(err, unread)
 	}
 	if len(c.Cells) == 0 && err == nil {
 		return nil, fmt.Errorf("neither %s nor the cache holds a finished demo of this grid; run it without --offline", e.results)
@@ -183,6 +183,50 @@ func named(demos []*Demo) ([]*Demo, error) {
 	return copies, nil
 }
 
+// addOthers adds the folder's other models, if they were asked in the same way.
+func (c *Correlation) addOthers(ctx context.Context, e *experiment, columns []column) error {
+	var leftOut []string
+	for _, key := range slices.Sorted(maps.Keys(e.shelves)) {
+		other := new(Correlation)
+		if err := other.add(ctx, e, &model{shelf: e.shelves[key]}, columns); err != nil {
+			return err
+		}
+		if len(other.Models) == 0 || !e.asksAlike(other.Models[0].Decoding) {
+			if len(e.shelves[key].paths) > 0 {
+				leftOut = append(leftOut, filepath.Base(e.shelves[key].dir))
+			}
+			continue
+		}
+		m := other.Models[0]
+		for i := 2; slices.ContainsFunc(c.Models, func(known GridModel) bool { return known.Name == m.Name }); i++ { // other weights, or another API
+			m.Name = fmt.Sprintf("%s (%s, %d)", other.Models[0].Name, m.Endpoint.API, i)
+		}
+		for _, cell := range other.Cells {
+			cell.Model = m.Name
+			c.Cells = append(c.Cells, cell)
+		}
+		if c.Models = append(c.Models, m); m.Reward != c.Models[0].Reward {
+			c.warn("other-reward", "The models do not all have the same reward, and the means mix them. --reward correct suits them all.")
+		}
+	}
+	if leftOut != nil {
+		c.warn("other-design", "The folder of results also has %s, left out for other settings, sizes or data.", listed(leftOut))
+	}
+	return nil
+}
+
+// asksAlike allows for the defaults that depend on the model.
+func (e *experiment) asksAlike(other Decoding) bool {
+	own := e.decoding()
+	if e.lab.MaxTokens == 0 && (other.MaxTokens == plainMaxTokens || other.MaxTokens == thinkingMaxTokens) {
+		other.MaxTokens = own.MaxTokens
+	}
+	if math.IsNaN(float64(own.Temperature + other.Temperature)) {
+		other.Temperature = own.Temperature
+	}
+	return digest(own) == digest(other)
+}
+
 // add puts a model's cells in the result. After an error it still adds what the model's shelf has.
 func (c *Correlation) add(ctx context.Context, e *experiment, m *model, columns []column) (err error) {
 	summary := GridModel{}
@@ -215,9 +259,8 @@ func (c *Correlation) add(ctx context.Context, e *experiment, m *model, columns 
 		return err
 	}
 	summary.Endpoint, summary.Decoding, summary.Reward, summary.Recorded = m.endpoint, m.decoding, m.reward, m.recorded
-	summary.Name = cmp.Or(m.endpoint.Model, "model")
-	if slices.ContainsFunc(c.Models, func(other GridModel) bool { return other.Name == summary.Name }) { // other weights or settings
-		summary.Name += fmt.Sprintf(" (%d)", len(c.Models)+1)
+	if summary.Name = cmp.Or(m.endpoint.Model, "model"); m.endpoint.CacheTag != "" {
+		summary.Name += " #" + m.endpoint.CacheTag
 	}
 	for i := range cells {
 		cells[i].Model = summary.Name

@@ -127,6 +127,9 @@ func correlating(coefficient func(metric, accuracy, noe []float64) (stats.Estima
 			x, y, z = append(x, d.Values()[metric]), append(y, d.Accuracy), append(z, float64(d.NoE))
 		}
 		e, err := coefficient(x, y, z)
+		if metricKeys[metric] == "noe" && errors.Is(err, stats.ErrFixedX) {
+			return Coefficient{Float(e.Value), interval(e), "it is what is held fixed"}
+		}
 		return Coefficient{Float(e.Value), interval(e), map[error]string{
 			stats.ErrFew:       "too few demos",
 			stats.ErrConstantX: metricNames[metric] + " is constant",

@@ -52,11 +52,11 @@ func (l Lab) LoadDemo(ctx context.Context, source string, options *DemoOptions) 
 
 // readDemo also returns the name that a stored demo has.
 func readDemo(path, players string) (p *prompt.Demo, name string, err error) {
-	text, err := files.ReadText(path)
+	text, format, err := dataset.ReadFile(path)
 	if err != nil {
 		return nil, "", err
 	}
-	if format := dataset.FormatOf(path, text); format == dataset.JSON && isResult(text) {
+	if format == dataset.JSON && isResult(text) {
 		p, name, err = storedDemo(text, players)
 	} else {
 		p, err = parseDemo(text, format, players)

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
 )
 
 // ExperimentOptions size [Lab.Correlate], [Lab.Rank] and [Lab.Perturb]. A nil pointer means the defaults.
@@ -40,6 +41,8 @@ type Design struct {
 	Budget       int    `json:"budget,omitempty"`
 	HeldOut      int    `json:"held_out,omitempty"` // 0 for all the other problems
 	SameProblems bool   `json:"same_problems"`
+	Players      string `json:"players,omitempty"` // of demos that are only named, unless they are expressions
+	Results      string `json:"results,omitempty"` // the folder, if one was given
 }
 
 // Recorded is the work behind an experiment's numbers, in this run and in those that saved its per-demo results.
@@ -102,9 +105,10 @@ func (l Lab) unscaledExperiment(h *Header, results string, heldOut int, m Attrib
 	if err := cmp.Or(err, notNegative("--held-out", heldOut), checkReward(m.Reward)); err != nil {
 		return nil, err
 	}
+	results = cmp.Or(results, notebookDefault("results"))
 	return &experiment{
-		lab: l, header: h, method: m, results: cmp.Or(results, notebookDefault("results"), filepath.Join(home, "experiments")),
-		design: Design{Reward: cmp.Or(m.Reward, auto), Estimator: cmp.Or(m.Estimator, auto), Samples: m.Samples, Budget: m.Budget, HeldOut: heldOut},
+		lab: l, header: h, method: m, results: cmp.Or(results, filepath.Join(home, "experiments")),
+		design: Design{Reward: cmp.Or(m.Reward, auto), Estimator: cmp.Or(m.Estimator, auto), Samples: m.Samples, Budget: m.Budget, HeldOut: heldOut, Results: results},
 	}, nil
 }
 
@@ -123,6 +127,9 @@ func (e *experiment) split(problems Problems, demos []*Demo) (s split, err error
 			return s, err
 		}
 	}
+	if kind := demos[0].Players; kind != prompt.Expressions && kind != prompt.Marked {
+		e.design.Players = kind
+	}
 	m := e.method
 	if s.values, s.sample, err = problems.sample(e.header, selection{limit: m.Limit, skip: m.Skip, seed: m.Seed}, demos...); err != nil {
 		return s, err
@@ -132,26 +139,38 @@ func (e *experiment) split(problems Problems, demos []*Demo) (s split, err error
 		e.header.warn("same-problems", "Accuracy is from the problems that gave the values, so chance alone ties it to SSV and CoSP.")
 		return s, nil
 	}
-	left := len(problems.Rows) - m.Skip - m.Limit
-	if left > 0 {
-		if s.heldOut, s.rest, err = problems.sample(e.header, selection{limit: cmp.Or(e.design.HeldOut, left), skip: m.Skip + m.Limit, seed: m.Seed}, demos...); err != nil {
+	if m.Skip+m.Limit < len(problems.Rows) {
+		if s.heldOut, s.rest, err = problems.sample(e.header, selection{limit: everything, skip: m.Skip + m.Limit, seed: m.Seed}, demos...); err != nil {
 			return s, err
 		}
 	}
-	if s.heldOut = withoutRepeats(s.heldOut, s.values); len(s.heldOut) == 0 {
+	s.rest.Limit = cmp.Or(e.design.HeldOut, len(s.heldOut))
+	if s.heldOut = firstOf(withoutRepeats(s.heldOut, s.values), s.rest.Limit); len(s.heldOut) == 0 {
 		return s, badOption("the values take all %d problems of %s, which leaves none for accuracy; lower --limit, or give --same-problems", len(problems.Rows), problems.Name)
 	}
 	s.rest.Used = len(s.heldOut)
+	e.warnIfFewer("--held-out", e.design.HeldOut, len(s.heldOut), problems.Name)
 	return s, nil
 }
 
-// withoutRepeats drops the problems that are among seen under another id.
-func withoutRepeats(problems, seen []problem) []problem {
-	asked := map[string]bool{}
-	for _, p := range seen {
-		asked[p.wording()] = true
+func (e *experiment) warnIfFewer(flag string, asked, got int, source string) {
+	if got < asked {
+		e.header.warn("fewer", "%s is %d, and %s has only %d to give.", flag, asked, source, got)
 	}
-	return slices.DeleteFunc(problems, func(p problem) bool { return asked[p.wording()] })
+}
+
+// withoutRepeats drops the problems that come earlier, or are among seen, under another id.
+// They would get the same replies, and so make intervals too narrow.
+func withoutRepeats(problems, seen []problem) (distinct []problem) {
+	asked := map[string]bool{}
+	for i, p := range slices.Concat(seen, problems) {
+		if wording := p.wording(); !asked[wording] {
+			if asked[wording] = true; i >= len(seen) {
+				distinct = append(distinct, p)
+			}
+		}
+	}
+	return distinct
 }
 
 // orScale loads the scale's data in place of none.
@@ -178,7 +197,7 @@ func (e *experiment) begin(ctx context.Context, planning bool) (err error) {
 	e.own = &model{endpoint: e.endpoint(), decoding: e.decoding(), reward: e.reward}
 	key := digest(e.identity(), e.profile.API, e.own.decoding)
 	if e.own.shelf = e.shelves[key]; e.own.shelf == nil {
-		e.own.shelf = &shelf{filepath.Join(e.results, fileName(e.profile.Model)+"-"+key), map[string]string{}}
+		e.own.shelf = &shelf{filepath.Join(e.results, fileName(e.profile.Model)+"-"+key), map[string][]string{}}
 	}
 	if delete(e.shelves, key); !planning && !e.lab.Offline {
 		if err = os.MkdirAll(e.own.dir, 0o755); err != nil {

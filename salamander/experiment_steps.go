@@ -70,7 +70,7 @@ func (e *experiment) values(ctx context.Context, m *model, demo *Demo, s split, 
 
 	a := &Attribution{Header: newHeader("attribute"), Reward: p.Reward, Estimator: est.name, Samples: est.samples, Budget: est.budget, Demo: demo, Problems: p.Values}
 	if slices.ContainsFunc(p.Values, func(v ProblemValues) bool { return len(v.Values) != len(demo.Expressions) }) {
-		return nil, fmt.Errorf("%s: it does not have one value for each expression; delete it, and it is computed again", m.paths[key])
+		return nil, fmt.Errorf("%s: it does not have one value for each expression; delete it, and it is computed again", m.paths[key][0])
 	}
 	a.summarise()
 	a.Run = Run{Status: Complete, Version: p.Version, Seconds: p.Seconds, Endpoint: p.Endpoint, Decoding: p.Decoding, Data: s.sample, Seed: e.method.Seed,

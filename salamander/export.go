@@ -3,6 +3,7 @@ package salamander
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -26,15 +27,16 @@ type Exported struct {
 	As    string   `json:"as"`
 	Files []string `json:"files"`
 	Text  string   `json:"text"`
+	Data  string   `json:"data,omitempty"` // an lm-eval task's test set
 }
 
 const lmEval = "lm-eval"
 
-var exportEndings = map[string]string{".json": "chat", ".yaml": lmEval, ".yml": lmEval, ".jsonl": "dspy"}
+var exportEndings = map[string]string{"": "text", ".txt": "text", ".md": "text", ".json": "chat", ".yaml": lmEval, ".yml": lmEval, ".jsonl": "dspy"}
 
-// ExportFormat returns the format that [Export] would use.
+// ExportFormat returns the format that [Export] would use, or "" if the ending does not tell.
 func (o ExportOptions) ExportFormat(path string) string {
-	return cmp.Or(o.Format, exportEndings[strings.ToLower(filepath.Ext(path))], "text")
+	return cmp.Or(o.Format, exportEndings[strings.ToLower(filepath.Ext(path))])
 }
 
 // Export writes a demo for another tool, atomically. [Lab.LoadDemo] reads each format back, and a warning says
@@ -45,6 +47,8 @@ func Export(demo *Demo, path string, options *ExportOptions) (*Exported, error) 
 	d, err := demo.parsed()
 	if err := cmp.Or(err, oneOf("--format", e.As, "text", "chat", lmEval, "dspy")); err != nil {
 		return nil, err
+	} else if e.As == "" {
+		return nil, badOption("%s does not end in .txt, .json, .yaml or .jsonl, so give --format", path)
 	} else if e.As == lmEval && (path == "" || len(o.Problems.Rows) == 0) {
 		return nil, badOption("an lm-eval task needs --out and problems, which are written beside it")
 	} else if e.As != lmEval && len(o.Problems.Rows) > 0 {
@@ -62,11 +66,12 @@ func Export(demo *Demo, path string, options *ExportOptions) (*Exported, error) 
 		stem := strings.TrimSuffix(path, filepath.Ext(path))
 		var testSet string
 		if testSet, err = filepath.Abs(stem + ".problems.jsonl"); err == nil {
-			rows := make([]dataset.Problem, len(o.Problems.Rows))
-			for i, p := range o.Problems.Rows {
-				rows[i] = dataset.Problem(p)
+			e.Text, beside[testSet], err = dataset.Task(d, fileName(stem), testSet, e.testSet(demo, o.Problems))
+		}
+		if ours, notThere := os.Stat(testSet); notThere == nil {
+			if input, _ := os.Stat(o.Problems.Name); os.SameFile(ours, input) {
+				return nil, badOption("the task's test set would replace %s, which is its source; choose another --out", o.Problems.Name)
 			}
-			e.Text, beside[testSet], err = dataset.Task(d, fileName(stem), testSet, rows)
 		}
 		format = dataset.YAML
 	}
@@ -88,6 +93,18 @@ func Export(demo *Demo, path string, options *ExportOptions) (*Exported, error) 
 		return nil, err
 	}
 	return e, nil
+}
+
+func (e *Exported) testSet(demo *Demo, problems Problems) (rows []dataset.Problem) {
+	for _, p := range problems.Rows {
+		if (problem{Problem: p}).isShotOf(demo) {
+			e.warn("shot-in-data", "Problem %s is also a shot of the demo, so it was left out.", p.ID)
+		} else {
+			rows = append(rows, dataset.Problem(p))
+		}
+	}
+	e.Data = problems.Name
+	return rows
 }
 
 // warnOfLoss reads the text back.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/dataset"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
 )
 
 // A Verdict is what the grader made of one output.
@@ -39,11 +38,11 @@ func grade(output, gold, kind string, choices []string) (Verdict, error) {
 
 // GradeFile grades a file whose rows have "output", "gold", and optionally "kind" and "options".
 func GradeFile(path string) (*Grades, error) {
-	text, err := files.ReadText(path)
+	text, format, err := dataset.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	records, err := dataset.Records(text, dataset.FormatOf(path, text))
+	records, err := dataset.Records(text, format)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -288,8 +289,12 @@ func TestSuites(t *testing.T) {
 func TestTheExperimentsFindWhatMatters(t *testing.T) {
 	demo, problems := must(salamander.Lab{}.LoadDemo(t.Context(), "paper:demos:2", nil)), testProblems(400)
 	needed, idle := demo.Expressions[1].Text, demo.Expressions[3].Text
+	glued := regexp.MustCompile(`(?:\d|\.\.\.)[A-Z#]`)
 	// One problem in two needs one expression intact, and another costs a little confidence.
 	lab, server := mockLab(t, salamandertest.Model{Problems: problems.Rows, Strength: func(prompt string, p salamander.Problem) float64 {
+		if glued.MatchString(prompt) {
+			t.Errorf("an alteration runs into the next line: %s", prompt)
+		}
 		if must(strconv.Atoi(p.Answer))%4 == 0 && !strings.Contains(prompt, needed) {
 			return 0
 		}
@@ -316,6 +321,9 @@ func TestTheExperimentsFindWhatMatters(t *testing.T) {
 		t.Errorf("%s: %.3000s", p.Finding(), text)
 	}
 
+	steps := must(lab.LoadDemo(t.Context(), "paper:demos:2", &salamander.DemoOptions{Players: "steps"}))
+	must(lab.Perturb(t.Context(), steps, problems, &salamander.ExperimentOptions{Scale: salamander.Smoke}))
+
 	weaker := must(salamander.ParseDemo(must(demo.Render([]int{0, 2, 3, 4})), nil))
 	r := must(lab.Rank(t.Context(), []*salamander.Demo{weaker, demo}, problems, o))
 	if pair := r.Pairs[0]; pair.Higher != demo.Name || !near(pair.Difference, lost) || pair.Verdict != salamander.Agrees || r.Demos[0].Overall != 1 {
@@ -329,5 +337,32 @@ func TestALargePlanIsEstimated(t *testing.T) {
 	plan := must(lab.PlanRank(t.Context(), demos, testProblems(1100), &salamander.ExperimentOptions{Estimator: "exact", Limit: 101, HeldOut: 999}))
 	if plan.Missing != 101*(1024+8)+2*999 || !warned(plan, "estimated") {
 		t.Errorf("%+v", plan)
+	}
+}
+
+func TestAGridTakesOnlyModelsThatWereAskedAlike(t *testing.T) {
+	w := newWorld(t, 2, levels)
+	grid, o := salamander.Grid{Size: 2}, &salamander.ExperimentOptions{Limit: 2, HeldOut: levels, Results: t.TempDir()}
+	lab, _ := w.serve(t, "follows-cosp")
+	other, _ := w.serve(t, "opposes-cosp")
+	must(other.Correlate(t.Context(), grid, o))
+	for _, trial := range []salamander.Lab{{System: "Be brief."}, {MaxTokens: 99}} {
+		trial.URL, trial.Home = lab.URL, lab.Home
+		if c := must(trial.Correlate(t.Context(), grid, o)); len(c.Models) != 1 {
+			t.Errorf("%+v", c.Models)
+		}
+	}
+	if c := must(lab.Correlate(t.Context(), grid, o)); len(c.Models) != 2 || c.Models[1].Name != "opposes-cosp" || !warned(c, "other-design") {
+		t.Errorf("%+v", c.Models)
+	}
+
+	// Copying in a folder with fewer verdicts loses none.
+	fewer := &salamander.ExperimentOptions{Limit: 2, HeldOut: 3, Results: t.TempDir()}
+	must(lab.Correlate(t.Context(), grid, fewer))
+	if err := exec.Command("cp", "-R", fewer.Results+"/.", o.Results).Run(); err != nil {
+		t.Fatal(err)
+	}
+	if lab.Home = t.TempDir(); must(lab.Correlate(t.Context(), grid, o)).Usage.Requests > 0 {
+		t.Error("verdicts were lost")
 	}
 }

@@ -63,3 +63,8 @@ func joinShots(pool string, shots ...poolShot) *Demo {
 	d.Name = pool + ":" + strings.Join(rows, ",")
 	return d
 }
+
+// styleOf tells shots apart by the marks that a model would copy.
+func styleOf(s Shot) [3]bool {
+	return [3]bool{prompt.HasOptions(s.Question), strings.Contains(s.Answer, "####"), strings.Contains(s.Answer, `\boxed`)}
+}

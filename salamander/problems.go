@@ -78,11 +78,11 @@ func (l Lab) LoadProblems(ctx context.Context, source string) (Problems, error) 
 }
 
 func readProblems(path string) ([]dataset.Problem, error) {
-	text, err := files.ReadText(path)
+	text, format, err := dataset.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := dataset.Parse(text, dataset.FormatOf(path, text))
+	rows, err := dataset.Parse(text, format)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -184,6 +184,11 @@ func (ps Problems) sample(h *Header, choice selection, demos ...*Demo) ([]proble
 	}
 	if len(chosen) == 0 {
 		return nil, s, errors.New("every chosen problem is also a shot of the demo; use other data or a higher --limit")
+	}
+	if choice.limit != everything { // those callers drop repeats
+		if repeats := len(chosen) - len(withoutRepeats(chosen, nil)); 20*repeats > len(chosen) {
+			h.warn("repeats", "%d of the %d problems repeat another's question, which makes the intervals too narrow.", repeats, len(chosen))
+		}
 	}
 	return chosen, s, nil
 }

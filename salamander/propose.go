@@ -154,6 +154,9 @@ func (r *refinement) shotEdits(a *Attribution) (proposed []candidate) {
 	}
 	order := sortedIndices(len(worth), func(i, j int) int { return cmp.Compare(worth[i], worth[j]) })
 	evidence := func(shot int) string {
+		if !slices.ContainsFunc(d.Players, d.WholeShot(shot).Holds) {
+			return fmt.Sprintf("Shot %d has no player to speak for it.", shot+1)
+		}
 		return fmt.Sprintf("The values in shot %d add up to %+.3f, on %s.", shot+1, worth[shot], counted(len(a.Problems), "problem"))
 	}
 	for _, shot := range firstOf(order, min(mostDrops, len(order)-1)) {

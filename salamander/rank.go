@@ -199,6 +199,6 @@ func (r *Ranking) Finding() string {
 	} else if verdicts[Agrees] > 0 {
 		reading = "the paper's claim holds where it is decided"
 	}
-	return fmt.Sprintf("On %s, the demo with the higher CoSP is the more accurate in %d of %s. By their intervals, %d agree, %d disagree and %d are undecided: %s. The first demo less the last is %v.",
+	return fmt.Sprintf("On %s, the demo with the higher CoSP is the more accurate in %d of %s. Their intervals put %d for the paper, %d against and %d undecided: %s. The first demo less the last is %v.",
 		counted(r.HeldOut.Used, "problem"), inOrder, counted(len(r.Pairs), "pair"), verdicts[Agrees], verdicts[Disagrees], verdicts[Undecided], reading, r.Pairs[len(r.Demos)-2].Gap)
 }

@@ -58,6 +58,7 @@ type refinement struct {
 	pool     []poolShot
 	// working is for attributing and choosing, and valued is its start. Nothing but the final check touches heldOut.
 	working, valued, heldOut []problem
+	scaledDown               bool
 }
 
 // Refine edits a demo as its values suggest, chooses among the edits, and tests the winner against the original
@@ -73,6 +74,12 @@ func (l Lab) Refine(ctx context.Context, demo *Demo, problems Problems, options 
 		return nil, err
 	}
 	defer r.close()
+	if r.scaledDown { // stored replies are free, so the whole size may be there already
+		l.Offline, l.MaxRequests, l.MaxCost, l.Progress = true, 0, 0, nil
+		if whole, err := l.Refine(ctx, demo, problems, options); err == nil {
+			return whole, nil
+		}
+	}
 	search := r.searchAccurate
 	if r.result.Goal == Shorter {
 		search = r.searchShorter
@@ -143,7 +150,9 @@ func (l Lab) refinement(ctx context.Context, demo *Demo, problems Problems, o Re
 			return nil, err
 		}
 		for _, shot := range r.pool {
-			shots = append(shots, shot.demo)
+			if shots = append(shots, shot.demo); styleOf(shot.demo.Shots[0]) != styleOf(demo.Shots[0]) {
+				result.warn("other-style", "The pool's shots have their options or final answers in another style than the demo's. Look at a swap before you use it.")
+			}
 		}
 	}
 	working, heldOut, sample, err := e.parts(problems, shots)
@@ -166,7 +175,7 @@ func (l Lab) refinement(ctx context.Context, demo *Demo, problems Problems, o Re
 	for ; limit > leastRefineLimit && !r.fitsCaps(); resize(limit) {
 		limit -= 1 + limit/20
 	}
-	if limit < asked {
+	if r.scaledDown = limit < asked; r.scaledDown {
 		r.warn("scaled-down", "To finish within the caps, this takes %d problems to choose on and %d to check on.", len(r.working), len(r.heldOut))
 	}
 	return r, nil
@@ -177,10 +186,11 @@ func firstOf[T any](list []T, n int) []T { return list[:min(n, len(list))] }
 // parts deals the shuffled problems into a working third and a held-out rest. A problem's part depends only on the seed
 // and its wording, so no other size, and no repeated question, can carry it across.
 func (e *experiment) parts(problems Problems, demos []*Demo) (working, heldOut []problem, sample Sample, err error) {
-	shuffled, sample, err := problems.sample(e.header, selection{limit: everything, skip: e.method.Skip, seed: e.method.Seed}, demos...)
-	if err != nil {
+	shuffled, sample, err := problems.sample(e.header, selection{limit: everything, seed: e.method.Seed}, demos...)
+	if err := cmp.Or(err, notNegative("--skip", e.method.Skip)); err != nil {
 		return nil, nil, sample, err
 	}
+	shuffled = withoutRepeats(shuffled, nil)
 	for _, p := range shuffled {
 		if sha256.Sum256(fmt.Appendf(nil, "part %d %s", e.method.Seed, p.wording()))[0] < 256/3 {
 			working = append(working, p)
@@ -188,8 +198,12 @@ func (e *experiment) parts(problems Problems, demos []*Demo) (working, heldOut [
 			heldOut = append(heldOut, p)
 		}
 	}
+	sample.Skip = e.method.Skip // it passes over what a --limit of that size takes
+	working, heldOut = working[min(sample.Skip/3, len(working)):], heldOut[min(sample.Skip-sample.Skip/3, len(heldOut)):]
 	if len(working) == 0 || len(heldOut) == 0 {
-		err = fmt.Errorf("%s is too few to split into a part to choose on and a part to check on", counted(len(shuffled), "problem"))
+		err = fmt.Errorf("%s are too few to split into a part to choose on and a part to check on", counted(len(working)+len(heldOut), "distinct problem"))
+	} else {
+		e.warnIfFewer("--held-out", e.design.HeldOut, len(heldOut), problems.Name)
 	}
 	return working, heldOut, sample, err
 }

@@ -169,3 +169,31 @@ func TestChoiceByCoSPAgainstOtherWays(t *testing.T) {
 		t.Errorf("%s %+v", c.Finding(), c.Methods)
 	}
 }
+
+func TestRefineCountsARepeatedQuestionOnce(t *testing.T) {
+	lab, _, problems := refineLab(t, salamandertest.Model{})
+	problems.Rows = slices.Repeat(problems.Rows[:30], 10)
+	r := must(lab.Refine(t.Context(), must(salamander.ParseDemo(figsDemo, nil)), problems, &salamander.RefineOptions{HeldOut: 200}))
+	if r.Data.Used+len(r.Problems) != 30 || !warned(r, "fewer") || !warned(must(lab.Evaluate(t.Context(), r.Original, problems, nil)), "repeats") {
+		t.Errorf("%s %v", r.Finding(), r.Warnings)
+	}
+}
+
+func TestRefineAgain(t *testing.T) {
+	lab, _, problems := refineLab(t, salamandertest.Model{})
+	run := func(o salamander.RefineOptions) *salamander.Refinement {
+		return must(lab.Refine(t.Context(), must(salamander.ParseDemo(figsDemo, nil)), problems, &o))
+	}
+	first := run(salamander.RefineOptions{Limit: 150})
+	if slices.ContainsFunc(run(salamander.RefineOptions{Limit: 150, Skip: 150}).Problems, func(p salamander.ProblemAnswers) bool {
+		return slices.ContainsFunc(first.Problems, func(q salamander.ProblemAnswers) bool { return p.ID == q.ID })
+	}) {
+		t.Error("--skip gives a held-out problem again")
+	}
+	if more := run(salamander.RefineOptions{Limit: 150, HeldOut: 250}); more.Candidate.Text != first.Candidate.Text || more.Usage.Requests > 2*150 {
+		t.Errorf("a larger check took %d requests", more.Usage.Requests)
+	}
+	if lab.MaxRequests = 100; run(salamander.RefineOptions{Limit: 150}).Finding() != first.Finding() {
+		t.Error("a cap shrinks a run that is stored")
+	}
+}

@@ -17,7 +17,7 @@ type Refinement struct {
 	Improved bool `json:"improved"`
 	// Prompt is the text of Recommended, which is the Candidate if Improved, and else the Original.
 	Prompt string `json:"prompt"`
-	// Edits turn the Original into the Candidate, the winner of the search.
+	// Edits turn the Original into the Candidate, the winner of the search, which also has its line ends and numbering mended.
 	Edits []Edit `json:"edits"`
 	// Before and After are the Original and the Candidate on the held-out problems.
 	Before Measured `json:"before"`
@@ -122,8 +122,10 @@ func (r *Refinement) Finding() string {
 		return fmt.Sprintf("Use the shorter prompt: it loses under %.3g points. %s", 100*r.MaxLoss, measure)
 	case r.Improved:
 		return "Use the edited prompt. " + measure
+	case r.ProblemsNeeded > 0 && float64(r.Gain.Value) <= -r.MaxLoss:
+		return fmt.Sprintf("Keep the original. %s That is no reason to go on, though it would take about %d held-out problems to settle.", measure, r.ProblemsNeeded)
 	case r.ProblemsNeeded > 0:
-		return fmt.Sprintf("Keep the original. %s That is undecided; about %d fresh problems would settle it.", measure, r.ProblemsNeeded)
+		return fmt.Sprintf("Keep the original. %s That is undecided; if the difference is real, --held-out %d would likely settle it.", measure, r.ProblemsNeeded)
 	}
 	return "Keep the original. " + measure + " That rules the candidate out."
 }

@@ -170,10 +170,12 @@ func (s *session) publicURL() string {
 	return endpoint.Public(u)
 }
 
+const plainMaxTokens, thinkingMaxTokens = 512, 8192
+
 func (s *session) maxTokens() int {
-	limit := 512
+	limit := plainMaxTokens
 	if s.profile.Thinks {
-		limit = 8192
+		limit = thinkingMaxTokens
 	}
 	if s.profile.Context > 0 {
 		limit = min(limit, s.profile.Context/2)

@@ -1,6 +1,7 @@
 package salamander
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -19,7 +20,7 @@ import (
 // A file's name ends in a digest of all that decides its content, bar the model.
 type shelf struct {
 	dir   string
-	paths map[string]string // by digest
+	paths map[string][]string // by digest; folders that were merged may have several
 }
 
 // A piece is one such file: a demo's values, or a prompt's answers.
@@ -72,14 +73,14 @@ func fileName(words ...string) string {
 }
 
 func openShelf(dir string) (*shelf, error) {
-	s := &shelf{dir, map[string]string{}}
+	s := &shelf{dir, map[string][]string{}}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	for _, e := range entries {
 		if m := pieceName.FindStringSubmatch(e.Name()); m != nil && !strings.HasPrefix(e.Name(), ".") {
-			s.paths[m[1]] = filepath.Join(dir, e.Name())
+			s.paths[m[1]] = append(s.paths[m[1]], filepath.Join(dir, e.Name()))
 		}
 	}
 	return s, nil
@@ -103,11 +104,27 @@ func openShelves(dir string) (map[string]*shelf, error) {
 }
 
 // read returns nil if there is no such piece.
-func (s *shelf) read(key, kind string) (*piece, error) {
-	path, ok := s.paths[key]
-	if !ok {
-		return nil, nil
+func (s *shelf) read(key, kind string) (whole *piece, _ error) {
+	for _, path := range s.paths[key] {
+		p, err := readPiece(path, kind)
+		if errors.Is(err, fs.ErrNotExist) { // another run has just extended it
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		if whole == nil || len(p.Answers) > len(whole.Answers) {
+			whole, p = p, cmp.Or(whole, p)
+		}
+		for id, v := range p.Answers {
+			if _, ok := whole.Answers[id]; !ok && kind == answersPiece {
+				whole.Answers[id] = v
+			}
+		}
 	}
+	return whole, nil
+}
+
+func readPiece(path, kind string) (*piece, error) {
 	text, err := files.ReadText(path)
 	if err != nil {
 		return nil, err
@@ -141,13 +158,20 @@ func (p *piece) check(kind string) error {
 	return nil
 }
 
+// write names a piece by its size too, so that copying in a smaller one cannot replace it.
 func (s *shelf) write(key string, p *piece) error {
-	if s.paths[key] == "" {
-		s.paths[key] = filepath.Join(s.dir, fileName(p.Data, p.Prompt, p.Kind)+"-"+key+".json")
-	}
+	path := filepath.Join(s.dir, fileName(p.Data, p.Prompt, fmt.Sprint(p.Kind, len(p.Values)+len(p.Answers)))+"-"+key+".json")
 	data, err := marshal(p, "")
 	if err != nil {
 		return err
+	} else if err := files.Write(path, data); err != nil {
+		return err
 	}
-	return files.Write(s.paths[key], data)
+	for _, old := range s.paths[key] {
+		if old != path {
+			_ = os.Remove(old) // if it stays, read merges it
+		}
+	}
+	s.paths[key] = []string{path}
+	return nil
 }

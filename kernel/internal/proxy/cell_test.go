@@ -79,3 +79,18 @@ func FuzzParseCell(f *testing.F) {
 		assist(newMessage("complete_request", object{"code": code, "cursor_pos": cursor}))
 	})
 }
+
+func FuzzCell(f *testing.F) {
+	for _, code := range []string{"%salamander attribute a \\\n --limit 3\n% \nx := 1", "%%salamander demo a\n!rm x\n%salamander b", "%%bash\n%salamander", "%reset\r\n%sal"} {
+		f.Add(code, uint8(12))
+	}
+	f.Fuzz(func(t *testing.T, code string, cursor uint8) {
+		c := parseCell(code)
+		for line, magic := range c.magics {
+			if c.lines[line] != "" || magic.Cell != nil && strings.Join(c.lines[line:], "") != "" {
+				t.Fatalf("a magic's text would reach GoNB: %q", c.lines)
+			}
+		}
+		assist(&message{kind: "complete_request", content: marshal(object{"code": code, "cursor_pos": cursor})})
+	})
+}

@@ -62,7 +62,7 @@ func (v *fetchVerb) steps(c *call) (steps []fetchStep, err error) {
 	for _, word := range what {
 		before := len(steps)
 		for _, name := range salamander.DataNames() {
-			if word == "data" && !strings.HasPrefix(name, "starter") || strings.HasPrefix(name+":", strings.ToLower(word)+":") {
+			if word == "data" && !strings.HasPrefix(name, "starter") && name != "paper:demos" || strings.HasPrefix(name+":", strings.ToLower(word)+":") {
 				steps = append(steps, fetchStep{name, func() error {
 					_, err := lab.LoadProblems(c.ctx, name)
 					return err

@@ -126,7 +126,7 @@ func (f dataFlag) problems(c *call, lab salamander.Lab) (salamander.Problems, er
 }
 
 type windowFlags struct {
-	Limit int   `group:"Problems" positive:"" placeholder:"50" help:"How many problems to take from the shuffle."`
+	Limit int   `group:"Problems" positive:"" placeholder:"N" help:"How many problems to take from the shuffle. Default: the scale's, else 50."`
 	Skip  int   `group:"Problems" placeholder:"0" help:"How many to pass over first."`
 	Seed  int64 `group:"Problems" placeholder:"0" help:"Seed of the shuffle and of every draw."`
 }
@@ -155,7 +155,7 @@ type rewardFlag struct {
 type estimatorFlags struct {
 	Estimator string `group:"Method" choices:"auto,exact,paired,salama" placeholder:"auto" help:"exact, paired, salama, or auto: exact if it fits the budget, else paired."`
 	Samples   int    `group:"Method" positive:"" placeholder:"1" help:"The paper's m, for salama."`
-	Budget    int    `group:"Method" positive:"" placeholder:"64" help:"Evaluations a problem."`
+	Budget    int    `group:"Method" positive:"" placeholder:"N" help:"Evaluations a problem. Default: the scale's; else 64, or 16 for refine and 8 for choose."`
 }
 
 type methodFlags struct {

@@ -93,15 +93,17 @@ func (f studyFlags) check() error {
 	return f.outputFlags.check()
 }
 
-// holdsComplete reports whether a file or a name holds a study that ran to its end.
-func holdsComplete(lab salamander.Lab, name string) bool {
-	r, err := lab.Load(name)
-	var run struct{ Status string }
-	if err == nil {
+// storedRun returns the run of the study that a file or a name holds. It is zero if there is none.
+func storedRun(lab salamander.Lab, name string) (run salamander.Run) {
+	if r, err := lab.Load(name); err == nil {
 		data, _ := salamander.MarshalResult(r) // it was just read from JSON
-		err = json.Unmarshal(data, &run)
+		_ = json.Unmarshal(data, &run)
 	}
-	return err == nil && run.Status == salamander.Complete
+	return run
+}
+
+func holdsComplete(lab salamander.Lab, name string) bool {
+	return storedRun(lab, name).Status == salamander.Complete
 }
 
 // conclude shows and saves what a study returned. What an early stop left is shown, but replaces nothing.
@@ -114,8 +116,9 @@ func conclude[T any, R interface {
 		return err
 	}
 	stopped := err != nil && !errors.Is(err, salamander.ErrCapped)
-	if _, exists := os.Stat(f.Out); exists == nil && (stopped || err != nil && holdsComplete(lab, f.Out)) {
-		c.screen.note(f.Out + " is left as it was, since the run did not finish.")
+	cut := err != nil || slices.ContainsFunc(r.Head().Warnings, func(w salamander.Warning) bool { return w.Code == "scaled-down" })
+	if _, exists := os.Stat(f.Out); exists == nil && (stopped || cut && holdsComplete(lab, f.Out)) {
+		c.screen.note(f.Out + " is left as it was, since this run was cut short.")
 		f.Out = ""
 	}
 	if stopped || f.Plan {
@@ -124,8 +127,8 @@ func conclude[T any, R interface {
 	if demos, _ := lab.Names(); f.Name == "" && slices.Contains(demos, demo) {
 		f.Name = demo
 	}
-	if f.Name != "" && err != nil && holdsComplete(lab, f.Name) {
-		c.screen.note("The saved result " + f.Name + " is left as it was, since the run did not finish.")
+	if f.Name != "" && cut && holdsComplete(lab, f.Name) {
+		c.screen.note("The saved result " + f.Name + " is left as it was, since this run was cut short.")
 	} else if f.Name != "" {
 		err = errors.Join(err, lab.Save(f.Name, r))
 	}

@@ -2,6 +2,7 @@ package verbs
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 
 type selectionFlags struct {
 	dataFlag
-	Skip    int    `group:"Problems" placeholder:"0" help:"How many problems of the shuffle to pass over first."`
+	Skip    int    `group:"Problems" placeholder:"0" help:"Pass over the problems that a run on this many would take."`
 	Seed    int64  `group:"Problems" placeholder:"0" help:"Seed of the shuffle, the split and every draw."`
 	HeldOut int    `group:"Problems" positive:"" placeholder:"300" help:"How many problems the final check takes."`
 	Results string `group:"Output" placeholder:"DIR" help:"The folder of per-demo results to resume from. Default: in SALAMANDER_HOME."`
@@ -37,13 +38,16 @@ func (v *refineVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	if v.Original {
-		earlier, _ := lab.Load(v.Demo)
-		r, ok := earlier.(*salamander.Refinement)
-		if !ok || v.Players != "" {
-			return usage("--original needs a result of refine, and keeps its players")
-		}
-		demo = r.Original
+	loaded, _ := lab.Load(v.Demo) // a demo is fine too
+	switch earlier, again := loaded.(*salamander.Refinement); {
+	case v.Players != "" && (v.Goal == salamander.Shorter || v.MaxLoss > 0):
+		return usage("--goal shorter plays shots and then steps, so it cannot go with --players")
+	case v.Original && (!again || v.Players != ""):
+		return usage("--original needs a result of refine, and keeps its players")
+	case v.Original:
+		demo = earlier.Original
+	case again && earlier.Data.Name == problems.Name && earlier.Data.Skip == v.Skip:
+		c.screen.note(fmt.Sprintf("Warning: these problems have already served this demo. --skip %d takes fresh ones.", v.Skip+max(3*earlier.Data.Used, 3*earlier.HeldOut.Used/2+1)))
 	}
 	o := &salamander.RefineOptions{Goal: v.Goal, MaxLoss: v.MaxLoss, Limit: v.Limit, HeldOut: v.HeldOut, Skip: v.Skip, Seed: v.Seed,
 		Reward: v.Reward, Estimator: v.Estimator, Samples: v.Samples, Budget: v.Budget, Results: v.Results}
@@ -90,7 +94,7 @@ type exportVerb struct {
 	Demo   string `arg:"" optional:"" help:"A demo, or a result for the demo that it recommends or for its numbers. Default: the last result."`
 	Format string `choices:"text,chat,lm-eval,dspy,csv" placeholder:"text" help:"text, chat, lm-eval, dspy, or csv for a result's numbers. Default: by --out: .txt, .json, .yaml, .jsonl, .csv."`
 	Out    string `placeholder:"FILE" help:"The file to write. Default: print the demo."`
-	Data   string `placeholder:"starter" help:"An lm-eval task's test set."`
+	Data   string `placeholder:"DATA" help:"An lm-eval task's test set. Default: the result's, else starter."`
 	JSON   bool   `help:"Print the result alone, as JSON."`
 }
 
@@ -105,12 +109,18 @@ func (v *exportVerb) Run(c *call) error {
 	} else if v.Format == "csv" || v.Format == "" && strings.EqualFold(filepath.Ext(v.Out), ".csv") {
 		return v.numbers(c, source)
 	}
-	demo, err := lab.LoadDemo(c.ctx, source, nil)
+	var run salamander.Run // a result's numbers depend on its system prompt and data too
+	if demos, _ := lab.Names(); !slices.Contains(demos, source) {
+		run = storedRun(lab, source)
+	}
+	demo, err := lab.LoadDemo(c.ctx, source, &salamander.DemoOptions{System: run.Decoding.System})
 	if err == nil && format == "lm-eval" {
-		o.Problems, err = dataFlag{v.Data}.problems(c, lab)
+		o.Problems, err = dataFlag{cmp.Or(v.Data, run.Data.Name)}.problems(c, lab)
 	}
 	if err != nil {
 		return err
+	} else if v.Demo == "" {
+		c.screen.note("This is " + demo.Name + ", from the last study that finished.")
 	}
 	e, err := salamander.Export(demo, v.Out, &o)
 	if err != nil {

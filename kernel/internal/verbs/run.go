@@ -17,6 +17,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	_ "github.com/salamander-cot/gonb-salamander/salamander/tables" // xlsx and Parquet
 )
 
 // Exit codes.

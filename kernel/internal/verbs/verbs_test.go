@@ -297,6 +297,7 @@ func TestAReportsCommandRepeatsAnExperiment(t *testing.T) {
 		"correlate --data starter:level1,starter:level2 --shots 1,2 --size 2 --budget 6 --seed 3",
 		"correlate starter:demos:3 starter:demos:9,1 --data starter --same-problems",
 		"rank --data starter --samples 1 --held-out 5",
+		"rank starter:demos:12,1 starter:demos:3 --players shots --data starter --results saved",
 		"perturb paper:demos:1 --data starter --skip 4 --reward correct",
 		"converge starter:demos:12 --limit 3",
 		"refine starter:demos:12,3 --limit 30 --pool starter:demos --seed 2",
@@ -317,5 +318,21 @@ func TestAReportsCommandRepeatsAnExperiment(t *testing.T) {
 		if code, again, stderr := run(t, append(words, "--only", "finding")...); code != 0 || again != first || server.Requests() > asked {
 			t.Errorf("%s gives %s, and %s gives %s%s", line, first, words, again, stderr)
 		}
+	}
+}
+
+func TestExportKeepsWhatAResultWasMeasuredWith(t *testing.T) {
+	useMock(t, plantedModel)
+	t.Chdir(t.TempDir())
+	succeed(t, "evaluate starter:demos:12 --limit 2 --data starter:level3 --system Hush")
+	if chat, task := succeed(t, "export --format chat"), succeed(t, "export --out t.yaml"); !strings.Contains(chat, "Hush") || !strings.Contains(task, "starter:level3") {
+		t.Errorf("%s\n%s", chat, task)
+	}
+	if code, _, stderr := run(t, strings.Fields("export --out t.yaml --data t.problems.jsonl")...); code != 2 || !strings.Contains(stderr, "its source") {
+		t.Errorf("exit %d: %s", code, stderr)
+	}
+	succeed(t, "export --out t.csv")
+	if table, _ := os.ReadFile("t.csv"); !strings.HasPrefix(string(table), "problem,prompt,gold,answer,correct\n") || strings.Count(string(table), "\n") != 7 {
+		t.Errorf("got %s", table)
 	}
 }

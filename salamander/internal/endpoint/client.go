@@ -3,6 +3,7 @@ package endpoint
 
 import (
 	"cmp"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"net"
@@ -51,12 +52,17 @@ func New(config Config) (*Client, error) {
 
 	password, _ := base.User.Password()
 	c.secrets = []string{config.APIKey, password}
+	if base.User != nil { // as basic authentication sends it
+		c.secrets = append(c.secrets, base64.RawStdEncoding.EncodeToString([]byte(base.User.Username()+":"+password)))
+	}
 	for _, value := range config.Header {
-		c.secrets = append(c.secrets, strings.TrimPrefix(value, "Bearer "))
+		c.secrets = append(c.secrets, strings.TrimPrefix(strings.TrimPrefix(value, "Bearer "), "Basic "))
 	}
 	for name, values := range base.Query() {
 		if name != "api-version" {
-			c.secrets = append(c.secrets, values...)
+			for _, value := range values {
+				c.secrets = append(c.secrets, value, url.QueryEscape(value))
+			}
 		}
 	}
 

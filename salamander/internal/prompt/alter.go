@@ -8,9 +8,10 @@ import (
 	"strings"
 )
 
-// Replace returns a copy of the demo in which a player has another text.
+// Replace returns a copy of the demo in which a player has another text. The space that a step or shot ends in stays.
 func (d *Demo) Replace(player int, text string) *Demo {
-	return d.Apply(Change{d.Players[player], text})
+	old := d.Slice(d.Players[player])
+	return d.Apply(Change{d.Players[player], strings.TrimRight(text, " \n") + old[len(strings.TrimRight(old, " \n")):]})
 }
 
 var numeral = regexp.MustCompile(`\d+(?:,\d{3}\b)*(?:\.\d+)?|\.\d+`)

@@ -6,6 +6,7 @@ import (
 	gotoken "go/token"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -74,7 +75,12 @@ func check(expression string) (sum Sum, ok bool) {
 		return sum, false
 	}
 	value := calculate(tree)
-	return Sum{Stated: stated, True: value, Right: math.Abs(value-stated) < math.Pow10(-decimals)*0.999+1e-12*math.Abs(value)}, !math.IsNaN(value) && !math.IsInf(value, 0)
+	sum = Sum{Stated: stated, True: value, Right: math.Abs(value-stated) < math.Pow10(-decimals)*0.999+1e-12*math.Abs(value)}
+	// Words may hide a term, and a usual factor may be a change of units. Neither is called wrong.
+	ratio := max(math.Abs(value/stated), math.Abs(stated/value))
+	doubtful := slices.ContainsFunc(tokens, func(t token) bool { return t.kind == word }) ||
+		slices.ContainsFunc([]float64{7, 12, 24, 60, 100, 1000, 3600, 1e6, 1e9}, func(factor float64) bool { return math.Abs(ratio/factor-1) < 1e-6 })
+	return sum, !math.IsNaN(value) && !math.IsInf(value, 0) && (sum.Right || !doubtful)
 }
 
 // calculate gives NaN for what is not arithmetic.

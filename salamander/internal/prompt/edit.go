@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -38,7 +39,7 @@ func (d *Demo) Apply(changes ...Change) *Demo {
 		if covered(Span{s.Start, s.Answer.End}) {
 			continue
 		}
-		kept.Shots = append(kept.Shots, s)
+		kept.Shots, changes = append(kept.Shots, s), append(changes, d.listNumbers(s.Answer, changes)...)
 		for _, label := range []Span{{s.Start, s.Question.Start}, {s.Question.End, s.Answer.Start}} {
 			if text := numbered(d.Slice(label), i+1, len(kept.Shots)); text != d.Slice(label) {
 				changes = append(changes, Change{label, text})
@@ -50,7 +51,7 @@ func (d *Demo) Apply(changes ...Change) *Demo {
 	if i := slices.IndexFunc(changes, func(c Change) bool { return d.System > 0 && c.Span == Span{0, d.System} && c.Text == "" }); i >= 0 {
 		changes[i].End, kept.System = d.body().Start, 0
 	}
-	slices.SortFunc(changes, func(a, b Change) int { return a.Start - b.Start })
+	changes = d.keepingLineEnds(changes)
 
 	var text strings.Builder
 	at := 0
@@ -71,6 +72,46 @@ func (d *Demo) Apply(changes ...Change) *Demo {
 	edited := kept.moved(text.String()+d.Text[at:], move)
 	edited.System = move(kept.System)
 	return edited
+}
+
+// keepingLineEnds sorts changes. Where one deletes the end of a line, it takes the space before it instead.
+func (d *Demo) keepingLineEnds(changes []Change) (sorted []Change) {
+	slices.SortFunc(changes, func(a, b Change) int { return a.Start - b.Start })
+	for _, c := range changes {
+		if last := len(sorted) - 1; last >= 0 && sorted[last].End == c.Start && sorted[last].Text+c.Text == "" {
+			sorted[last].End = c.End
+		} else {
+			sorted = append(sorted, c)
+		}
+	}
+	free := 0
+	for i, c := range sorted {
+		if n := lineEndToKeep(d.Text[free:c.Start], d.Slice(c.Span)); n > 0 && c.Text == "" {
+			sorted[i].Span = Span{c.Start - 1, c.End - n}
+		}
+		free = c.End
+	}
+	return sorted
+}
+
+var listMarker = regexp.MustCompile(`(?im)^[ \t*]*(?:step )?(\d+)[.):][ *]`)
+
+// listNumbers closes the gaps that changes leave in an answer's steps, if those count from 1.
+func (d *Demo) listNumbers(answer Span, changes []Change) (renumbered []Change) {
+	next := 1
+	for i, m := range listMarker.FindAllStringSubmatchIndex(d.Slice(answer), -1) {
+		number := Span{answer.Start + m[2], answer.Start + m[3]}
+		over := slices.IndexFunc(changes, func(c Change) bool { return c.Holds(number) })
+		if d.Slice(number) != fmt.Sprint(i+1) {
+			return nil
+		} else if over < 0 && next != i+1 {
+			renumbered = append(renumbered, Change{number, fmt.Sprint(next)})
+		}
+		if over < 0 || changes[over].Text != "" {
+			next++
+		}
+	}
+	return renumbered
 }
 
 // numbered changes a label's number.

@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -19,7 +20,8 @@ func TestSteps(t *testing.T) {
 	for _, want := range []string{
 		"«Mr. Lee has 2.5 * 2 = 5 kg. »«He is glad!\n»So the answer is 5.",
 		"«1. Add 2 ft. of rope.\n\n»«Step 2. Cut it.\n»#### 4",
-		"«Then\n»«\\[\nx = 2.\n\\]\n»«Done»",
+		"«Then\n\\[\nx = 2.\n\\]\n»«Done»",
+		"«We have\n\\begin{align*}\nx &= 1 \\\\\ny &= 2\n\\end{align*}\nand so on.\n»«Next.»",
 		"«x = 5 . »«so y = 6 . »answer : a",
 		"Answer: yes",
 	} {
@@ -89,6 +91,9 @@ func TestSums(t *testing.T) {
 		"3x + 4 = 28":                   "unchecked",
 		"40+20=Rs.60":                   "right",
 		"364 / 4 = <<3/4*364=273>>273":  "right",
+		"50 * 3 = $1.50":                "unchecked",
+		"2 * 60 + 30 = 2.5":             "unchecked",
+		"7 people tot/7=21":             "unchecked",
 		"1 / 0 = 0":                     "unchecked",
 		"2 hours = 120":                 "unchecked",
 	} {
@@ -100,6 +105,25 @@ func TestSums(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s gives %s", text, got)
+		}
+	}
+}
+
+func TestDeletionsKeepLinesAndListsInOrder(t *testing.T) {
+	const text = "Q: Why?\nA: 1. One. Two. Three.\n2. Four.\n3. Five.\n#### 5"
+	d := parsed(t, text, Steps)
+	for want, gone := range map[string][]int{
+		"A: 1. One.\n2. Four.\n3. Five.\n#### 5":   {1, 2},
+		"A: 1. One. Two. Three.\n2. Five.\n#### 5": {3},
+		"A: 1. Four.\n2. Five.\n#### 5":            {0, 1, 2},
+	} {
+		var changes []Change
+		for _, i := range gone {
+			changes = append(changes, Change{Span: d.Players[i]})
+		}
+		edited, rendered := d.Apply(changes...), d.Render(func(i int) bool { return !slices.Contains(gone, i) })
+		if edited.Text != "Q: Why?\n"+want || edited.Check() != nil || strings.Count(rendered, "\n") != strings.Count(edited.Text, "\n") {
+			t.Errorf("got %q, and rendered %q", edited.Text, rendered)
 		}
 	}
 }

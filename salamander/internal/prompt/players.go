@@ -139,15 +139,22 @@ var (
 	sentenceEnd  = regexp.MustCompile(`[.!?]["'”’)]?\s+|\n\s*`)
 	abbreviation = regexp.MustCompile(`(?:\b(?:Mrs?|Ms|Dr|St|Rs|No|vs)|(?m:^)\s*(?i:step )?\d{1,2})$`)
 	lowerStart   = regexp.MustCompile(`^\p{Ll}`)
+	displayStart = regexp.MustCompile(`^(?:\$\$|\\\[|\\begin\{)`)
 )
 
 // findSteps returns an answer's sentences, each with the space after it, bar the one that states the final answer.
 func findSteps(answer string) (steps []Span) {
-	expressions, start := findExpressions(answer), 0
+	math, start := latexSpans(answer), 0
+	unbroken := slices.Concat(findExpressions(answer), math)
 	for _, m := range sentenceEnd.FindAllStringIndex(answer, -1) {
-		inside := slices.ContainsFunc(expressions, func(e Span) bool { return e.Start <= m[0] && m[1] < e.End })
-		before, endsLine := answer[max(start, m[0]-12):m[0]], strings.Contains(answer[m[0]:m[1]], "\n")
-		if inside || !endsLine && (abbreviation.MatchString(before) || !strings.HasSuffix(before, " ") && lowerStart.MatchString(answer[m[1]:])) {
+		before, next := answer[max(start, m[0]-12):m[0]], answer[m[1]:]
+		goesOn := abbreviation.MatchString(before) || !strings.HasSuffix(before, " ") && lowerStart.MatchString(next)
+		if answer[m[0]] == '\n' { // a sentence may run through displayed mathematics
+			goesOn = displayStart.MatchString(next) || lowerStart.MatchString(next) && slices.ContainsFunc(math, func(s Span) bool { return s.End == m[0] })
+		} else if strings.Contains(answer[m[0]:m[1]], "\n") {
+			goesOn = false
+		}
+		if goesOn || slices.ContainsFunc(unbroken, func(e Span) bool { return e.Start <= m[0] && m[1] < e.End }) {
 			continue
 		}
 		steps, start = append(steps, Span{start, m[1]}), m[1]

@@ -27,12 +27,21 @@ func (d *Demo) render(part Span, present func(int) bool) string {
 		}
 		out.WriteString(d.Text[at:max(at, p.Start)])
 		at = min(p.End, part.End)
+		at -= lineEndToKeep(out.String(), d.Text[max(p.Start, part.Start):at])
 		if at < part.End && d.Text[at] == ' ' && strings.HasSuffix(out.String(), " ") {
 			at++
 		}
 	}
 	out.WriteString(d.Text[at:part.End])
 	return out.String()
+}
+
+// lineEndToKeep is the length of a deleted step's line end, if a sentence stays before it on that line.
+func lineEndToKeep(before, deleted string) int {
+	if n := len(before); n < 2 || before[n-1] != ' ' || !strings.Contains(`.!?")`, before[n-2:n-1]) {
+		return 0
+	}
+	return len(deleted) - len(strings.TrimRight(deleted, "\n"))
 }
 
 // Prompt returns the demo and then the question, as one text.
@@ -109,6 +118,9 @@ func blankLineAfter(text string) string {
 
 // The groups are the heading, the first option's label in three parts, and the separator.
 var optionStyle = regexp.MustCompile(`(\s+(?i:answer choices|options|choices) ?:\s*|\n)(\(? ?)([Aa])( ?[).:] ?).+?( ?,? ?\n|( ?,)? +)\(? ?[Bb] ?[).:]`)
+
+// HasOptions reports whether a question is multiple choice.
+func HasOptions(question string) bool { return optionStyle.MatchString(question) }
 
 // Question writes a question and its options as the demo's own shots do.
 func (d *Demo) Question(question string, choices []string) string {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 )
 
 // Notes decodes the values whose keys start with prefix. They record what endpoints support.
@@ -12,7 +13,7 @@ func Notes[T any](ctx context.Context, s *Store, prefix string) ([]T, error) {
 	notes := make([]T, len(values))
 	for i, value := range values {
 		if err := json.Unmarshal(value, &notes[i]); err != nil {
-			return nil, s.explain(err)
+			return nil, s.explain(fmt.Errorf("a note is damaged: %w; %s", err, moveAside))
 		}
 	}
 	return notes, s.explain(err)

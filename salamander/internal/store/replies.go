@@ -52,7 +52,7 @@ func (s *Store) Get(key Key) ([]byte, error) {
 	}
 	reply, err := unpack(r.packed)
 	if err != nil {
-		return nil, s.explain(fmt.Errorf("reply %x is damaged: %w; move the file aside to start a new cache", key, err))
+		return nil, s.explain(fmt.Errorf("reply %x is damaged: %w; %s", key, err, moveAside))
 	}
 	return reply, nil
 }

@@ -159,6 +159,8 @@ func code(err error) int {
 	return 0
 }
 
+const moveAside = "move the file aside to start a new cache, and `salamander cache merge` it to keep what can still be read"
+
 func (s *Store) explain(err error) error {
 	if err == nil {
 		return nil
@@ -172,7 +174,7 @@ func (s *Store) explain(err error) error {
 			fix = "; this disk has no file locks, so set SALAMANDER_HOME to a local one and keep the replies with `salamander cache export`"
 		}
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		fix = "; move the file aside to start a new cache (sqlite3's .recover may save its replies)"
+		fix = "; " + moveAside
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM:
 		fix = "; make it writable, or set SALAMANDER_HOME to another folder"
 	}

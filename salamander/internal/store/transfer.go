@@ -89,7 +89,7 @@ func (s *Store) copyNotes(ctx context.Context, other *sql.DB) error {
 		key   string
 		value []byte
 	}
-	notes, err := query(ctx, other, func(n *note) []any { return []any{&n.key, &n.value} }, "SELECT key, value FROM notes ORDER BY rowid DESC")
+	notes, err := query(ctx, other, func(n *note) []any { return []any{&n.key, &n.value} }, "SELECT key, value FROM notes WHERE json_valid(CAST(value AS TEXT)) ORDER BY rowid DESC")
 	for _, n := range notes {
 		if _, err := s.writer.ExecContext(ctx, "INSERT OR IGNORE INTO notes (rowid, key, value) SELECT coalesce(min(rowid), 1) - 1, ?, ? FROM notes", n.key, n.value); err != nil {
 			return s.explain(err)

@@ -1,0 +1,188 @@
+package salamander_test
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/salamander-cot/gonb-salamander/plots"
+	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
+)
+
+const faultProblems, faultRequests = 6, 6 * 8
+
+func cleanRun(t *testing.T) *salamander.Attribution {
+	lab, _ := mockLab(t, salamandertest.Model{Noisy: true})
+	return must(lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil))
+}
+
+func TestServerFaults(t *testing.T) {
+	clean := cleanRun(t)
+	reply := func(status int, body string) http.HandlerFunc {
+		return func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(status)
+			io.WriteString(w, body)
+		}
+	}
+	for name, c := range map[string]struct {
+		fault http.HandlerFunc
+		// want is the error if the fault lasts. One that passes is outlived, unless it is final.
+		want  string
+		final bool
+	}{
+		"dies":           {fault: func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, want: "check that the server is running"},
+		"hangs":          {fault: func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, want: "raise --timeout"},
+		"429":            {fault: reply(429, `{"error": {"message": "slow down"}}`), want: "limiting the rate"},
+		"HTML":           {fault: reply(502, "<html><style>a{}</style><h1>Bad Gateway</h1></html>"), want: "HTTP 502: Bad Gateway"},
+		"HTML under 200": {fault: reply(200, "<html>Please log in</html>"), want: "Please log in"},
+		"half a body": {fault: func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Length", "500")
+			io.WriteString(w, `{"choices": [{"message": {"content": "The answer is`)
+		}, want: "unexpected EOF"},
+		"swaps its model": {fault: reply(200, `{"model": "other", "choices": [{"message": {"content": "1"}}]}`), want: "restore that model", final: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var left, answered atomic.Int64
+			lab, _ := mockLab(t, salamandertest.Model{Noisy: true, Intercept: func(w http.ResponseWriter, r *http.Request, _ int) bool {
+				if answered.Load() >= faultRequests/2 && left.Add(-1) >= 0 {
+					c.fault(w, r)
+					return true
+				}
+				answered.Add(1)
+				return false
+			}})
+			lab.Timeout, lab.Concurrency = 2*time.Second, 1
+			run := func(retries int, faults int64) (*salamander.Attribution, error) {
+				lab.Retries = retries
+				left.Store(faults)
+				return lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil)
+			}
+			if _, err := run(-1, 1000); err == nil || !strings.Contains(err.Error(), c.want) {
+				t.Fatalf("got %v", err)
+			}
+			a, err := run(3, map[bool]int64{false: 1}[c.final])
+			if err != nil || !reflect.DeepEqual(a.Expressions, clean.Expressions) || answered.Load() != faultRequests {
+				t.Errorf("%v, after %d replies were paid for: %+v", err, answered.Load(), a)
+			}
+		})
+	}
+}
+
+func TestNaNNeverReachesAValue(t *testing.T) {
+	lab, _ := mockLab(t, salamandertest.Model{Intercept: func(w http.ResponseWriter, r *http.Request, _ int) bool {
+		body := string(must(io.ReadAll(r.Body)))
+		if strings.Contains(body, "twice 3?") {
+			io.WriteString(w, `{"choices": [{"finish_reason": "stop", "message": {"content": "6"}, "logprobs": {"content": [{"token": "6", "logprob": NaN}]}}]}`)
+		}
+		return strings.Contains(body, "twice 3?")
+	}})
+	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil))
+	if a.Status != salamander.Partial || len(a.Problems) != faultProblems-1 || !near(a.Expressions[0].Mean, 0.3) || !strings.Contains(fmt.Sprint(a.Warnings), "--reward correct") {
+		t.Errorf("%+v", a)
+	}
+}
+
+func TestTwoRunsShareACache(t *testing.T) {
+	clean := cleanRun(t)
+	lab, _ := mockLab(t, salamandertest.Model{Noisy: true})
+	var runs sync.WaitGroup
+	for range 4 {
+		runs.Go(func() {
+			if a, err := lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil); err != nil || !reflect.DeepEqual(a.Expressions, clean.Expressions) {
+				t.Errorf("%v: %+v", err, a)
+			}
+		})
+	}
+	if runs.Wait(); must(lab.Cache(t.Context())).Replies != faultRequests {
+		t.Error("the cache lacks replies")
+	}
+}
+
+func TestACorruptCacheGivesTheRightNumbersOrAnError(t *testing.T) {
+	clean := cleanRun(t)
+	lab, _ := mockLab(t, salamandertest.Model{Noisy: true})
+	must(lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil))
+	sound, refused := must(os.ReadFile(filepath.Join(lab.Home, "cache.db"))), 0
+	for at := 0; at < len(sound); at += len(sound)/25 + 1 {
+		lab.Home = t.TempDir()
+		damaged := append([]byte{}, sound...)
+		copy(damaged[at:], strings.Repeat("\xff", 64))
+		os.WriteFile(filepath.Join(lab.Home, "cache.db"), damaged, 0o644)
+		a, err := lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil)
+		if err != nil {
+			refused++
+		}
+		if err != nil && !strings.Contains(err.Error(), "move the file aside") || err == nil && !reflect.DeepEqual(a.Expressions, clean.Expressions) {
+			t.Errorf("damage at %d gives %v", at, err)
+		}
+	}
+	if refused == 0 {
+		t.Error("no damage was noticed")
+	}
+}
+
+func TestSecretsStayOutOfEverything(t *testing.T) {
+	const secret = "hunter2-s3cret"
+	var seen atomic.Int64
+	lab, server := mockLab(t, salamandertest.Model{Intercept: func(w http.ResponseWriter, r *http.Request, number int) bool {
+		_, password, _ := r.BasicAuth()
+		heard := fmt.Sprint(r.Header, r.URL, password)
+		if strings.Contains(heard, secret) {
+			seen.Add(1)
+		}
+		if number%5 == 0 { // servers like to quote what they were sent
+			http.Error(w, "bad request: "+heard, []int{http.StatusServiceUnavailable, http.StatusUnauthorized}[number/5%2])
+		}
+		return number%5 == 0
+	}})
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") }))
+	defer elsewhere.Close()
+	redirecting := httptest.NewServer(http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect))
+	defer redirecting.Close()
+
+	var shown strings.Builder
+	for _, url := range []string{server.URL, redirecting.URL} {
+		for _, l := range []salamander.Lab{
+			{APIKey: secret}, {Header: map[string]string{"X-Api-Key": secret}}, {URL: strings.Replace(url, "//", "//me:"+secret+"@", 1)}, {URL: url + "?key=" + secret},
+		} {
+			l.URL, l.Home, l.Concurrency, l.CacheTag = cmp.Or(l.URL, url), lab.Home, 1, fmt.Sprint(shown.Len())
+			l.Progress = func(p salamander.Progress) { fmt.Fprintln(&shown, p.Step) }
+			before := seen.Load()
+			for range 3 {
+				c, err := l.Correlate(t.Context(), salamander.Grid{Data: []salamander.Problems{testProblems(9)}, Size: 1}, &salamander.ExperimentOptions{Limit: 1, HeldOut: 1})
+				if fmt.Fprintln(&shown, err); c != nil {
+					l.Save("result", c)
+					plots.WriteReport(filepath.Join(lab.Home, "report.html"), c)
+				}
+			}
+			if url == server.URL && seen.Load() == before {
+				t.Errorf("%+v did not send its secret", l)
+			}
+		}
+	}
+	written := 0
+	filepath.WalkDir(lab.Home, func(path string, _ os.DirEntry, _ error) error {
+		data, _ := os.ReadFile(path)
+		written += len(data)
+		shown.Write(data)
+		return nil
+	})
+	// The second is me:secret in base64, as basic authentication sends it.
+	for _, text := range []string{secret, "bWU6aHVudGVyMi1zM2NyZXQ"} {
+		if i := strings.Index(shown.String(), text); i >= 0 || written == 0 || !strings.Contains(shown.String(), "[hidden]") {
+			t.Errorf("%s is in %.200q", text, shown.String()[max(0, i-100):])
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package salamander_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+func FuzzDemo(f *testing.F) {
+	for text := range exportCases {
+		for kind := range uint8(4) {
+			f.Add(text, kind)
+		}
+	}
+	f.Add("Example 1\nQ1: [[a]]?\nA: $x = \\frac{1}{2}$ and [[3/4 of 8 is 6]]. (2*3=<<2*3=6>>6)\n#### 6", uint8(0))
+	f.Fuzz(func(t *testing.T, text string, kind uint8) {
+		d, err := salamander.ParseDemo(text, &salamander.DemoOptions{Players: []string{"auto", "expressions", "steps", "shots,instruction"}[kind%4]})
+		if err != nil {
+			return
+		}
+		var all []int
+		size := 0
+		for i, e := range d.Expressions {
+			all, size = append(all, i), size+len(e.Text)
+		}
+		whole, err := d.Render(all)
+		bare, _ := d.Render(nil)
+		if lost := len(d.Text) - len(bare) - size; err != nil || whole != d.Text || lost < 0 || lost > len(all) {
+			t.Fatalf("%v: %q, and without its players %q", err, whole, bare)
+		}
+		for _, format := range []string{"text", "chat", "dspy"} {
+			salamander.Export(d, "", &salamander.ExportOptions{Format: format})
+		}
+	})
+}
+
+func FuzzGrade(f *testing.F) {
+	for _, output := range []string{"The answer is $1,250.50.", "<think>3</think>\\boxed{\\frac{3}{4}}", "#### -2e3", "so (B) twenty-one", "1.2 × 10^{3} cm^2"} {
+		f.Add(output, "1250.5")
+		f.Add(output, "B")
+	}
+	f.Fuzz(func(t *testing.T, output, gold string) {
+		v, err := salamander.Grade(output, gold, "")
+		if err != nil {
+			return
+		} else if v.Correct && v.Answer == "" {
+			t.Fatal("no answer is right")
+		}
+		if stated, err := salamander.Grade("The answer is "+v.Gold+".", gold, ""); err != nil || !stated.Correct {
+			t.Fatalf("the gold %q is not its own answer: %+v, %v", v.Gold, stated, err)
+		}
+	})
+}
+
+func FuzzFiles(f *testing.F) {
+	for kind, text := range []string{
+		`{"question": "Two?", "answer": "1 + 1 = 2\n#### 2", "options": ["A) 1", "B) 2"]}`, "Title\n\nQuestion;Answer\n\"Two?\";3,5\n",
+		"doc_to_text: 'Q: {{question}}'\nfewshot_config:\n  samples:\n  - &a {question: Two?, target: 2}\n  - *a\n",
+	} {
+		f.Add([]byte(text), uint8(kind))
+	}
+	f.Add([]byte(`[{"role": "user", "content": "Q: Two?"}, {"role": "assistant", "content": "1 + 1 = 2"}]`), uint8(0))
+	f.Add([]byte(`{"format": 1, "kind": "demo", "text": "Q: a\nA: b", "shots": [{"start": 0}], "system": "Q"}`), uint8(0))
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, data []byte, kind uint8) {
+		path := filepath.Join(dir, "file"+[]string{".json", ".csv", ".yaml"}[kind%3])
+		os.WriteFile(path, data, 0o644)
+		problems, err := salamander.Lab{}.LoadProblems(t.Context(), path)
+		if err != nil && !strings.HasPrefix(err.Error(), path) {
+			t.Fatalf("%v does not name the file", err)
+		} else if err == nil && (len(problems.Rows) == 0 || slices.ContainsFunc(problems.Rows, func(p salamander.Problem) bool { return p.Question == "" || p.Answer == "" })) {
+			t.Fatalf("got %+v", problems)
+		}
+		if d, err := (salamander.Lab{}).LoadDemo(t.Context(), path, nil); err == nil && d.Check() != nil {
+			t.Fatal(d.Check())
+		}
+	})
+}
