@@ -115,9 +115,9 @@ func TestExportsReadBack(t *testing.T) {
 
 func TestOtherToolsFilesAreDemos(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"messages": [{"role": "system", "content": "Be kind."}, {"role": "user", "content": [{"type": "text", "text": "Two?"}]}, {"role": "assistant", "content": "1 + 1 = 2"}]}`: "Be kind.\n\nQuestion: Two?\nAnswer: 1 + 1 = 2",
+		`{"messages": [{"role": "SYSTEM", "content": "Be kind."}, {"role": "user", "content": [{"type": "text", "text": "Two?"}]}, {"role": "assistant", "content": "1 + 1 = 2"}]}`: "Be kind.\n\nQuestion: Two?\nAnswer: 1 + 1 = 2",
 		`{"predict": {"demos": [{"question": "Two?", "reasoning": "1 + 1 = 2", "answer": "2"}]}}`:                                                                                   "Question: Two?\nAnswer: 1 + 1 = 2\nThe answer is 2.",
-		`[{"role": "user", "content": "Two?"}, {"role": "user", "content": "Well?"}]`:                                                                                               "want text with the role assistant",
+		`[{"role": "user", "content": "Two?"}, {"role": "user", "content": "Well?"}]`:                                                                                               "want the role assistant",
 		`[{"role": "user", "content": "Two?"}]`: "has no answer",
 	} {
 		path := filepath.Join(t.TempDir(), "demo.json")

@@ -33,8 +33,10 @@ func Chat(d *prompt.Demo) string {
 }
 
 func isChat(records []Record) bool {
-	return records[0].Text("role") != "" && records[0].Fields["content"] != nil
+	return records[0].role() != "" && records[0].Text(questionNames...) == ""
 }
+
+func (r Record) role() string { return fold(r.Text("role")) }
 
 // content is a message's text, which may come in parts.
 func (r Record) content() string {
@@ -54,15 +56,17 @@ func (r Record) content() string {
 // chatDemo reads messages: perhaps a system prompt, then pairs of a user's and an assistant's, then perhaps a place for the question.
 func chatDemo(messages []Record, players string) (*prompt.Demo, error) {
 	system := ""
-	if role := messages[0].Text("role"); role == "system" || role == "developer" {
+	if role := messages[0].role(); role == "system" || role == "developer" {
 		system, messages = messages[0].content(), messages[1:]
 	}
 	var pairs []prompt.Pair
 	var text string
 	for i, m := range messages {
 		want := []string{"user", "assistant"}[i%2]
-		if m.Text("role") != want || m.content() == "" {
-			return nil, fmt.Errorf("line %d: want text with the role %s, and found the role %q", m.Line, want, m.Text("role"))
+		if m.role() != want {
+			return nil, fmt.Errorf("line %d: want the role %s, and found %q", m.Line, want, m.Text("role"))
+		} else if m.content() == "" {
+			return nil, fmt.Errorf(`line %d: the message has no text in "content"`, m.Line)
 		} else if i%2 == 1 {
 			pairs = append(pairs, prompt.Pair{Question: messages[i-1].content(), Answer: m.content()})
 			gap := "\n"
