@@ -11,7 +11,10 @@ import (
 )
 
 // These turn a binary table into JSON Lines. Package tables sets them, since their libraries slow every program that links them.
-var FromXLSX, FromParquet func(data []byte) (string, error)
+var (
+	FromXLSX    func(data []byte) (string, error)
+	FromParquet func(data []byte) (string, error)
+)
 
 // ReadFile returns a file's text and its format, which is "" for plain text. A binary table comes as JSON Lines, a line for each row.
 func ReadFile(path string) (text, format string, err error) {
