@@ -132,11 +132,23 @@ func (r *refinement) wrongSums() (wrong []prompt.Sum) {
 	return wrong
 }
 
+// answerAfter is the rest of the answer that holds a span.
+func (r *refinement) answerAfter(s prompt.Span) string {
+	for _, shot := range r.original.Shots {
+		if shot.Answer.Holds(s) {
+			return r.original.Text[s.End:shot.Answer.End]
+		}
+	}
+	return ""
+}
+
 func (r *refinement) corrections() candidate {
 	var parts []candidate
 	for _, s := range r.wrongSums() {
 		r.warn("wrong-sum", "The demo's %s looks wrong: it comes to %.6g.", excerpt(r.original.Slice(s.Span)), s.True)
-		parts = append(parts, r.edit("correct", s.Span, s.Corrected(r.original.Text), fmt.Sprintf("The calculation comes to %.6g, not %.6g.", s.True, s.Stated)))
+		if text, ok := s.Corrected(r.original.Slice(s.Span), r.answerAfter(s.Span)); ok {
+			parts = append(parts, r.edit("correct", s.Span, text, fmt.Sprintf("As written, the calculation comes to %.6g, not %.6g.", s.True, s.Stated)))
+		}
 	}
 	return joined("correct the arithmetic", parts...)
 }

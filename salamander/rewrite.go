@@ -43,7 +43,7 @@ func (r *refinement) rewrites(ctx context.Context, a *Attribution, lowestFirst [
 			return nil, err
 		}
 		name := "rewrite " + excerpt(r.original.Slice(suspect.Span))
-		if fault := checkRewrite(text, old, question+" "+earlier); fault != nil {
+		if fault := checkRewrite(text, old, question+" "+earlier, r.answerAfter(step)); fault != nil {
 			r.result.Candidates = append(r.result.Candidates, Tried{Name: name, Gain: undefined, Fate: "rejected: " + fault.Error()})
 			continue
 		}
@@ -87,9 +87,10 @@ func (r *refinement) rewrite(ctx context.Context, question, earlier, step string
 }
 
 // checkRewrite accepts only true arithmetic on known numbers that ends where the old step should.
-func checkRewrite(text, old, context string) error {
+func checkRewrite(text, old, context, rest string) error {
 	sums, unchecked := prompt.Sums(text)
 	before, _ := prompt.Sums(old)
+	meant := before[len(before)-1].Meant(rest)
 	known := prompt.Numbers(context + " " + old)
 	for _, s := range sums {
 		known = append(known, prompt.Numbers(fmt.Sprintf("%g", s.Stated))...)
@@ -99,7 +100,7 @@ func checkRewrite(text, old, context string) error {
 		return errors.New("its arithmetic cannot be checked")
 	case slices.ContainsFunc(sums, func(s prompt.Sum) bool { return !s.Right }):
 		return errors.New("its arithmetic is wrong")
-	case math.Abs(sums[len(sums)-1].True-before[len(before)-1].True) > 1e-9:
+	case math.Abs(sums[len(sums)-1].True-meant) > 1e-9 && sums[len(sums)-1].Stated != meant:
 		return errors.New("it has another result")
 	case slices.ContainsFunc(prompt.Numbers(text), func(n string) bool { return !slices.Contains(known, n) }):
 		return errors.New("it makes up a number")

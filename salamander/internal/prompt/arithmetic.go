@@ -105,9 +105,36 @@ func calculate(e ast.Expr) float64 {
 
 var results = regexp.MustCompile(`(= ?\D?|>> ?\D?)-?(?:\d[\d,]*(?:\.\d+)?|\.\d+)(>>|$)`)
 
-// Corrected returns the text of a sum with its true result.
-func (s Sum) Corrected(text string) string {
-	result, expression := strconv.FormatFloat(math.Round(s.True*1e4)/1e4, 'f', -1, 64), text[s.Start:s.End]
+// Meant is the result that a sum should have: the stated one if the rest of its answer builds on that, else the true one.
+func (s Sum) Meant(rest string) float64 {
+	if slices.ContainsFunc(Numbers(rest), func(n string) bool {
+		value, _ := strconv.ParseFloat(n, 64) // it is a numeral
+		return value == math.Abs(s.Stated)
+	}) {
+		return s.Stated
+	}
+	return s.True
+}
+
+// Corrected makes a wrong sum's text right, and keeps it in step with the rest of its answer. So it changes the result,
+// or if that is meant, one operator. It fails if no operator will do.
+func (s Sum) Corrected(expression, rest string) (string, bool) {
+	if s.Meant(rest) == s.True {
+		return s.withTrueResult(expression), true
+	}
+	for _, from := range "+-*/×÷" {
+		for _, to := range "+-*/" {
+			swapped := strings.ReplaceAll(expression, string(from), string(to))
+			if sums, _ := Sums(swapped); len(sums) == 1 && sums[0].Right {
+				return swapped, true
+			}
+		}
+	}
+	return "", false
+}
+
+func (s Sum) withTrueResult(expression string) string {
+	result := strconv.FormatFloat(math.Round(s.True*1e4)/1e4, 'f', -1, 64)
 	if i := strings.LastIndex(expression, ">>"); i >= 0 { // the two results share these marks
 		return results.ReplaceAllString(expression[:i+2], "${1}"+result+"$2") + results.ReplaceAllString(expression[i:], "${1}"+result)[2:]
 	}

@@ -101,7 +101,7 @@ func TestSums(t *testing.T) {
 		if sums, _ := Sums(text); len(sums) > 0 && sums[0].Right {
 			got = "right"
 		} else if len(sums) > 0 {
-			got = sums[0].Corrected(text)
+			got, _ = sums[0].Corrected(text, "")
 		}
 		if got != want {
 			t.Errorf("%s gives %s", text, got)
@@ -124,6 +124,15 @@ func TestDeletionsKeepLinesAndListsInOrder(t *testing.T) {
 		edited, rendered := d.Apply(changes...), d.Render(func(i int) bool { return !slices.Contains(gone, i) })
 		if edited.Text != "Q: Why?\n"+want || edited.Check() != nil || strings.Count(rendered, "\n") != strings.Count(edited.Text, "\n") {
 			t.Errorf("got %q, and rendered %q", edited.Text, rendered)
+		}
+	}
+}
+
+func TestACorrectionKeepsAResultThatLaterStepsUse(t *testing.T) {
+	for text, want := range map[string]string{"30 + 5 = 6": "30 / 5 = 6", "2+3=<<2+3=6>>6": "2*3=<<2*3=6>>6", "30 + 4 = 6": "", "30 + 5 = 7": "30 + 5 = 35"} {
+		sums, _ := Sums(text)
+		if got, _ := sums[0].Corrected(text, " teams. The answer is 6."); got != want {
+			t.Errorf("%s gives %q", text, got)
 		}
 	}
 }
