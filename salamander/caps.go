@@ -29,11 +29,9 @@ func (p Price) worst(r endpoint.Request) float64 {
 // ErrCapped matches the error of a run that [Lab.MaxRequests], [Lab.MaxTime] or [Lab.MaxCost] ended with work left.
 var ErrCapped = errors.New("stopped by a cap")
 
-type capError struct{ error }
-
-func (capError) Is(target error) bool { return target == ErrCapped }
-
-func capped(format string, args ...any) error { return capError{fmt.Errorf(format, args...)} }
+func capped(format string, args ...any) error {
+	return markedError{fmt.Errorf(format, args...), ErrCapped}
+}
 
 func (l Lab) checkCaps() error {
 	switch p := l.Price; {

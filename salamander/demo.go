@@ -56,7 +56,7 @@ func (o *DemoOptions) build(parse func(players string) (*prompt.Demo, error)) (*
 	options := orDefault(o)
 	choice, err := prompt.ParseChoice(options.Players)
 	if err != nil {
-		return nil, optionError{err}
+		return nil, optionError(err)
 	}
 	p, err := parse(options.Players)
 	if err != nil {

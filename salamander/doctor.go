@@ -45,7 +45,7 @@ func (l Lab) Doctor(ctx context.Context) (*Diagnosis, error) {
 			d.warn("ollama-found", "Ollama is installed. To use your own models, add --url http://localhost:11434/v1 --model NAME.")
 		}
 		if identity, err := local.Identity(s.localOptions()); err != nil {
-			return nil, optionError{err}
+			return nil, optionError(err)
 		} else if identity == "" {
 			d.warn("not-set-up", "The local model is not set up yet. The first run, such as `salamander quickstart`, downloads it; or give --url.")
 			return d, nil

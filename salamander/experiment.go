@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
@@ -157,20 +156,6 @@ func (e *experiment) warnIfFewer(flag string, asked, got int, source string) {
 	if got < asked {
 		e.header.warn("fewer", "%s is %d, and %s has only %d to give.", flag, asked, source, got)
 	}
-}
-
-// withoutRepeats drops the problems that come earlier, or are among seen, under another id.
-// They would get the same replies, and so make intervals too narrow.
-func withoutRepeats(problems, seen []problem) (distinct []problem) {
-	asked := map[string]bool{}
-	for i, p := range slices.Concat(seen, problems) {
-		if wording := p.wording(); !asked[wording] {
-			if asked[wording] = true; i >= len(seen) {
-				distinct = append(distinct, p)
-			}
-		}
-	}
-	return distinct
 }
 
 // orScale loads the scale's data in place of none.

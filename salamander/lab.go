@@ -93,11 +93,17 @@ type Progress struct {
 // ErrOptions matches errors in the caller's options, as opposed to failures of the run.
 var ErrOptions = errors.New("bad options")
 
-type optionError struct{ error }
+// A markedError keeps its own text, and matches a sentinel.
+type markedError struct {
+	error
+	mark error
+}
 
-func (optionError) Is(target error) bool { return target == ErrOptions }
+func (e markedError) Is(target error) bool { return target == e.mark }
 
-func badOption(format string, args ...any) error { return optionError{fmt.Errorf(format, args...)} }
+func optionError(err error) error { return markedError{err, ErrOptions} }
+
+func badOption(format string, args ...any) error { return optionError(fmt.Errorf(format, args...)) }
 
 func oneOf(option, value string, allowed ...string) error {
 	if value == "" || slices.Contains(allowed, value) {
@@ -159,7 +165,7 @@ func (l Lab) resolve() (Lab, error) {
 	if l.URL != localURL {
 		u, err := endpoint.ParseURL(l.URL)
 		if err != nil {
-			return l, optionError{err}
+			return l, optionError(err)
 		}
 		l.APIKey = cmp.Or(l.APIKey, os.Getenv("SALAMANDER_API_KEY"))
 		openAI, err := endpoint.ParseURL(os.Getenv("OPENAI_BASE_URL"))

@@ -206,3 +206,17 @@ func (p problem) isShotOf(d *Demo) bool {
 		return ok && (rest == "" || len(p.Choices) > 0 && strings.Contains(rest, fold(p.Choices[0])))
 	})
 }
+
+// withoutRepeats drops the problems that come earlier, or are among seen, under another id.
+// They would get the same replies, and so make intervals too narrow.
+func withoutRepeats(problems, seen []problem) (distinct []problem) {
+	asked := map[string]bool{}
+	for i, p := range slices.Concat(seen, problems) {
+		if wording := p.wording(); !asked[wording] {
+			if asked[wording] = true; i >= len(seen) {
+				distinct = append(distinct, p)
+			}
+		}
+	}
+	return distinct
+}

@@ -123,7 +123,7 @@ func (s *session) identify(ctx context.Context, known []probe, r reach) (endpoin
 			return known[i].Profile.Server, nil
 		}
 		if err != nil && !s.lab.Offline {
-			return endpoint.Server{}, optionError{err}
+			return endpoint.Server{}, optionError(err)
 		}
 		if r == lookOnly && !s.lab.Offline {
 			return endpoint.Server{Kind: endpoint.LlamaCpp, Model: s.lab.Model, Identity: identity}, errNotProbed

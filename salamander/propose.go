@@ -75,15 +75,6 @@ func byValue(a *Attribution) []int {
 	return sortedIndices(len(a.Expressions), func(i, j int) int { return cmp.Compare(a.Expressions[i].Mean, a.Expressions[j].Mean) })
 }
 
-func sortedIndices(n int, compare func(i, j int) int) []int {
-	order := make([]int, n)
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, compare)
-	return order
-}
-
 func numbersOf(indices []int) string {
 	var numbers []string
 	for _, i := range slices.Sorted(slices.Values(indices)) {

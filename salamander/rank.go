@@ -57,9 +57,7 @@ func gapBetween(rows []ProblemAnswers, more, less []int) Gap {
 	share := func(p ProblemAnswers, conditions []int) float64 {
 		right := 0.0
 		for _, i := range conditions {
-			if p.Correct[i] {
-				right++
-			}
+			right += oneIf(p.Correct[i])
 		}
 		return right / float64(len(conditions))
 	}

@@ -125,11 +125,8 @@ func (l Lab) refinement(ctx context.Context, demo *Demo, problems Problems, o Re
 	case o.MaxLoss > 0 || o.Goal == Shorter:
 		result.Goal, result.MaxLoss = Shorter, cmp.Or(o.MaxLoss, defaultMaxLoss)
 	}
-	if o.Samples == 0 && (withoutAuto(o.Estimator) == "" || o.Estimator == paired) {
-		o.Budget = cmp.Or(o.Budget, defaultRefineBudget)
-	}
-	e, err := l.unscaledExperiment(&result.Header, o.Results, o.HeldOut,
-		AttributeOptions{Skip: o.Skip, Seed: o.Seed, Reward: o.Reward, Estimator: o.Estimator, Samples: o.Samples, Budget: o.Budget})
+	method := AttributeOptions{Skip: o.Skip, Seed: o.Seed, Reward: o.Reward, Estimator: o.Estimator, Samples: o.Samples, Budget: o.Budget}
+	e, err := l.unscaledExperiment(&result.Header, o.Results, o.HeldOut, scale{budget: defaultRefineBudget}.fill(method))
 	if err != nil {
 		return nil, err
 	}
@@ -180,8 +177,6 @@ func (l Lab) refinement(ctx context.Context, demo *Demo, problems Problems, o Re
 	}
 	return r, nil
 }
-
-func firstOf[T any](list []T, n int) []T { return list[:min(n, len(list))] }
 
 // parts deals the shuffled problems into a working third and a held-out rest. A problem's part depends only on the seed
 // and its wording, so no other size, and no repeated question, can carry it across.

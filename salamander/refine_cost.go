@@ -54,7 +54,7 @@ func (r *refinement) costOf(requests int) float64 {
 		return float64(requests) * r.spent() / float64(r.usage.Requests)
 	}
 	reply, _ := r.guessReply()
-	return float64(requests) * r.session.lab.Price.of(guessTokens(len(r.original.Text)+len(r.working[0].Question)), 0, int(math.Ceil(reply)))
+	return float64(requests) * r.lab.Price.of(guessTokens(len(r.original.Text)+len(r.working[0].Question)), 0, int(math.Ceil(reply)))
 }
 
 // fitsCaps goes by the dearest search and ignores the cache, so that a rerun has the same size.
@@ -97,9 +97,9 @@ func (r *refinement) rehearse(ctx context.Context) error {
 		_, _, err := r.answers(ctx, r.own, variants, problems, r.result.Data, "")
 		return err
 	}
-	done := 0
+	done, field := 0, r.field()
 	for round, n := range r.rounds() {
-		if err := ask(append(standIns(r.field()[round]), original...), r.working[done:n]); err != nil {
+		if err := ask(append(standIns(field[round]), original...), r.working[done:n]); err != nil {
 			return err
 		}
 		done = n

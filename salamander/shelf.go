@@ -116,7 +116,7 @@ func (s *shelf) read(key, kind string) (whole *piece, _ error) {
 			whole, p = p, cmp.Or(whole, p)
 		}
 		for id, v := range p.Answers {
-			if _, ok := whole.Answers[id]; !ok && kind == answersPiece {
+			if _, ok := whole.Answers[id]; !ok {
 				whole.Answers[id] = v
 			}
 		}

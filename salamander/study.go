@@ -79,13 +79,9 @@ func (st study[T]) explainMissing(ctx context.Context, s *session) error {
 	}); err != nil {
 		return err
 	}
-	return missingError{fmt.Errorf("%d of this run's %d replies are not stored; merge the shards or read the batches that have them "+
-		"(--plan with --shard counts a shard's), or run it on a server without --offline", missing, total)}
+	return markedError{fmt.Errorf("%d of this run's %d replies are not stored; merge the shards or read the batches that have them "+
+		"(--plan with --shard counts a shard's), or run it on a server without --offline", missing, total), errMissing}
 }
-
-type missingError struct{ error }
-
-func (missingError) Is(target error) bool { return target == errMissing }
 
 // inDataOrder sorts what was concluded of some of the problems.
 func inDataOrder[T any](rows []T, problems []problem, id func(T) string) []T {

@@ -13,10 +13,10 @@ import (
 
 type selectionFlags struct {
 	dataFlag
-	Skip    int    `group:"Problems" placeholder:"0" help:"Pass over the problems that a run on this many would take."`
-	Seed    int64  `group:"Problems" placeholder:"0" help:"Seed of the shuffle, the split and every draw."`
-	HeldOut int    `group:"Problems" positive:"" placeholder:"300" help:"How many problems the final check takes."`
-	Results string `group:"Output" placeholder:"DIR" help:"The folder of per-demo results to resume from. Default: in SALAMANDER_HOME."`
+	Skip    int   `group:"Problems" placeholder:"0" help:"Pass over the problems that a run on this many would take."`
+	Seed    int64 `group:"Problems" placeholder:"0" help:"Seed of the shuffle, the split and every draw."`
+	HeldOut int   `group:"Problems" positive:"" placeholder:"300" help:"How many problems the final check takes."`
+	resultsFlag
 	labFlags
 	rewardFlag
 	estimatorFlags
