@@ -109,11 +109,11 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body)) // for Intercept
-	prompt := request.Prompt
+	var turns strings.Builder
 	for _, m := range request.Messages {
-		prompt += m.Content + "\n"
+		turns.WriteString(m.Content + "\n")
 	}
-	text, strength := "5", 0.5
+	prompt, text, strength := request.Prompt+turns.String(), "5", 0.5
 	if p, end, ok := s.problemIn(prompt); ok {
 		number := int(s.requests.Add(1))
 		if s.model.Intercept != nil && s.model.Intercept(w, r, number) {
