@@ -2,7 +2,6 @@ package salamander
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
@@ -147,10 +146,14 @@ func (d *Demo) with(coalition []int) (*prompt.Demo, func(int) bool, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if slices.ContainsFunc(coalition, func(i int) bool { return i < 0 || i >= len(p.Players) }) {
-		return nil, nil, badOption("the coalition names an expression that the demo lacks; it has %d", len(p.Players))
+	present := make([]bool, len(p.Players))
+	for _, i := range coalition {
+		if i < 0 || i >= len(present) {
+			return nil, nil, badOption("the coalition names an expression that the demo lacks; it has %d", len(present))
+		}
+		present[i] = true
 	}
-	return p, func(i int) bool { return slices.Contains(coalition, i) }, nil
+	return p, func(i int) bool { return present[i] }, nil
 }
 
 func (d *Demo) expressionTexts() []string {

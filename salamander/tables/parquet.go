@@ -19,7 +19,7 @@ func fromParquet(data []byte) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("not a whole Parquet file: %w", err)
 	}
-	tooLarge := fmt.Errorf("larger than the limit of %d MB when unpacked", files.MaxSize>>20)
+	tooLarge := fmt.Errorf("%w when unpacked", files.ErrTooLarge)
 	var size int64
 	for _, group := range file.Metadata().RowGroups {
 		if size += group.TotalByteSize; size > files.MaxSize {

@@ -60,7 +60,7 @@ func chatDemo(messages []Record, players string) (*prompt.Demo, error) {
 		system, messages = messages[0].content(), messages[1:]
 	}
 	var pairs []prompt.Pair
-	var text string
+	var text strings.Builder
 	for i, m := range messages {
 		want := []string{"user", "assistant"}[i%2]
 		if m.role() != want {
@@ -73,16 +73,16 @@ func chatDemo(messages []Record, players string) (*prompt.Demo, error) {
 			if strings.HasSuffix(pairs[i/2].Question, ":") {
 				gap = " "
 			}
-			text += pairs[i/2].Question + gap + m.content() + "\n\n"
+			text.WriteString(pairs[i/2].Question + gap + m.content() + "\n\n")
 		}
 	}
 	if last := len(messages) - 1; last%2 == 0 && last >= 0 {
-		if text += messages[last].content(); !strings.Contains(messages[last].content(), "{") {
+		if text.WriteString(messages[last].content()); !strings.Contains(messages[last].content(), "{") {
 			return nil, fmt.Errorf("line %d: the last question has no answer; remove it, or write %s in its place", messages[last].Line, prompt.Slot)
 		}
 	}
 	// The turns may carry labels of their own.
-	d, err := prompt.Parse(strings.TrimSpace(text), players)
+	d, err := prompt.Parse(strings.TrimSpace(text.String()), players)
 	if err != nil || len(d.Shots) != len(pairs) {
 		if len(pairs) == 0 {
 			return nil, errors.New("the messages hold no shot")

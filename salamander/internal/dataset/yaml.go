@@ -8,10 +8,13 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
 )
 
 // yamlRecords reads a list of rows, one row, or a task of lm-evaluation-harness, whose other settings it also returns.
 func yamlRecords(text string) (records []Record, settings map[string]any, err error) {
+	room := yamlRoom(files.MaxSize)
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -26,11 +29,13 @@ func yamlRecords(text string) (records []Record, settings map[string]any, err er
 		rows := []*yaml.Node{root}
 		if list := yamlList(root); list != nil {
 			rows = list.Content
-			settings, _ = yamlValue(root, 1).(map[string]any)
+			settings, _ = room.value(root, 1).(map[string]any)
 		}
 		for _, row := range rows {
-			r, err := newRecord(row.Line, yamlValue(row, 3))
-			if err != nil {
+			r, err := newRecord(row.Line, room.value(row, 3))
+			if room < 0 {
+				return nil, nil, fmt.Errorf("line %d: %w once its aliases are expanded", row.Line, files.ErrTooLarge)
+			} else if err != nil {
 				return nil, nil, err
 			}
 			records = append(records, r)
@@ -50,24 +55,29 @@ func yamlList(n *yaml.Node) *yaml.Node {
 	return nil
 }
 
-// yamlValue keeps scalars as written, so that 010 and 1:30 do not become other numbers.
-func yamlValue(n *yaml.Node, depth int) any {
+// yamlRoom is how many more bytes values may take. Aliases can make a small file a vast one.
+type yamlRoom int
+
+// value keeps scalars as written, so that 010 and 1:30 do not become other numbers.
+func (room *yamlRoom) value(n *yaml.Node, depth int) any {
+	const itemSize = 32
 	if n.Alias != nil {
 		n = n.Alias
 	}
-	switch {
+	switch *room -= yamlRoom(len(n.Value) + itemSize*len(n.Content)); {
+	case *room < 0:
 	case n.Kind == yaml.ScalarNode && n.Tag != "!!null":
 		return n.Value
 	case n.Kind == yaml.SequenceNode && depth > 0:
 		list := make([]any, len(n.Content))
 		for i, item := range n.Content {
-			list[i] = yamlValue(item, depth-1)
+			list[i] = room.value(item, depth-1)
 		}
 		return list
 	case n.Kind == yaml.MappingNode && depth > 0:
 		object := map[string]any{}
 		for i := 0; i < len(n.Content); i += 2 {
-			object[n.Content[i].Value] = yamlValue(n.Content[i+1], depth-1)
+			object[n.Content[i].Value] = room.value(n.Content[i+1], depth-1)
 		}
 		return object
 	}

@@ -21,6 +21,9 @@ import (
 // MaxSize is the largest file that Read takes.
 const MaxSize = 256 << 20
 
+// ErrTooLarge says so.
+var ErrTooLarge = fmt.Errorf("larger than the limit of %d MB", MaxSize>>20)
+
 // Read returns a file's bytes, or an error that starts with its name.
 func Read(path string) ([]byte, error) {
 	f, err := os.Open(path)
@@ -28,12 +31,14 @@ func Read(path string) ([]byte, error) {
 		return nil, pathFirst(path, err)
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, MaxSize+1))
+	if info, err := f.Stat(); err == nil && info.Size() > MaxSize {
+		return nil, pathFirst(path, ErrTooLarge)
+	}
+	data, err := io.ReadAll(io.LimitReader(f, MaxSize+1)) // a pipe has no size
 	if err != nil {
 		return nil, pathFirst(path, err)
-	}
-	if len(data) > MaxSize {
-		return nil, fmt.Errorf("%s: larger than the limit of %d MB", path, MaxSize>>20)
+	} else if len(data) > MaxSize {
+		return nil, pathFirst(path, ErrTooLarge)
 	}
 	return data, nil
 }

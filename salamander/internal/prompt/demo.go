@@ -4,6 +4,7 @@ package prompt
 import (
 	"errors"
 	"fmt"
+	"sort"
 	"strings"
 )
 
@@ -15,6 +16,11 @@ type Span struct {
 
 // Holds reports whether another span lies within this one.
 func (s Span) Holds(other Span) bool { return s.Start <= other.Start && other.End <= s.End }
+
+// firstEndingAfter searches spans that are in order and do not overlap.
+func firstEndingAfter(spans []Span, at int) int {
+	return sort.Search(len(spans), func(i int) bool { return spans[i].End > at })
+}
 
 // A Shot is one worked example. Start is where its labels begin.
 type Shot struct {
@@ -44,8 +50,16 @@ type Demo struct {
 // A Pair is a shot before it is laid out.
 type Pair struct{ Question, Answer string }
 
+// maxSize is about a million tokens.
+const maxSize = 4 << 20
+
+var errTooLarge = fmt.Errorf("the demo is larger than the limit of %d MB; to take some rows of a data file as shots, write FILE:1,2", maxSize>>20)
+
 // Parse reads a demo in any of the layouts that people paste.
 func Parse(text, players string) (*Demo, error) {
+	if len(text) > maxSize {
+		return nil, errTooLarge
+	}
 	text, marks, err := takeMarks(text, players)
 	if err != nil {
 		return nil, err
@@ -59,32 +73,37 @@ func Parse(text, players string) (*Demo, error) {
 
 // Build lays out shots under the given labels, after an optional instruction.
 func Build(instruction string, pairs []Pair, layout Layout, players string) (*Demo, error) {
-	d := &Demo{Text: instruction, Layout: layout}
+	d := &Demo{Layout: layout}
+	var text strings.Builder
 	var marks []Span
 	add := func(part string) (Span, error) {
 		part, found, err := takeMarks(part, players)
-		at := len(d.Text)
+		at := text.Len()
 		for _, m := range found {
 			marks = append(marks, Span{at + m.Start, at + m.End})
 		}
-		d.Text += part
-		return Span{at, len(d.Text)}, err
+		text.WriteString(part)
+		return Span{at, text.Len()}, err
 	}
+	text.WriteString(instruction)
 	for i, pair := range pairs {
 		if strings.TrimSpace(pair.Question) == "" || strings.TrimSpace(pair.Answer) == "" {
 			return nil, fmt.Errorf("shot %d needs both a question and an answer", i+1)
 		}
-		d.Text += blankLineAfter(d.Text)
-		start := len(d.Text)
-		d.Text += layout.Before
+		text.WriteString(blankLineAfter(text.String()))
+		start := text.Len()
+		text.WriteString(layout.Before)
 		question, questionErr := add(pair.Question)
-		d.Text += layout.After
+		text.WriteString(layout.After)
 		answer, answerErr := add(pair.Answer)
 		if err := errors.Join(questionErr, answerErr); err != nil {
 			return nil, fmt.Errorf("shot %d: %w", i+1, err)
+		} else if text.Len() > maxSize {
+			return nil, errTooLarge
 		}
 		d.Shots = append(d.Shots, Shot{start, question, answer})
 	}
+	d.Text = text.String()
 	return d, d.ChoosePlayers(marks, players)
 }
 

@@ -144,17 +144,23 @@ var (
 
 // findSteps returns an answer's sentences, each with the space after it, bar the one that states the final answer.
 func findSteps(answer string) (steps []Span) {
-	math, start := latexSpans(answer), 0
-	unbroken := slices.Concat(findExpressions(answer), math)
+	math, expressions, start := latexSpans(answer), findExpressions(answer), 0
+	// around returns the span that holds the byte at an offset, if any does.
+	around := func(spans []Span, at int) Span {
+		if i := firstEndingAfter(spans, at); i < len(spans) && spans[i].Start <= at {
+			return spans[i]
+		}
+		return Span{-1, -1}
+	}
 	for _, m := range sentenceEnd.FindAllStringIndex(answer, -1) {
 		before, next := answer[max(start, m[0]-12):m[0]], answer[m[1]:]
 		goesOn := abbreviation.MatchString(before) || !strings.HasSuffix(before, " ") && lowerStart.MatchString(next)
 		if answer[m[0]] == '\n' { // a sentence may run through displayed mathematics
-			goesOn = displayStart.MatchString(next) || lowerStart.MatchString(next) && slices.ContainsFunc(math, func(s Span) bool { return s.End == m[0] })
+			goesOn = displayStart.MatchString(next) || lowerStart.MatchString(next) && around(math, m[0]-1).End == m[0]
 		} else if strings.Contains(answer[m[0]:m[1]], "\n") {
 			goesOn = false
 		}
-		if goesOn || slices.ContainsFunc(unbroken, func(e Span) bool { return e.Start <= m[0] && m[1] < e.End }) {
+		if goesOn || m[1] < max(around(math, m[0]).End, around(expressions, m[0]).End) {
 			continue
 		}
 		steps, start = append(steps, Span{start, m[1]}), m[1]

@@ -21,10 +21,11 @@ func (d *Demo) render(part Span, present func(int) bool) string {
 	var out strings.Builder
 	out.Grow(part.End - part.Start)
 	at := part.Start
-	for i, p := range d.Players {
-		if present(i) || p.End <= part.Start || p.Start >= part.End {
+	for i := firstEndingAfter(d.Players, part.Start); i < len(d.Players) && d.Players[i].Start < part.End; i++ {
+		if present(i) {
 			continue
 		}
+		p := d.Players[i]
 		out.WriteString(d.Text[at:max(at, p.Start)])
 		at = min(p.End, part.End)
 		at -= lineEndToKeep(out.String(), d.Text[max(p.Start, part.Start):at])
