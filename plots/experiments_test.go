@@ -25,7 +25,7 @@ func TestExperimentsShowAndSave(t *testing.T) {
 	lab, demo := salamander.Lab{URL: server.URL, Home: t.TempDir()}, must(salamander.Lab{}.LoadDemo(ctx, "paper:demos:1", nil))
 	standIn := func(name string) salamander.Problems { return salamander.Problems{Name: name, Rows: data.Rows} }
 	grid := func(g salamander.Grid, scale string) *salamander.Correlation {
-		g.Pool = "starter:demos"
+		g.Pool = must(lab.LoadProblems(ctx, "starter:demos"))
 		return must(lab.Correlate(ctx, g, &salamander.ExperimentOptions{Scale: scale}))
 	}
 	attribute := func(reward string) salamander.Result {

@@ -97,7 +97,7 @@ func (l Lab) attribution(ctx context.Context, a *Attribution, demo *Demo, proble
 	if err != nil {
 		return nil, st, err
 	}
-	if st.problems, a.Data, err = problems.sample(&a.Header, selection{o.Limit, o.Skip, o.Seed, o.Shard, o.Custom != nil}, demo); err != nil {
+	if st.problems, a.Data, err = problems.sample(&a.Header, selection{limit: o.Limit, skip: o.Skip, seed: o.Seed, shard: o.Shard, anyAnswer: o.Custom != nil}, demo); err != nil {
 		return nil, st, err
 	}
 	s, err := l.begin(ctx, &a.Header, o.Seed, planning, o.Reward == answer.Likelihood)

@@ -112,7 +112,7 @@ func (c *Choice) run(ctx context.Context, l Lab, pool, problems Problems, o Choo
 	} else if len(shots) <= want {
 		return nil, badOption("choosing %s needs more candidates than that, and there are %d; raise --size, or use a larger --pool", counted(want, "shot"), len(shots))
 	}
-	e.warnIfFewer("--size", o.Size, len(shots), pool.Name)
+	e.warnIfFewer("--size", o.Size, len(shots), pool.poolName())
 	demos := make([]*Demo, len(shots))
 	for i, shot := range shots {
 		if _, _, err := playersOf(shot.demo, &c.Header, method); err != nil {
@@ -128,7 +128,7 @@ func (c *Choice) run(ctx context.Context, l Lab, pool, problems Problems, o Choo
 	}
 	s := split{values: firstOf(working, method.Limit), heldOut: firstOf(heldOut, e.design.HeldOut), sample: sample, rest: sample}
 	s.sample.Limit, s.sample.Used, s.rest.Limit, s.rest.Used = method.Limit, len(s.values), e.design.HeldOut, len(s.heldOut)
-	c.Design, c.Reward, c.Lambda, c.Pool, c.Data, c.HeldOut = e.design, e.reward, o.Lambda, pool.Name, s.sample, s.rest
+	c.Design, c.Reward, c.Lambda, c.Pool, c.Data, c.HeldOut = e.design, e.reward, o.Lambda, pool.poolName(), s.sample, s.rest
 
 	byCoSP, byAccuracy, err := c.rankShots(ctx, e, demos, s, working)
 	if err != nil {
@@ -139,7 +139,7 @@ func (c *Choice) run(ctx context.Context, l Lab, pool, problems Problems, o Choo
 		for i := range picked {
 			picked[i] = shots[order[i]]
 		}
-		d := joinShots(pool.Name, picked...)
+		d := joinShots(pool.poolName(), picked...)
 		parsed, _ := d.parsed() // it was just built
 		return d, parsed
 	}

@@ -17,7 +17,7 @@ type Grid struct {
 	// Shots, Size and Pool choose each data set's suites, as in [SuiteOptions].
 	Shots []int
 	Size  int
-	Pool  string
+	Pool  Problems
 	// Demos, if any, take the suites' place.
 	Demos []*Demo
 }
@@ -62,7 +62,7 @@ func (l Lab) Correlate(ctx context.Context, grid Grid, options *ExperimentOption
 	} else if len(c.Cells) == 0 {
 		return nil, nothingYet(err)
 	}
-	c.Design, c.Size, c.Pool = e.design, grid.Size, grid.Pool
+	c.Design, c.Size, c.Pool = e.design, grid.Size, grid.Pool.Name
 	c.summarise()
 	short := slices.ContainsFunc(c.Models, func(m GridModel) bool { return m.Demos < m.Planned })
 	c.Run = e.recordAs("the demos that were finished", columns[0].sample, e.leftOut || short && l.Offline, err)
@@ -98,7 +98,7 @@ func (s split) planned(demos, shots int) PlanPart {
 func (l Lab) grid(ctx context.Context, h *Header, g Grid, options *ExperimentOptions) (e *experiment, columns []column, err error) {
 	if e, err = l.newExperiment(h, options, func(s scale) int { return s.correlating }); err != nil {
 		return nil, nil, err
-	} else if len(g.Demos) > 0 && (len(g.Shots) > 0 || g.Size != 0 || g.Pool != "") {
+	} else if len(g.Demos) > 0 && (len(g.Shots) > 0 || g.Size != 0 || !g.Pool.isZero()) {
 		return nil, nil, badOption("--shots, --size and --pool choose suites, so they cannot go with demos of your own")
 	}
 	if len(g.Data) == 0 {
@@ -115,7 +115,7 @@ func (l Lab) grid(ctx context.Context, h *Header, g Grid, options *ExperimentOpt
 		if slices.ContainsFunc(g.Data[:i], func(other Problems) bool { return other.Name == problems.Name }) {
 			return nil, nil, badOption("two data sets are named %q", problems.Name)
 		}
-		pool := cmp.Or(g.Pool, poolFor(problems.Name))
+		pool := cmp.Or(g.Pool.Name, poolFor(problems.Name))
 		if suites[pool] == nil {
 			if suites[pool], err = e.suites(ctx, g, pool); err != nil {
 				return nil, nil, err
@@ -149,7 +149,7 @@ func (e *experiment) suites(ctx context.Context, g Grid, name string) (columns [
 	if err != nil {
 		return nil, err
 	}
-	pool, err := e.lab.LoadProblems(ctx, name)
+	pool, err := e.lab.orLoad(ctx, g.Pool, name)
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +159,7 @@ func (e *experiment) suites(ctx context.Context, g Grid, name string) (columns [
 		if err != nil {
 			return nil, err
 		}
-		columns = append(columns, column{shots: shots, pool: name, demos: demos})
+		columns = append(columns, column{shots: shots, pool: pool.poolName(), demos: demos})
 	}
 	return columns, nil
 }

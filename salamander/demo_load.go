@@ -3,7 +3,6 @@ package salamander
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -75,8 +74,8 @@ func parseDemo(text, format, players string) (*prompt.Demo, error) {
 }
 
 func isResult(text string) bool {
-	var h Header
-	return json.Unmarshal([]byte(text), &h) == nil && h.Format > 0 && h.Kind != ""
+	h, _ := parseHeader([]byte(text))
+	return h.Kind != ""
 }
 
 // storedDemo reads a saved demo, or the demo of a result. Its players stand unless others are asked for.

@@ -68,6 +68,7 @@ type experiment struct {
 	unsaved  []plannable // what a plan finds left to do
 	saved    int         // evaluations that a plan finds saved
 	leftOut  bool
+	counted  map[[2]string]bool // by sheet and problem, since refine comes back to its verdicts
 }
 
 // A model is a shelf, and what has been taken from it.
@@ -106,7 +107,7 @@ func (l Lab) unscaledExperiment(h *Header, results string, heldOut int, m Attrib
 	}
 	results = cmp.Or(results, notebookDefault("results"))
 	return &experiment{
-		lab: l, header: h, method: m, results: cmp.Or(results, filepath.Join(home, "experiments")),
+		lab: l, header: h, method: m, results: cmp.Or(results, filepath.Join(home, "experiments")), counted: map[[2]string]bool{},
 		design: Design{Reward: cmp.Or(m.Reward, auto), Estimator: cmp.Or(m.Estimator, auto), Samples: m.Samples, Budget: m.Budget, HeldOut: heldOut, Results: results},
 	}, nil
 }
@@ -139,7 +140,7 @@ func (e *experiment) split(problems Problems, demos []*Demo) (s split, err error
 		return s, nil
 	}
 	if m.Skip+m.Limit < len(problems.Rows) {
-		if s.heldOut, s.rest, err = problems.sample(e.header, selection{limit: everything, skip: m.Skip + m.Limit, seed: m.Seed}, demos...); err != nil {
+		if s.heldOut, s.rest, err = problems.sample(e.header, selection{limit: everything, skip: m.Skip + m.Limit, seed: m.Seed, distinct: true}, demos...); err != nil {
 			return s, err
 		}
 	}
@@ -156,14 +157,6 @@ func (e *experiment) warnIfFewer(flag string, asked, got int, source string) {
 	if got < asked {
 		e.header.warn("fewer", "%s is %d, and %s has only %d to give.", flag, asked, source, got)
 	}
-}
-
-// orScale loads the scale's data in place of none.
-func (e *experiment) orScale(ctx context.Context, problems Problems) (Problems, error) {
-	if problems.Name == "" && problems.Rows == nil {
-		return e.lab.LoadProblems(ctx, e.scale.data)
-	}
-	return problems, nil
 }
 
 // begin finds the model and its shelf. The caller closes the experiment.

@@ -189,12 +189,13 @@ func (e *experiment) askMissing(ctx context.Context, sheets []*answerSheet, prob
 	st := study[answered]{step: step}
 	for _, p := range problems {
 		for _, s := range sheets {
-			if v, ok := s.Answers[p.ID]; ok {
+			if v, ok := s.Answers[p.ID]; !ok {
+				lacking[p.ID] = append(lacking[p.ID], s)
+			} else if !e.counted[[2]string{s.key, p.ID}] {
 				e.saved++
 				e.usage.add(tallyOf([]outcome{{graded: true, answer: v.Answer, truncated: v.Truncated, looping: v.Looping}}))
-			} else {
-				lacking[p.ID] = append(lacking[p.ID], s)
 			}
+			e.counted[[2]string{s.key, p.ID}] = true
 		}
 		if lacking[p.ID] != nil {
 			st.problems = append(st.problems, p)

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -77,6 +80,44 @@ func TestServerFaults(t *testing.T) {
 				t.Errorf("%v, after %d replies were paid for: %+v", err, answered.Load(), a)
 			}
 		})
+	}
+}
+
+func TestAServerThatRestarts(t *testing.T) {
+	clean := cleanRun(t)
+	lab, mock := mockLab(t, salamandertest.Model{Noisy: true})
+	forward := httputil.NewSingleHostReverseProxy(must(url.Parse(strings.TrimSuffix(mock.URL, "/v1"))))
+	halfway := make(chan struct{})
+	first := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if mock.Requests() < faultRequests/2 {
+			forward.ServeHTTP(w, r)
+			return
+		}
+		io.Copy(io.Discard, r.Body) // or the server would not notice the end
+		close(halfway)
+		<-r.Context().Done()
+	}))
+	// The port is closed, then open while the model loads, and then it serves.
+	var loading atomic.Bool
+	second := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if loading.CompareAndSwap(false, true) {
+			http.Error(w, "Loading model", http.StatusServiceUnavailable)
+		} else {
+			forward.ServeHTTP(w, r)
+		}
+	})}
+	defer second.Close()
+	go func() {
+		<-halfway
+		first.Listener.Close()
+		first.CloseClientConnections()
+		time.Sleep(1500 * time.Millisecond)
+		second.Serve(must(net.Listen("tcp", first.Listener.Addr().String())))
+	}()
+	lab.URL, lab.Concurrency = first.URL+"/v1", 1
+	a, err := lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil)
+	if err != nil || !reflect.DeepEqual(a.Expressions, clean.Expressions) || !loading.Load() || mock.Requests() != faultRequests {
+		t.Errorf("%v, after %d replies were paid for: %+v", err, mock.Requests(), a)
 	}
 }
 

@@ -261,7 +261,7 @@ func TestAConstantColumnIsUndefined(t *testing.T) {
 
 func TestSuites(t *testing.T) {
 	suite := func(o salamander.SuiteOptions) []salamander.SuiteDemo {
-		o.Data = "starter"
+		o.Data = testProblems(1)
 		return must(salamander.Lab{}.Suite(t.Context(), &o)).Demos
 	}
 	whole, totals, names := suite(salamander.SuiteOptions{}), map[int]string{}, map[string]bool{}
@@ -281,7 +281,7 @@ func TestSuites(t *testing.T) {
 	if !reflect.DeepEqual(suite(salamander.SuiteOptions{Scale: salamander.Laptop}), whole[:14]) || reflect.DeepEqual(suite(salamander.SuiteOptions{Seed: 1}), whole) {
 		t.Error("a suite does not extend a smaller one, or ignores its seed")
 	}
-	if _, err := (salamander.Lab{}).Suite(t.Context(), &salamander.SuiteOptions{Pool: "paper:demos"}); err == nil || !strings.Contains(err.Error(), "0 rows with 1 expression") {
+	if _, err := (salamander.Lab{}).Suite(t.Context(), &salamander.SuiteOptions{Pool: must(salamander.Lab{}.LoadProblems(t.Context(), "paper:demos"))}); err == nil || !strings.Contains(err.Error(), "0 rows with 1 expression") {
 		t.Errorf("a small pool gives %v", err)
 	}
 }

@@ -35,7 +35,7 @@ func (l Lab) savedPath(folder, name string) (path string, exists bool) {
 	return path, files.Exists(path)
 }
 
-// Save stores a demo or another result under a name, for any later process. It replaces one of that name.
+// Save stores a demo or another result under a name, for any later process. It replaces one of that name, unless that has a newer format.
 func (l Lab) Save(name string, r Result) error {
 	if _, err := files.Home(l.Home); err != nil {
 		return err

@@ -100,13 +100,15 @@ func (l Lab) perturbation(ctx context.Context, h *Header, demo *Demo, problems P
 	if e, err = l.newExperiment(h, options, func(s scale) int { return s.perturbing }); err != nil {
 		return nil, s, err
 	}
-	if problems, err = e.orScale(ctx, problems); err != nil {
+	if problems, err = l.orLoad(ctx, problems, e.scale.data); err != nil {
 		return nil, s, err
 	}
 	if s, err = e.split(problems, []*Demo{demo}); err != nil {
 		return nil, s, err
 	} else if len(demo.Expressions) < 2 {
 		return nil, s, errors.New("perturb compares the highest expression with the lowest, and the demo has only one")
+	} else if !slices.Contains([]string{"", prompt.Expressions, prompt.Steps, prompt.Marked}, demo.Players) {
+		return nil, s, badOption("perturb alters calculations, so its --players must be expressions, steps or marked, not %s", demo.Players)
 	}
 	return e, s, e.begin(ctx, planning)
 }

@@ -2,6 +2,7 @@ package salamander
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"iter"
@@ -18,6 +19,9 @@ type poolShot struct {
 	demo *Demo
 }
 
+// poolName allows for problems that were made in Go, without a name.
+func (ps Problems) poolName() string { return cmp.Or(ps.Name, "pool") }
+
 // shuffledShots yields a pool's rows in a seeded order. It parses each only when it is reached.
 func shuffledShots(pool Problems, salt string) iter.Seq[poolShot] {
 	places := make([][sha256.Size]byte, len(pool.Rows))
@@ -30,7 +34,7 @@ func shuffledShots(pool Problems, salt string) iter.Seq[poolShot] {
 			if err != nil {
 				continue // it has no question or no answer
 			}
-			if d.Name = fmt.Sprintf("%s:%d", pool.Name, i+1); !yield(poolShot{i + 1, d}) {
+			if d.Name = fmt.Sprintf("%s:%d", pool.poolName(), i+1); !yield(poolShot{i + 1, d}) {
 				return
 			}
 		}
@@ -47,7 +51,7 @@ func drawShots(pool Problems, n int, seed int64, demos ...*Demo) (shots []poolSh
 		}
 	}
 	if len(shots) == 0 {
-		err = fmt.Errorf("the pool %s has no new row with a worked solution that holds an expression", pool.Name)
+		err = fmt.Errorf("the pool %s has no new row with a worked solution that holds an expression", pool.poolName())
 	}
 	return shots, err
 }

@@ -44,7 +44,17 @@ func DataNames() []string {
 	return append(names, dataset.PublishedNames()...)
 }
 
-// LoadProblems reads a file (JSON Lines, JSON, YAML or CSV) or one of [DataNames].
+func (ps Problems) isZero() bool { return ps.Name == "" && ps.Rows == nil }
+
+// orLoad loads a default in place of zero problems.
+func (l Lab) orLoad(ctx context.Context, problems Problems, source string) (Problems, error) {
+	if problems.isZero() {
+		return l.LoadProblems(ctx, source)
+	}
+	return problems, nil
+}
+
+// LoadProblems reads a file (JSON Lines, JSON, YAML or CSV, and with package tables, xlsx or Parquet) or one of [DataNames].
 // A published data set without a split means its test split.
 func (l Lab) LoadProblems(ctx context.Context, source string) (Problems, error) {
 	problems := Problems{Name: source}
@@ -117,6 +127,7 @@ type selection struct {
 	seed        int64
 	shard       string
 	anyAnswer   bool
+	distinct    bool // leaves out repeated questions
 }
 
 // parseShard reads "i/n" as the remainder that the shard's places leave. Job arrays count from 0 or from 1, so 0/n is n/n.
@@ -185,10 +196,11 @@ func (ps Problems) sample(h *Header, choice selection, demos ...*Demo) ([]proble
 	if len(chosen) == 0 {
 		return nil, s, errors.New("every chosen problem is also a shot of the demo; use other data or a higher --limit")
 	}
-	if choice.limit != everything { // those callers drop repeats
-		if repeats := len(chosen) - len(withoutRepeats(chosen, nil)); 20*repeats > len(chosen) {
-			h.warn("repeats", "%d of the %d problems repeat another's question, which makes the intervals too narrow.", repeats, len(chosen))
-		}
+	distinct := withoutRepeats(chosen, nil)
+	if choice.distinct {
+		return distinct, s, nil
+	} else if repeats := len(chosen) - len(distinct); 20*repeats > len(chosen) {
+		h.warn("repeats", "%d of the %d problems repeat another's question, which makes the intervals too narrow.", repeats, len(chosen))
 	}
 	return chosen, s, nil
 }

@@ -113,7 +113,7 @@ func (l Lab) ranking(ctx context.Context, h *Header, demos []*Demo, problems Pro
 	} else if len(demos) == 1 {
 		return nil, nil, s, badOption("rank needs two demos or more, or none for four from the suite")
 	}
-	if problems, err = e.orScale(ctx, problems); err != nil {
+	if problems, err = l.orLoad(ctx, problems, e.scale.data); err != nil {
 		return nil, nil, s, err
 	}
 	if len(demos) == 0 {

@@ -120,7 +120,7 @@ func (l Lab) refinement(ctx context.Context, demo *Demo, problems Problems, o Re
 		return nil, badOption("--max-loss is %g, and accuracy lies from 0 to 1; write 0.05 for five points", o.MaxLoss)
 	case o.MaxLoss > 0 && o.Goal == Accurate:
 		return nil, badOption("--max-loss is for --goal shorter")
-	case (o.MaxLoss > 0 || o.Goal == Shorter) && len(o.Pool.Rows) > 0:
+	case (o.MaxLoss > 0 || o.Goal == Shorter) && !o.Pool.isZero():
 		return nil, badOption("--goal shorter only deletes, so it cannot go with --pool")
 	case o.MaxLoss > 0 || o.Goal == Shorter:
 		result.Goal, result.MaxLoss = Shorter, cmp.Or(o.MaxLoss, defaultMaxLoss)
@@ -142,7 +142,8 @@ func (l Lab) refinement(ctx context.Context, demo *Demo, problems Problems, o Re
 		e.lab.System = ""
 	}
 	shots := []*Demo{demo}
-	if result.Pool = o.Pool.Name; len(o.Pool.Rows) > 0 {
+	if !o.Pool.isZero() {
+		result.Pool = o.Pool.poolName()
 		if r.pool, err = drawShots(o.Pool, mostSwaps, o.Seed, demo); err != nil {
 			return nil, err
 		}
@@ -181,11 +182,10 @@ func (l Lab) refinement(ctx context.Context, demo *Demo, problems Problems, o Re
 // parts deals the shuffled problems into a working third and a held-out rest. A problem's part depends only on the seed
 // and its wording, so no other size, and no repeated question, can carry it across.
 func (e *experiment) parts(problems Problems, demos []*Demo) (working, heldOut []problem, sample Sample, err error) {
-	shuffled, sample, err := problems.sample(e.header, selection{limit: everything, seed: e.method.Seed}, demos...)
+	shuffled, sample, err := problems.sample(e.header, selection{limit: everything, seed: e.method.Seed, distinct: true}, demos...)
 	if err := cmp.Or(err, notNegative("--skip", e.method.Skip)); err != nil {
 		return nil, nil, sample, err
 	}
-	shuffled = withoutRepeats(shuffled, nil)
 	for _, p := range shuffled {
 		if sha256.Sum256(fmt.Appendf(nil, "part %d %s", e.method.Seed, p.wording()))[0] < 256/3 {
 			working = append(working, p)

@@ -1,21 +1,14 @@
 package salamander
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"time"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
 )
-
-// Format is the version of the JSON that results are written in.
-const Format = 1
 
 // A Result is a pointer to one of this package's types that embed a [Header].
 type Result interface{ Head() *Header }
@@ -167,87 +160,4 @@ type Usage struct {
 	Looping    int            `json:"looping"`
 	Unanswered int            `json:"unanswered"`
 	Providers  map[string]int `json:"providers,omitempty"`
-}
-
-// WriteResult writes a result as JSON, atomically.
-func WriteResult(path string, r Result) error {
-	data, err := MarshalResult(r)
-	if err != nil {
-		return err
-	}
-	return files.Write(path, data)
-}
-
-// MarshalResult returns a result as indented JSON.
-func MarshalResult(r Result) ([]byte, error) { return marshal(r, "  ") }
-
-func marshal(r Result, indent string) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false) // keeps <<2*3=6>> readable
-	encoder.SetIndent("", indent)
-	err := encoder.Encode(r)
-	return out.Bytes(), err
-}
-
-var resultKinds = map[string]func() Result{
-	"attribute": func() Result { return new(Attribution) },
-	"batch":     func() Result { return new(Batch) },
-	"transfer":  func() Result { return new(Transfer) },
-	"cache":     func() Result { return new(Cache) },
-	"correlate": func() Result { return new(Correlation) },
-	"rank":      func() Result { return new(Ranking) },
-	"perturb":   func() Result { return new(Perturbation) },
-	"converge":  func() Result { return new(Convergence) },
-	"compare":   func() Result { return new(Comparison) },
-	"theorems":  func() Result { return new(Theorems) },
-	"refine":    func() Result { return new(Refinement) },
-	"choose":    func() Result { return new(Choice) },
-	"export":    func() Result { return new(Exported) },
-	"suite":     func() Result { return new(Suite) },
-	"demo":      func() Result { return new(Demo) },
-	"doctor":    func() Result { return new(Diagnosis) },
-	"evaluate":  func() Result { return new(Evaluation) },
-	"grade":     func() Result { return new(Grades) },
-	"plan":      func() Result { return new(Plan) },
-}
-
-// ReadResult reads a file that [WriteResult] wrote. A newer format is refused.
-func ReadResult(path string) (Result, error) {
-	text, err := files.ReadText(path)
-	if err != nil {
-		return nil, err
-	}
-	r, err := parseResult([]byte(text))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return r, nil
-}
-
-func parseHeader(data []byte) (h Header, err error) {
-	switch err := json.Unmarshal(data, &h); {
-	case err != nil || h.Format < 1:
-		return h, fmt.Errorf("not a result of SalaMAnder: %w", cmp.Or(err, errors.New(`it has no "format"`)))
-	case h.Format > Format:
-		return h, fmt.Errorf("it has format %d, and this version reads up to format %d; upgrade SalaMAnder", h.Format, Format)
-	}
-	return h, nil
-}
-
-func parseResult(data []byte) (Result, error) {
-	h, err := parseHeader(data)
-	if err != nil {
-		return nil, err
-	} else if resultKinds[h.Kind] == nil {
-		return nil, fmt.Errorf("unknown kind of result %q; a newer SalaMAnder may read it", h.Kind)
-	}
-	r := resultKinds[h.Kind]()
-	if err := json.Unmarshal(data, r); err != nil {
-		return nil, err
-	}
-	if c, ok := r.(interface{ Check() error }); ok {
-		err = c.Check()
-	}
-	return r, err
 }

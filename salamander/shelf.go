@@ -129,8 +129,7 @@ func readPiece(path, kind string) (*piece, error) {
 	if err != nil {
 		return nil, err
 	}
-	h, err := parseHeader([]byte(text))
-	if h.Format > Format {
+	if _, err = parseHeader([]byte(text)); errors.Is(err, ErrNewerFormat) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	p := new(piece)

@@ -11,11 +11,11 @@ import (
 
 // SuiteOptions choose a suite. A nil pointer means the defaults.
 type SuiteOptions struct {
-	// Data names the problems that the demos are for. The default is the Scale's.
-	Data string
-	// Pool is the file or data set that shots come from. By default it is gsm8k:train for GSM8K, MultiArith
+	// Data is the problems that the demos are for. The default is the Scale's.
+	Data Problems
+	// Pool is where shots come from. By default it is gsm8k:train for GSM8K, MultiArith
 	// and SVAMP, the dev split for MathQA and AQuA, and else starter:demos.
-	Pool string
+	Pool Problems
 	// Shots lists any of 1, 2 and 4. Size is the most demos for each. Their defaults are the Scale's.
 	Shots []int
 	Size  int
@@ -51,16 +51,14 @@ func (l Lab) Suite(ctx context.Context, options *SuiteOptions) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	if o.Data != "" {
-		if _, err := l.LoadProblems(ctx, o.Data); err != nil {
-			return nil, err
-		}
+	if o.Data.isZero() {
+		o.Data.Name = scale.data
 	}
-	pool, err := l.LoadProblems(ctx, cmp.Or(o.Pool, poolFor(cmp.Or(o.Data, scale.data))))
+	pool, err := l.orLoad(ctx, o.Pool, poolFor(o.Data.Name))
 	if err != nil {
 		return nil, err
 	}
-	s := &Suite{Header: newHeader("suite"), Pool: pool.Name, Seed: o.Seed}
+	s := &Suite{Header: newHeader("suite"), Pool: pool.poolName(), Seed: o.Seed}
 	s.inherit(pool.Warnings)
 	for _, shots := range counts {
 		designs := suiteParts(shots, cmp.Or(o.Size, scale.size))
@@ -147,12 +145,12 @@ func drawSuite(pool Problems, designs [][]int, seed int64) ([]*Demo, error) {
 			}
 			if rows := with[n]; len(rows) == 0 || slices.Contains(shots, rows[taken[n]%len(rows)]) || len(parts) == 1 && taken[n] >= len(rows) {
 				return nil, fmt.Errorf("%s has only %s with %s, which is too few for demo %d of the %d-shot suite; use another --pool or a lower --size",
-					pool.Name, counted(len(rows), "row"), counted(n, "expression"), len(demos)+1, len(parts))
+					pool.poolName(), counted(len(rows), "row"), counted(n, "expression"), len(demos)+1, len(parts))
 			}
 			shots = append(shots, with[n][taken[n]%len(with[n])])
 			taken[n]++
 		}
-		demos = append(demos, joinShots(pool.Name, shots...))
+		demos = append(demos, joinShots(pool.poolName(), shots...))
 	}
 	return demos, nil
 }

@@ -45,10 +45,18 @@ func (l Lab) ExportCache(ctx context.Context, path, text string) (*Transfer, err
 		return nil, err
 	}
 	defer s.close()
-	if t.Added, err = s.store.Export(ctx, path, text); err != nil {
+	added, damaged, err := s.store.Export(ctx, path, text)
+	if err != nil {
 		return nil, err
 	}
+	t.count(s.cachePath, added, 0, damaged)
 	return t, nil
+}
+
+func (t *Transfer) count(cache string, added, known, damaged int) {
+	if t.Added, t.Known, t.Failed = t.Added+added, t.Known+known, t.Failed+damaged; damaged > 0 {
+		t.warn("damaged", "%s has damaged replies, which were left out: %d.", cache, damaged)
+	}
 }
 
 // MergeCache adds the replies of other caches: exported files, or the folders that were their SALAMANDER_HOME.
@@ -68,9 +76,7 @@ func (l Lab) MergeCache(ctx context.Context, paths ...string) (*Transfer, error)
 			if err = errors.Join(err, failure); failure == nil {
 				t.Files = append(t.Files, cache)
 			}
-			if t.Added, t.Known, t.Failed = t.Added+tally.Added, t.Known+tally.Known, t.Failed+damaged; damaged > 0 {
-				t.warn("damaged", "%s has damaged replies, which were left out: %d.", cache, damaged)
-			}
+			t.count(cache, tally.Added, tally.Known, damaged)
 		}
 	}
 	return t, err

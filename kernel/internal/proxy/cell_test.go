@@ -67,21 +67,8 @@ func TestAForgedMessageIsRefused(t *testing.T) {
 	}
 }
 
-func FuzzParseCell(f *testing.F) {
-	f.Add("%salamander use \\\n--a=\n% \n%%salamander demo\nx", 20)
-	f.Fuzz(func(t *testing.T, code string, cursor int) {
-		c := parseCell(code)
-		for line := range c.magics {
-			if c.lines[line] != "" {
-				t.Errorf("GoNB would see the magic %q", c.lines[line])
-			}
-		}
-		assist(newMessage("complete_request", object{"code": code, "cursor_pos": cursor}))
-	})
-}
-
 func FuzzCell(f *testing.F) {
-	for _, code := range []string{"%salamander attribute a \\\n --limit 3\n% \nx := 1", "%%salamander demo a\n!rm x\n%salamander b", "%%bash\n%salamander", "%reset\r\n%sal"} {
+	for _, code := range []string{"%salamander attribute a \\\n --limit 3\n% \nx := 1", "%%salamander demo a\n!rm x\n%salamander b", "%%bash\n%salamander", "%reset\r\n%sal", "%salamander use \\\n--a=\n% \n%%salamander demo\nx"} {
 		f.Add(code, uint8(12))
 	}
 	f.Fuzz(func(t *testing.T, code string, cursor uint8) {

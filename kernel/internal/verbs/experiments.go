@@ -1,6 +1,7 @@
 package verbs
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -25,7 +26,13 @@ type suiteVerb struct {
 }
 
 func (v *suiteVerb) Run(c *call) error {
-	suite, err := salamander.Lab{Offline: v.Offline}.Suite(c.ctx, &salamander.SuiteOptions{Data: v.Data, Pool: v.Pool, Shots: v.Shots, Size: v.Size, Seed: v.Seed, Scale: v.Scale})
+	lab := salamander.Lab{Offline: v.Offline}
+	data, err := loadIfGiven(c, lab, v.Data)
+	pool, other := loadIfGiven(c, lab, v.Pool)
+	if err := cmp.Or(err, other); err != nil {
+		return err
+	}
+	suite, err := lab.Suite(c.ctx, &salamander.SuiteOptions{Data: data, Pool: pool, Shots: v.Shots, Size: v.Size, Seed: v.Seed, Scale: v.Scale})
 	if err != nil {
 		return err
 	}
@@ -106,7 +113,10 @@ func (v *correlateVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	grid := salamander.Grid{Shots: v.Shots, Size: v.Size, Pool: v.Pool}
+	grid := salamander.Grid{Shots: v.Shots, Size: v.Size}
+	if grid.Pool, err = loadIfGiven(c, lab, v.Pool); err != nil {
+		return err
+	}
 	if grid.Demos, err = v.load(c, lab); err != nil {
 		return err
 	}
@@ -116,6 +126,14 @@ func (v *correlateVerb) Run(c *call) error {
 	return experiment(c, v.studyFlags, lab,
 		func() (*salamander.Plan, error) { return lab.PlanCorrelate(c.ctx, grid, v.options()) },
 		func() (*salamander.Correlation, error) { return lab.Correlate(c.ctx, grid, v.options()) })
+}
+
+// loadIfGiven leaves the default to the library.
+func loadIfGiven(c *call, lab salamander.Lab, source string) (salamander.Problems, error) {
+	if source == "" {
+		return salamander.Problems{}, nil
+	}
+	return lab.LoadProblems(c.ctx, source)
 }
 
 // loadSets reads data sets whose names are joined by commas, unless all of that is a file's name.
@@ -139,10 +157,7 @@ type scaledDataFlag struct {
 }
 
 func (f scaledDataFlag) problems(c *call, lab salamander.Lab) (salamander.Problems, error) {
-	if f.Data == "" {
-		return salamander.Problems{}, nil
-	}
-	return lab.LoadProblems(c.ctx, f.Data)
+	return loadIfGiven(c, lab, f.Data)
 }
 
 type rankVerb struct {

@@ -37,10 +37,12 @@ func (v *fetchVerb) Run(c *call) error {
 	if !v.JSON {
 		return err
 	}
-	return errors.Join(err, outputFlags{JSON: true}.emit(c, &struct {
-		salamander.Header
-		Ready []string `json:"ready"`
-	}{salamander.Header{Format: salamander.Format, Kind: "fetch", Warnings: []salamander.Warning{}}, ready}))
+	return errors.Join(err, outputFlags{JSON: true}.emit(c, &fetched{newHeader("fetch"), ready}))
+}
+
+type fetched struct {
+	salamander.Header
+	Ready []string `json:"ready"`
 }
 
 type fetchStep struct {

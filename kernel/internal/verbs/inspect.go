@@ -108,6 +108,10 @@ type compareVerb struct {
 	outputFlags
 }
 
+func (v *compareVerb) flags() studyFlags { return studyFlags{outputFlags: v.outputFlags, Name: v.Name} }
+
+func (v *compareVerb) check() error { return v.flags().check() }
+
 func (v *compareVerb) Run(c *call) error {
 	first, err := resultArg{v.First}.load()
 	second, other := resultArg{v.Second}.load()
@@ -115,5 +119,5 @@ func (v *compareVerb) Run(c *call) error {
 		return err
 	}
 	comparison, err := salamander.Compare(first, second)
-	return conclude(c, studyFlags{outputFlags: v.outputFlags, Name: v.Name}, salamander.Lab{}, "", comparison, err)
+	return conclude(c, v.flags(), salamander.Lab{}, "", comparison, err)
 }

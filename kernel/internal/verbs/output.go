@@ -1,6 +1,7 @@
 package verbs
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,6 +19,11 @@ type outputFlags struct {
 	Only []string `group:"Output" placeholder:"PART,..." help:"Show only these charts and tables, or 'finding'."`
 }
 
+// newHeader is for what a verb prints as JSON, and the library has no type for.
+func newHeader(kind string) salamander.Header {
+	return salamander.Header{Format: salamander.Format, Kind: kind, Warnings: []salamander.Warning{}}
+}
+
 // check runs before the verb, so that a bad path costs no requests.
 func (f outputFlags) check() error {
 	if f.JSON && len(f.Only) > 0 {
@@ -26,12 +32,23 @@ func (f outputFlags) check() error {
 	return checkWritable(f.Out)
 }
 
+func checkNotNewer(result string) error {
+	if _, err := (salamander.Lab{}).Load(result); errors.Is(err, salamander.ErrNewerFormat) {
+		return err
+	}
+	return nil
+}
+
 func checkWritable(path string) error {
 	if path == "" {
 		return nil
 	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return usage("%s is not a plain file, so it cannot be written", path)
+	} else if err == nil {
+		if err := checkNotNewer(path); err != nil {
+			return err
+		}
 	}
 	dir := filepath.Dir(path)
 	probe, err := os.CreateTemp(dir, ".salamander-")
@@ -50,7 +67,7 @@ func (f outputFlags) write(r salamander.Result) error {
 
 func (f outputFlags) emit(c *call, r salamander.Result) error {
 	written := f.write(r)
-	if _, isPlan := r.(*salamander.Plan); len(f.Only) > 0 && !isPlan {
+	if len(f.Only) > 0 {
 		part, err := plots.Only(r, f.Only...)
 		if err != nil {
 			return errors.Join(written, usage("--only: %w", err))
@@ -82,11 +99,11 @@ type studyFlags struct {
 }
 
 func (f studyFlags) check() error {
-	if f.Name != "" && f.Plan {
-		return usage("--name saves a result, and --plan makes none")
+	if f.Plan && (f.Name != "" || len(f.Only) > 0) {
+		return usage("--name and --only are for a result, and --plan makes none")
 	}
 	if f.Name != "" {
-		if err := salamander.CheckName(f.Name); err != nil {
+		if err := cmp.Or(salamander.CheckName(f.Name), checkNotNewer(f.Name)); err != nil {
 			return err
 		}
 	}

@@ -51,10 +51,8 @@ func (v *refineVerb) Run(c *call) error {
 	}
 	o := &salamander.RefineOptions{Goal: v.Goal, MaxLoss: v.MaxLoss, Limit: v.Limit, HeldOut: v.HeldOut, Skip: v.Skip, Seed: v.Seed,
 		Reward: v.Reward, Estimator: v.Estimator, Samples: v.Samples, Budget: v.Budget, Results: v.Results}
-	if v.Pool != "" {
-		if o.Pool, err = lab.LoadProblems(c.ctx, v.Pool); err != nil {
-			return err
-		}
+	if o.Pool, err = loadIfGiven(c, lab, v.Pool); err != nil {
+		return err
 	}
 	return experiment(c, v.studyFlags, lab,
 		func() (*salamander.Plan, error) { return lab.PlanRefine(c.ctx, demo, problems, o) },

@@ -50,10 +50,12 @@ func (v *reportVerb) Run(c *call) error {
 	if !v.JSON {
 		return c.screen.text("Wrote " + plots.Printable(v.Out) + "\n")
 	}
-	return outputFlags{JSON: true}.emit(c, &struct {
-		salamander.Header
-		Path string `json:"path"`
-	}{salamander.Header{Format: salamander.Format, Kind: "report", Warnings: []salamander.Warning{}}, v.Out})
+	return outputFlags{JSON: true}.emit(c, &reported{newHeader("report"), v.Out})
+}
+
+type reported struct {
+	salamander.Header
+	Path string `json:"path"`
 }
 
 func (v *reportVerb) saveChart(r salamander.Result) error {

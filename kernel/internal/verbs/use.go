@@ -116,6 +116,9 @@ func (v *useVerb) Run(c *call) error {
 	if err := cmp.Or(writeSessionFile(c.session, defaultsFile, defaults), writeSessionFile(c.session, endpointFile, endpoint)); err != nil {
 		return err
 	}
+	if slices.ContainsFunc([]string{"max-requests", "max-time", "max-cost"}, c.gave) {
+		c.screen.note("Caps hold for each magic. A Go cell needs its own, in its Lab.")
+	}
 	return c.screen.text(plots.Printable(describeDefaults(endpoint, defaults)))
 }
 

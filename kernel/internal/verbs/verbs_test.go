@@ -26,7 +26,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files")
 
 // useMock points the environment at a new home and a mock that knows the starter set.
-func useMock(t *testing.T, model salamandertest.Model) *salamandertest.Server {
+func useMock(t testing.TB, model salamandertest.Model) *salamandertest.Server {
 	t.Helper()
 	problems, err := salamander.Lab{}.LoadProblems(t.Context(), "starter")
 	if err != nil {
@@ -166,6 +166,8 @@ func TestErrors(t *testing.T) {
 		{"rank starter:demos:1 starter:demos:1 --data starter", 2, "the same"},
 		{"rank starter:demos:1 starter:demos:36 --data starter --estimator exact --budget 8", 2, "demo 2"},
 		{"perturb starter:demos:1 --data starter", 1, "only one"},
+		{"perturb starter:demos:1,2 --data starter --players shots", 2, "alters calculations"},
+		{"attribute starter:demos:12 --plan --only values", 2, "--plan makes none"},
 		{"converge starter:demos:1", 2, "3 to 10"},
 		{"suite --data starter --only chart", 2, "finding, suite"},
 		{"refine starter:demos:12 --max-loss 5", 2, "0.05 for five"},

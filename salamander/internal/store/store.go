@@ -15,6 +15,8 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
 )
 
 // Format is the version of the schema.
@@ -119,10 +121,10 @@ func (s *Store) prepare(ctx context.Context, journal string) error {
 
 // formatOf is 0 for a database that is no cache yet. A newer format is an error.
 func formatOf(ctx context.Context, db *sql.DB) (format int, err error) {
-	if err = db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&format); format > Format {
-		err = fmt.Errorf("it has format %d, and this version reads up to format %d; upgrade SalaMAnder", format, Format)
+	if err := db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&format); err != nil {
+		return 0, err
 	}
-	return format, err
+	return format, files.CheckFormat(format, Format)
 }
 
 // Close finishes the queued writes, and closes the cache.

@@ -84,6 +84,9 @@ func TestMergeLeavesOutDamagedReplies(t *testing.T) {
 	if kept, _ := to.Get(Key{0}); err != nil || tally.Added != 2499 || tally.Known != 1 || damaged != 1 || string(kept) != "mine" {
 		t.Errorf("%+v, %d damaged, %v; kept %q", tally, damaged, err, kept)
 	}
+	if replies, damaged, err := from.Export(t.Context(), filepath.Join(dir, "out.db"), ""); replies != 2500 || damaged != 1 || err != nil {
+		t.Errorf("an export has %d replies and %d damaged: %v", replies, damaged, err)
+	}
 }
 
 func TestUnreadableCachesAreLeftAlone(t *testing.T) {

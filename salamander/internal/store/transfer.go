@@ -12,21 +12,21 @@ import (
 
 // Export writes the replies of the models whose identity holds text to a new cache at path, in one file.
 // What is known of endpoints goes along, since offline runs need it.
-func (s *Store) Export(ctx context.Context, path, text string) (replies int, err error) {
+func (s *Store) Export(ctx context.Context, path, text string) (replies, damaged int, err error) {
 	dir, err := os.MkdirTemp(filepath.Dir(path), ".salamander-")
 	if err != nil {
-		return 0, fmt.Errorf("writing %s: %w", path, errors.Unwrap(err))
+		return 0, 0, fmt.Errorf("writing %s: %w", path, errors.Unwrap(err))
 	}
 	defer os.RemoveAll(dir)
 	copied, err := open(ctx, filepath.Join(dir, "export.db"), rollbackJournal, briefly)
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
-	tally, _, err := copied.copyFrom(ctx, s.reader, text)
+	tally, damaged, err := copied.copyFrom(ctx, s.reader, text)
 	if err := cmp.Or(err, copied.Close()); err != nil {
-		return 0, fmt.Errorf("writing %s: %w", path, err)
+		return 0, 0, fmt.Errorf("writing %s: %w", path, err)
 	}
-	return tally.Added, os.Rename(copied.path, path)
+	return tally.Added, damaged, os.Rename(copied.path, path)
 }
 
 // Merge adds the replies of another cache, which is only read. Where both have one, this cache's stays.
