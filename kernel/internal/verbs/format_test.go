@@ -1,0 +1,187 @@
+package verbs
+
+import (
+	"bytes"
+	"cmp"
+	"database/sql"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
+)
+
+var freeze = flag.Bool("freeze", false, "store a home folder in the current format, unless there is one")
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// storedModel is the mock behind the stored homes.
+var storedModel = salamandertest.Model{Noisy: true, Base: 0.5, Values: plantedModel.Values}
+
+// Each home lists the commands that filled it, so that these may change with a later format.
+const studiesFile = "studies.txt"
+
+const studies = `attribute buns --limit 3 --price 0.15,0.60 --name attribute
+attribute buns --limit 2 --estimator paired --budget 4 --seed 3 --temperature 0.5 --name paired
+attribute buns --limit 1 --samples 1 --reward likelihood --name likelihood
+attribute steps --limit 1 --budget 4 --shots-as turns --extra-body {"top_k":1} --cache-tag tag --name turns
+evaluate buns --limit 3 --api completions --system Hush --max-tokens 64 --name evaluate
+converge buns --limit 3 --name converge
+correlate --data starter:level1 --scale smoke --name correlate
+rank starter:demos:1 buns --data starter:level1 --scale smoke --name rank
+perturb buns --data starter:level1 --scale smoke --name perturb
+refine buns --limit 12 --budget 4 --name refine
+choose --pool starter:demos --size 3 --limit 2 --held-out 3 --budget 4 --name choose
+`
+
+func TestFreezeTheFormat(t *testing.T) {
+	dir := must(filepath.Abs(fmt.Sprint("testdata/format", salamander.Format)))
+	if _, err := os.Stat(dir); err == nil {
+		return
+	} else if !*freeze {
+		t.Fatalf("%s is missing; make it with -freeze", dir)
+	}
+	outputs := must(filepath.Abs("testdata/outputs.jsonl"))
+	useMock(t, storedModel)
+	home := os.Getenv("SALAMANDER_HOME")
+	t.Chdir(t.TempDir())
+	for line := range strings.Lines("demo starter:demos:12 --name buns\ndemo starter:demos:1,6 --players steps,system --system Hush --name steps\n" +
+		studies + "compare attribute paired --name compare") {
+		succeed(t, line)
+	}
+	for _, c := range [][2]string{
+		{"plan", "refine buns --plan --price 1,2"}, {"suite", "suite --data starter --shots 2 --size 2"}, {"grade", "grade " + outputs}, {"doctor", "doctor"}, {"cache", "cache"},
+		{"batch", "batch evaluate buns --limit 1 --skip 50"}, {"export", "export buns --out buns.txt"}, {"transfer", "cache export exported.db"},
+	} {
+		text := strings.ReplaceAll(succeed(t, c[1]+" --json"), home, "/data/salamander")
+		os.WriteFile(filepath.Join(home, "results", c[0]+".json"), []byte(text), 0o644)
+	}
+	if err := cmp.Or(salamander.Lab{}.Save("theorems", must(salamander.SimulateTheorems(&salamander.TheoremOptions{Demos: 100}))),
+		os.WriteFile(filepath.Join(home, studiesFile), []byte(studies), 0o644), os.Remove(filepath.Join(home, "results", "last.json")),
+		os.CopyFS(dir, os.DirFS(home))); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// useStoredHome works in a copy, and returns the mock that has the stored model's name.
+func useStoredHome(t *testing.T, stored string) (home string, server *salamandertest.Server) {
+	server, home = useMock(t, storedModel), os.Getenv("SALAMANDER_HOME")
+	if err := os.CopyFS(home, os.DirFS(stored)); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(t.TempDir())
+	return home, server
+}
+
+// leaves flattens JSON to its values by path.
+func leaves(path string, value any, into map[string]any) map[string]any {
+	switch value := value.(type) {
+	case map[string]any:
+		for name, field := range value {
+			leaves(path+"."+name, field, into)
+		}
+	case []any:
+		for i, item := range value {
+			leaves(fmt.Sprintf("%s[%d]", path, i), item, into)
+		}
+	default:
+		into[path] = value
+	}
+	return into
+}
+
+func TestEveryFormatOpensWhole(t *testing.T) {
+	for format := 1; format <= salamander.Format; format++ {
+		stored := must(filepath.Abs(fmt.Sprint("testdata/format", format)))
+		lines := string(must(os.ReadFile(filepath.Join(stored, studiesFile))))
+
+		t.Run(fmt.Sprint(format, "/results and demos"), func(t *testing.T) {
+			useStoredHome(t, stored)
+			for _, path := range append(must(filepath.Glob(stored+"/results/*")), must(filepath.Glob(stored+"/demos/*"))...) {
+				name := strings.TrimSuffix(filepath.Base(path), ".json")
+				got := leaves("", decode(t, succeed(t, "show --json "+name)), map[string]any{})
+				for field, want := range leaves("", decode(t, string(must(os.ReadFile(path)))), map[string]any{}) {
+					if value, ok := got[field]; field != ".format" && (!ok || value != want) {
+						t.Errorf("%s%s is %v, and was stored as %v", name, field, value, want)
+					}
+				}
+				succeed(t, "show "+name)
+			}
+		})
+		t.Run(fmt.Sprint(format, "/cache"), func(t *testing.T) {
+			home, _ := useStoredHome(t, stored)
+			want := decode(t, succeed(t, "show --json cache"))["replies"]
+			if got := decode(t, succeed(t, "cache --json"))["replies"]; got != want {
+				t.Errorf("%v replies of %v", got, want)
+			}
+			os.RemoveAll(filepath.Join(home, "experiments"))
+			for line := range strings.Lines(lines) {
+				name := line[strings.LastIndex(line, " "):]
+				was, now := decode(t, succeed(t, "show --json"+name)), decode(t, succeed(t, line+" --offline --json"))
+				if now["status"] != salamander.Complete || fmt.Sprint(now["problems"]) != fmt.Sprint(was["problems"]) {
+					t.Errorf("the stored replies give another result for %s", line)
+				}
+			}
+			t.Setenv("SALAMANDER_HOME", t.TempDir())
+			if got := decode(t, succeed(t, "cache merge --json "+home))["added"]; got != want {
+				t.Errorf("merged %v replies of %v", got, want)
+			}
+		})
+		t.Run(fmt.Sprint(format, "/per-demo results"), func(t *testing.T) {
+			_, server := useStoredHome(t, stored)
+			succeed(t, "cache clear --yes")
+			for line := range strings.Lines(lines) {
+				if strings.Contains(line, "--scale") {
+					succeed(t, line)
+				}
+			}
+			if server.Requests() > 0 {
+				t.Errorf("%d replies were paid for again", server.Requests())
+			}
+		})
+	}
+}
+
+func TestANewerFormatIsRefusedAndLeftAlone(t *testing.T) {
+	home, server := useStoredHome(t, fmt.Sprint("testdata/format", salamander.Format))
+	refused := func(path string, lines ...string) {
+		t.Helper()
+		before := must(os.ReadFile(path))
+		for _, line := range lines {
+			if code, _, stderr := run(t, strings.Fields(line)...); code != 1 || !strings.Contains(stderr, "format 99") || !strings.Contains(stderr, filepath.Base(path)) {
+				t.Errorf("%s: exit %d: %s", line, code, stderr)
+			}
+		}
+		if !bytes.Equal(must(os.ReadFile(path)), before) {
+			t.Errorf("%s was changed", path)
+		}
+	}
+	newer := func(path string) string {
+		os.WriteFile(path, must(json.Marshal(map[string]any{"format": 99, "kind": "demo", "warnings": "of another type"})), 0o644)
+		return path
+	}
+	refused(newer("newer.json"), "show newer.json", "demo newer.json", "report newer.json", "evaluate buns --skip 90 --out newer.json", "export buns --out newer.json")
+	refused(newer(filepath.Join(home, "demos", "steps.json")), "evaluate steps", "demo buns --name steps")
+	refused(newer(filepath.Join(home, "results", "rank.json")), "show rank", "evaluate buns --skip 90 --name rank", "compare attribute paired --name rank")
+	refused(newer(must(filepath.Glob(filepath.Join(home, "experiments", "*", "*level1_starter-demos-1_values*")))[0]), "rank starter:demos:1 buns --data starter:level1 --scale smoke")
+
+	cache := filepath.Join(home, "cache.db")
+	db := must(sql.Open("sqlite", cache))
+	must(db.Exec("PRAGMA user_version = 99"))
+	db.Close()
+	refused(cache, "evaluate buns --skip 90", "cache clear --yes", "cache export out.db")
+	t.Setenv("SALAMANDER_HOME", t.TempDir())
+	if refused(cache, "cache merge "+home); server.Requests() > 0 {
+		t.Errorf("%d requests were paid for", server.Requests())
+	}
+}
