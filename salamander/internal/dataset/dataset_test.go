@@ -65,6 +65,8 @@ func TestBadRowsNameTheLineAndCause(t *testing.T) {
 		{JSON, "", "no rows"},
 		{CSV, "title\nquestion,answer\nq,1\nq,1,250", "line 4: 3 cells"},
 		{CSV, "question;answer\nq;1,250", "decimal or a thousand"},
+		{CSV, "question\tanswer\nq\t1,250\nq\t1.250\nq\t3,5", "line 3: the answer \"1.250\" may be a decimal or a thousand in a file with a decimal comma on line 4"},
+		{CSV, "question,answer\nq,1\nTotal:,1", "line 3: \"Total:\" looks like a summary"},
 		{CSV, "question,answer\nq,", "line 2: no answer"},
 		{CSV, "question,answer\n\"q,1\nq,2", "line 2"},
 		{CSV, "question,answer\nq,#DIV/0!", "not one plain number"},

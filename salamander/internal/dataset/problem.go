@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,12 +29,23 @@ var (
 	choiceNames   = []string{"options", "choices", "answerchoices"}
 )
 
+var summaryNames = []string{"total", "totals", "grandtotal", "sum", "average", "mean", "count"}
+
 // Problems reads every record as a problem, or names the first that is none.
 func Problems(records []Record) ([]Problem, error) {
 	problems := make([]Problem, len(records))
 	lines := map[string]int{}
+	comma := slices.IndexFunc(records, func(r Record) bool {
+		written := r.Text(answerNames...)
+		return strings.Contains(written, ",") && commaDecimal.MatchString(written)
+	})
 	for i, r := range records {
 		p, err := r.problem()
+		if written := r.Text(answerNames...); comma >= 0 && strings.Contains(written, ".") && eitherWay.MatchString(written) {
+			err = ambiguous(written, fmt.Sprint("with a decimal comma on line ", records[comma].Line))
+		} else if slices.Contains(summaryNames, fold(p.Question)) {
+			err = fmt.Errorf("%q looks like a summary of the rows, not a question; delete it", p.Question)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", r.Line, err)
 		}
@@ -104,6 +116,10 @@ var (
 	misleading = regexp.MustCompile(`^\(\D?[\d.]+\)$|-$|^#|^Err:|\d[kKMB]$|[√π¼-¾⅐-⅞<>≤≥±]|\\(?:sqrt|pi)`)
 )
 
+func ambiguous(written, file string) error {
+	return fmt.Errorf("the answer %q may be a decimal or a thousand in a file %s; write it without a separator, or with a fourth decimal", written, file)
+}
+
 // plainNumber rewrites a bare answer such as "1 250,5" with a decimal point and no grouping.
 func plainNumber(written string, decimalComma bool) (plain string, err error) {
 	if strings.Contains(written, "####") || isWorking(written) {
@@ -115,7 +131,7 @@ func plainNumber(written string, decimalComma bool) (plain string, err error) {
 		}
 		switch {
 		case decimalComma && eitherWay.MatchString(n):
-			err = fmt.Errorf("the answer %q may be a decimal or a thousand in a file with semicolons; write it without a separator, or with a fourth decimal", written)
+			err = ambiguous(written, "with semicolons")
 		case commaDecimal.MatchString(n):
 			return strings.NewReplacer(".", "", ",", ".").Replace(n)
 		case commaGrouped.MatchString(n):
