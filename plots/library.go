@@ -50,7 +50,7 @@ func Library() (string, bool) {
 }
 
 // InstallLibrary fetches ECharts into SALAMANDER_HOME, unless it is there, and checks it against a pinned hash.
-// It uses npm if that is on PATH, else go-echarts' asset site.
+// It takes the file that SALAMANDER_ECHARTS names, else uses npm if that is on PATH, else go-echarts' asset site.
 func InstallLibrary(ctx context.Context) error {
 	path, err := echartsPath()
 	if err != nil {
@@ -64,8 +64,12 @@ func InstallLibrary(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Minute)
 	defer cancel()
+	sources := []func(context.Context) ([]byte, error){echartsFromNPM, echartsFromSite}
+	if file := os.Getenv("SALAMANDER_ECHARTS"); file != "" {
+		sources = append(sources[:0], func(context.Context) ([]byte, error) { return os.ReadFile(file) })
+	}
 	var causes []error
-	for _, fetch := range []func(context.Context) ([]byte, error){echartsFromNPM, echartsFromSite} {
+	for _, fetch := range sources {
 		script, err := fetch(ctx)
 		if err == nil && !slices.Contains(echartsSums, fmt.Sprintf("%x", sha256.Sum256(script))) {
 			err = errors.New("its hash is not the pinned one")

@@ -50,19 +50,9 @@ func (in *installer) kernel(dataDir string) error {
 	if err := in.buildTools(goTool, sourceDir); err != nil {
 		return err
 	}
-	// The running binary may be go run's, which is about to be deleted.
-	self, err := os.Executable()
-	if err != nil {
+	if err := in.copyPrograms(); err != nil {
 		return err
 	}
-	program, err := os.ReadFile(self)
-	if err == nil {
-		err = write(in.bin("salamander"), program, 0o755)
-	}
-	if err != nil {
-		return err
-	}
-
 	if err := plots.InstallLibrary(in.ctx); err != nil {
 		in.say(fmt.Sprintf("Charts will be still images until this is run again: %v", err))
 	}
@@ -80,6 +70,27 @@ func (in *installer) kernel(dataDir string) error {
 		return err
 	}
 	return write(filepath.Join(kernelDir(dataDir), "kernel.json"), spec, 0o644)
+}
+
+// copyPrograms gives the kernel its own, since the running one may be go run's, or in an archive that is then deleted.
+func (in *installer) copyPrograms() error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	for name, path := range map[string]string{"salamander": self, "micromamba": bundled("micromamba")} {
+		if path == "" {
+			continue
+		}
+		program, err := os.ReadFile(path)
+		if err == nil {
+			err = write(in.bin(name), program, 0o755)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // RemoveKernel removes the spec that InstallKernel wrote.
