@@ -32,7 +32,7 @@ type scale struct {
 var scales = map[string]scale{
 	Smoke: {name: Smoke, size: 4, limit: 2, budget: 4, correlating: 4, ranking: 4, perturbing: 2,
 		data: "multiarith", grid: []string{"multiarith"}, shots: []int{1}},
-	Laptop: {name: Laptop, size: 14, limit: 20, budget: 8, correlating: 100, ranking: 200, perturbing: 40,
+	Laptop: {name: Laptop, size: 14, limit: 20, budget: 8, correlating: 100, ranking: 200, perturbing: 24,
 		data: "multiarith", grid: []string{"multiarith"}, shots: []int{1}},
 	Paper: {name: Paper, size: everything, limit: 100, estimator: salama, samples: 5, correlating: everything, ranking: everything, perturbing: everything,
 		data: "gsm8k", grid: []string{"gsm8k", "mathqa", "aqua", "multiarith", "svamp"}, shots: []int{1, 2, 4}},
