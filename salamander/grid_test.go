@@ -185,11 +185,14 @@ func TestThePaperGridRecoversWhatIsPlanted(t *testing.T) {
 	checkPaperGrid(t, newWorld(t, 1, levels), salamander.ExperimentOptions{Limit: 1, Samples: 1, HeldOut: levels}, 1e-9)
 }
 
-// BenchmarkPaperGrid is the test above with nothing scaled down.
+// BenchmarkPaperGrid is the test above with the paper scale's own estimator, on a tenth of its problems and on all.
 func BenchmarkPaperGrid(b *testing.B) {
-	for b.Loop() {
+	b.Run("tenth", func(b *testing.B) {
+		b.ReportMetric(float64(checkPaperGrid(b, newWorld(b, 10, 100), salamander.ExperimentOptions{Limit: 10, HeldOut: 100}, 1e-9)), "requests")
+	})
+	b.Run("whole", func(b *testing.B) {
 		b.ReportMetric(float64(checkPaperGrid(b, newWorld(b, 100, 3000), salamander.ExperimentOptions{}, 0.05)), "requests")
-	}
+	})
 }
 
 func TestAGridResumesWithoutTheCache(t *testing.T) {
