@@ -54,7 +54,7 @@ func csvRows(reader *csv.Reader, skipped int) ([]Record, error) {
 			return nil, err
 		}
 		if r.Fields != nil {
-			r.decimalComma = reader.Comma == ';'
+			r.semicolons = reader.Comma == ';'
 			records = append(records, r)
 		}
 	}

@@ -81,6 +81,21 @@ func TestBadRowsNameTheLineAndCause(t *testing.T) {
 	}
 }
 
+func TestShotsAndGradesHaveTheChecksOfProblems(t *testing.T) {
+	for text, want := range map[string]string{
+		"question,solution,answer\nq,1+1=2,2\nTotal,,2":        "line 3: \"Total\" looks like a summary",
+		"question\tsolution\tanswer\nq\tso\t1.250\nq\tso\t3,5": "line 2: the answer \"1.250\" may be a decimal",
+	} {
+		if _, err := Demo(text, CSV, prompt.Auto); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, want %q", text, err, want)
+		}
+	}
+	records, _ := Records("output\tgold\n1\t1.250\n1\t3,5", CSV)
+	if gold, _, err := records[0].Gold(); err == nil {
+		t.Errorf("1.250 beside 3,5 was read as %s", gold)
+	}
+}
+
 func TestStructuredDemos(t *testing.T) {
 	for _, c := range [][3]string{
 		{JSON, `{"question":"Two?","answer":"1+1=2"}`, "Question: Two?\nAnswer: 1+1=2"},

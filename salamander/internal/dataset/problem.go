@@ -35,17 +35,8 @@ var summaryNames = []string{"total", "totals", "grandtotal", "sum", "average", "
 func Problems(records []Record) ([]Problem, error) {
 	problems := make([]Problem, len(records))
 	lines := map[string]int{}
-	comma := slices.IndexFunc(records, func(r Record) bool {
-		written := r.Text(answerNames...)
-		return strings.Contains(written, ",") && commaDecimal.MatchString(written)
-	})
 	for i, r := range records {
 		p, err := r.problem()
-		if written := r.Text(answerNames...); comma >= 0 && strings.Contains(written, ".") && eitherWay.MatchString(written) {
-			err = ambiguous(written, fmt.Sprint("with a decimal comma on line ", records[comma].Line))
-		} else if slices.Contains(summaryNames, fold(p.Question)) {
-			err = fmt.Errorf("%q looks like a summary of the rows, not a question; delete it", p.Question)
-		}
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", r.Line, err)
 		}
@@ -64,7 +55,7 @@ func (r Record) problem() (Problem, error) {
 		return p, err
 	}
 	if len(p.Choices) == 0 && p.Solution != written {
-		if written, err = plainNumber(written, r.decimalComma); err != nil {
+		if written, err = r.plainNumber(written); err != nil {
 			return p, err
 		}
 	}
@@ -80,6 +71,8 @@ func (r Record) problem() (Problem, error) {
 func (r Record) parts() (p Problem, written string, err error) {
 	if p.Question = r.Text(questionNames...); p.Question == "" {
 		return p, "", fmt.Errorf(`no question: want a "question" field with text, among %s`, r.names())
+	} else if slices.Contains(summaryNames, fold(p.Question)) {
+		return p, "", fmt.Errorf("%q looks like a summary of the rows, not a question; delete it", p.Question)
 	}
 	if body := r.Text("body"); body != "" { // SVAMP
 		if !strings.ContainsAny(body[len(body)-1:], ".?!,") {
@@ -104,46 +97,6 @@ func (r Record) parts() (p Problem, written string, err error) {
 var threeWords = regexp.MustCompile(`(?s)(?:\pL{2,}.*?\s.*?){2}\S`)
 
 func isWorking(s string) bool { return strings.ContainsAny(s, "=\n") || threeWords.MatchString(s) }
-
-var (
-	numerals       = regexp.MustCompile(`\d+(?:[.,'’ \x{a0}\x{202f}]\d+)*`)
-	groupedBySpace = regexp.MustCompile(`^\d{1,3}(?:['’ \x{a0}\x{202f}]\d{3})+(?:[.,]\d+)?$`)
-	commaDecimal   = regexp.MustCompile(`^(?:\d+,(?:\d{1,2}|\d{4,})|(?:0|\d{4,}),\d+|\d{1,3}(?:\.\d{3})+,\d+|\d{1,3}(?:\.\d{3}){2,})$`)
-	commaGrouped   = regexp.MustCompile(`^\d{1,3}(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?$`)
-	eitherWay      = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
-	oneValue       = regexp.MustCompile(`^\D*(?:(?:\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|(?:\d+ )?\d+/\d+|\d*\\[dt]?frac\{-?\d+\}\{\d+\})(?:\D*|\D*\pL\^?[23]))?$`)
-	// Accountants' negatives, spreadsheets' errors, "5k" and symbols: each holds a number that is not its value.
-	misleading = regexp.MustCompile(`^\(\D?[\d.]+\)$|-$|^#|^Err:|\d[kKMB]$|[√π¼-¾⅐-⅞<>≤≥±]|\\(?:sqrt|pi)`)
-)
-
-func ambiguous(written, file string) error {
-	return fmt.Errorf("the answer %q may be a decimal or a thousand in a file %s; write it without a separator, or with a fourth decimal", written, file)
-}
-
-// plainNumber rewrites a bare answer such as "1 250,5" with a decimal point and no grouping.
-func plainNumber(written string, decimalComma bool) (plain string, err error) {
-	if strings.Contains(written, "####") || isWorking(written) {
-		return written, nil
-	}
-	plain = numerals.ReplaceAllStringFunc(written, func(n string) string {
-		if groupedBySpace.MatchString(n) {
-			return strings.NewReplacer(",", ".", "'", "", "’", "", " ", "", "\u00a0", "", "\u202f", "").Replace(n)
-		}
-		switch {
-		case decimalComma && eitherWay.MatchString(n):
-			err = ambiguous(written, "with semicolons")
-		case commaDecimal.MatchString(n):
-			return strings.NewReplacer(".", "", ",", ".").Replace(n)
-		case commaGrouped.MatchString(n):
-			return strings.ReplaceAll(n, ",", "")
-		}
-		return n
-	})
-	if err == nil && (!oneValue.MatchString(plain) || misleading.MatchString(plain)) {
-		err = fmt.Errorf("the answer %q is not one plain number; write it like 1250, -3.5 or 3/4", written)
-	}
-	return plain, err
-}
 
 var (
 	pointZero = regexp.MustCompile(`\.0\b`)
@@ -191,6 +144,6 @@ func (r Record) Gold() (gold string, choices []string, err error) {
 	if choices, err = r.choices(); err != nil || len(choices) > 0 {
 		return r.Text("gold"), choices, err
 	}
-	gold, err = plainNumber(r.Text("gold"), r.decimalComma)
+	gold, err = r.plainNumber(r.Text("gold"))
 	return gold, nil, err
 }

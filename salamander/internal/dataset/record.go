@@ -19,7 +19,9 @@ type Record struct {
 	Line   int
 	Fields map[string]any // by folded name
 
-	decimalComma bool // from a file separated by semicolons, where "3,5" is 3.5
+	// Signs that its file may write 3.5 as "3,5".
+	semicolons       bool
+	decimalCommaLine int
 }
 
 // Formats of structured files.
@@ -60,6 +62,7 @@ func Records(text, format string) (records []Record, err error) {
 	if err == nil && len(records) == 0 {
 		err = errNoRows
 	}
+	noteDecimalComma(records)
 	return records, err
 }
 
