@@ -66,7 +66,7 @@ func InstallLibrary(ctx context.Context) error {
 	defer cancel()
 	sources := []func(context.Context) ([]byte, error){echartsFromNPM, echartsFromSite}
 	if file := os.Getenv("SALAMANDER_ECHARTS"); file != "" {
-		sources = append(sources[:0], func(context.Context) ([]byte, error) { return os.ReadFile(file) })
+		sources = []func(context.Context) ([]byte, error){func(context.Context) ([]byte, error) { return os.ReadFile(file) }}
 	}
 	var causes []error
 	for _, fetch := range sources {

@@ -122,6 +122,12 @@ func TestTextStaysText(t *testing.T) {
 	if latex := saved("t.tex"); !bytes.Contains(latex, []byte(`undecided & =cmd() \& 5\% of \$x\_1 $\times$ \textless{}/script\textgreater{} \\`)) {
 		t.Errorf("the LaTeX is %s", latex)
 	}
+	other := *a
+	other.Endpoint.Model = "=cmd()"
+	table = must(plots.Tables(must(salamander.Compare(a, &other))))[0]
+	if header := must(csv.NewReader(bytes.NewReader(saved("t.csv"))).Read()); header[4] != "'=cmd()" {
+		t.Errorf("the CSV header is %q", header)
+	}
 }
 
 func TestACellsRepliesDifferOnlyInItsExpression(t *testing.T) {

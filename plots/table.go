@@ -69,7 +69,10 @@ func (t *Table) Save(path string) error {
 }
 
 func (t *Table) csv() []byte {
-	records := [][]string{t.header}
+	records := [][]string{nil}
+	for _, name := range t.header { // a comparison's are names of models or demos
+		records[0] = append(records[0], csvCell(name))
+	}
 	if t.header == nil {
 		records[0] = []string{"name", "value"}
 	}
