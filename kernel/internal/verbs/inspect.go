@@ -82,6 +82,13 @@ type showVerb struct {
 	outputFlags
 }
 
+func (v *showVerb) check() error {
+	if v.Expression != 0 && v.Out != "" {
+		return usage("--out writes a whole result, so it cannot go with --problem; --json prints the replies")
+	}
+	return v.outputFlags.check()
+}
+
 func (v *showVerb) Run(c *call) error {
 	r, err := v.load()
 	if err != nil {

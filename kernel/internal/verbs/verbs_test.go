@@ -184,6 +184,7 @@ func TestErrors(t *testing.T) {
 		{"fetch everything", 2, "charts"},
 		{"use --limit 3", 2, "SALAMANDER_URL"},
 		{"show --problem 3", 2, "together"},
+		{"show --problem 3 --expression 1 --out cell.json", 2, "whole result"},
 		{"show", 1, "no result is saved"},
 	} {
 		if code, stdout, stderr := run(t, strings.Fields(c.line)...); code != c.code || stdout != "" || !strings.Contains(stderr, c.want) {
