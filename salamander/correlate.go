@@ -62,7 +62,9 @@ func (l Lab) Correlate(ctx context.Context, grid Grid, options *ExperimentOption
 	} else if len(c.Cells) == 0 {
 		return nil, nothingYet(err)
 	}
-	c.Design, c.Size, c.Pool = e.design, grid.Size, grid.Pool.Name
+	if c.Design, c.Size = e.design, grid.Size; !grid.Pool.isZero() {
+		c.Pool = grid.Pool.poolName()
+	}
 	c.summarise()
 	short := slices.ContainsFunc(c.Models, func(m GridModel) bool { return m.Demos < m.Planned })
 	c.Run = e.recordAs("the demos that were finished", columns[0].sample, e.leftOut || short && l.Offline, err)

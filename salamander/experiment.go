@@ -68,7 +68,7 @@ type experiment struct {
 	unsaved  []plannable // what a plan finds left to do
 	saved    int         // evaluations that a plan finds saved
 	leftOut  bool
-	counted  map[[2]string]bool // by sheet and problem, since refine comes back to its verdicts
+	counted  map[[2]string]bool // by sheet and problem; nil but in refine, which comes back to its verdicts
 }
 
 // A model is a shelf, and what has been taken from it.
@@ -107,7 +107,7 @@ func (l Lab) unscaledExperiment(h *Header, results string, heldOut int, m Attrib
 	}
 	results = cmp.Or(results, notebookDefault("results"))
 	return &experiment{
-		lab: l, header: h, method: m, results: cmp.Or(results, filepath.Join(home, "experiments")), counted: map[[2]string]bool{},
+		lab: l, header: h, method: m, results: cmp.Or(results, filepath.Join(home, "experiments")),
 		design: Design{Reward: cmp.Or(m.Reward, auto), Estimator: cmp.Or(m.Estimator, auto), Samples: m.Samples, Budget: m.Budget, HeldOut: heldOut, Results: results},
 	}, nil
 }

@@ -195,7 +195,9 @@ func (e *experiment) askMissing(ctx context.Context, sheets []*answerSheet, prob
 				e.saved++
 				e.usage.add(tallyOf([]outcome{{graded: true, answer: v.Answer, truncated: v.Truncated, looping: v.Looping}}))
 			}
-			e.counted[[2]string{s.key, p.ID}] = true
+			if e.counted != nil {
+				e.counted[[2]string{s.key, p.ID}] = true
+			}
 		}
 		if lacking[p.ID] != nil {
 			st.problems = append(st.problems, p)

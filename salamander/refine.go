@@ -130,6 +130,7 @@ func (l Lab) refinement(ctx context.Context, demo *Demo, problems Problems, o Re
 	if err != nil {
 		return nil, err
 	}
+	e.counted = map[[2]string]bool{}
 	r := &refinement{experiment: e, result: result}
 	if r.original, err = demo.parsed(); err != nil {
 		return nil, err

@@ -22,10 +22,9 @@ func WriteResult(path string, r Result) error {
 	if err != nil {
 		return err
 	}
-	if files.Exists(path) {
-		if _, err := ReadResult(path); errors.Is(err, ErrNewerFormat) {
-			return err
-		}
+	old, _ := files.ReadText(path) // what cannot be read is no newer result
+	if _, err := parseHeader([]byte(old)); errors.Is(err, ErrNewerFormat) {
+		return fmt.Errorf("%s: %w", path, err)
 	}
 	return files.Write(path, data)
 }
