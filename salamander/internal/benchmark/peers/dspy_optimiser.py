@@ -35,7 +35,7 @@ def main() -> None:
     job = json.load(sys.stdin)
     adapter = PlainAdapter()
     server = {"api_base": job["url"], "api_key": job["key"], "model_type": "chat"}
-    lm = dspy.LM("openai/" + job["model"], temperature=0, max_tokens=512, **server)
+    lm = dspy.LM("openai/" + job["model"], temperature=0, max_tokens=512, stop=["\nQuestion:"], **server)
     dspy.configure_cache(enable_disk_cache=False)
     dspy.configure(lm=lm, adapter=adapter)
     problems = [dspy.Example(question=p["question"], answer=p["answer"]) for p in job["problems"]]
@@ -49,7 +49,7 @@ def main() -> None:
     candidates = max(1, round((job["requests"] - len(train)) / len(validation)) - 2)  # it adds two of its own
     with contextlib.redirect_stdout(sys.stderr):
         best = dspy.BootstrapFewShotWithRandomSearch(
-            is_right, max_labeled_demos=0, num_candidate_programs=candidates, num_threads=4
+            is_right, max_labeled_demos=0, num_candidate_programs=candidates, num_threads=8
         ).compile(dspy.ChainOfThought("question -> answer"), teacher=teacher, trainset=train, valset=validation)
     shots = [{"question": demo["question"], "answer": demo["reasoning"]} for demo in best.predict.demos]
     json.dump({"shots": shots, "requests": len(adapter.prompts)}, sys.stdout)
