@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -20,22 +21,26 @@ const stallLimit = 5 * time.Minute
 
 // Download stores url at path if its SHA-256 is sum. With no sum it uses the one that a model hub
 // announces, if any. It calls progress, which may be nil, with the bytes done and expected.
-func Download(ctx context.Context, url, path, sum string, progress func(done, total int64)) error {
-	_, err := backoff.Retry(ctx, func() (struct{}, error) {
-		return struct{}{}, download(ctx, url, path, sum, progress)
+func Download(ctx context.Context, address, path, sum string, progress func(done, total int64)) error {
+	u, err := url.Parse(address)
+	if err != nil { // its text would repeat a mirror's password
+		return errors.New("the address to download from is not a URL")
+	}
+	_, err = backoff.Retry(ctx, func() (struct{}, error) {
+		return struct{}{}, download(ctx, address, path, sum, progress)
 	}, backoff.WithMaxTries(3), backoff.WithMaxElapsedTime(0))
 	if err != nil {
-		return fmt.Errorf("downloading %s: %w", url, err)
+		return fmt.Errorf("downloading %s: %w", u.Redacted(), err)
 	}
 	return nil
 }
 
-func download(ctx context.Context, url, path, sum string, progress func(done, total int64)) error {
+func download(ctx context.Context, address, path, sum string, progress func(done, total int64)) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	stall := time.AfterFunc(stallLimit, func() { cancel(errors.New("the transfer stalled")) })
 	defer stall.Stop()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return backoff.Permanent(err)
 	}

@@ -49,6 +49,12 @@ func TestDownloadKeepsOnlyWholeCheckedFiles(t *testing.T) {
 			t.Errorf("%s: got %v", url, err)
 		}
 	}
+	for _, password := range []string{"hunter22", "hunter22%"} {
+		mirror := strings.Replace(server.URL, "//", "//me:"+password+"@", 1)
+		if err := Download(t.Context(), mirror, path, "other", nil); err == nil || strings.Contains(err.Error(), password) {
+			t.Errorf("got %v", err)
+		}
+	}
 	if left, _ := os.ReadDir(dir); len(left) > 0 {
 		t.Errorf("left %v behind", left)
 	}
