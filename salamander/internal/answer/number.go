@@ -77,7 +77,7 @@ var (
 	symbolBefore = regexp.MustCompile(`(?:√ ?|sqrt[{(]|(?:π|\\pi|\})\}\{|(?:π|\\pi) ?/ ?)$`)
 )
 
-// withSymbols works out a power, as in 2^5 or 1.2 × 10^3. A number that is part of 3π or √2 equals no gold.
+// withSymbols works out a power, as in 2^5 or 1.2 × 10^3. A number that is part of 3π or √2, or too large to work out, equals no gold.
 func (a Answer) withSymbols(text string) Answer {
 	if m := power.FindStringSubmatch(text[a.End:]); m != nil {
 		if a.End += len(m[0]); m[1] != "" {
@@ -87,7 +87,7 @@ func (a Answer) withSymbols(text string) Answer {
 		}
 		a.unscaled = a.value
 	}
-	if a = a.spelled(); symbolAfter.MatchString(text[a.End:]) || symbolBefore.MatchString(text[max(0, a.Start-8):a.Start]) {
+	if a = a.spelled(); math.IsInf(a.value, 0) || symbolAfter.MatchString(text[a.End:]) || symbolBefore.MatchString(text[max(0, a.Start-8):a.Start]) {
 		a.Text, a.value, a.unscaled = symbolic, math.NaN(), math.NaN()
 	}
 	return a
