@@ -11,7 +11,7 @@ import (
 
 func comparisonDocument(c *salamander.Comparison) document {
 	names := []string{oneLine(path.Base(c.Names[0])), oneLine(path.Base(c.Names[1]))}
-	t := &Table{Name: "comparison", title: "The difference is the second less the first, paired.",
+	t := &Table{Name: "comparison", title: "Each result is on all of its problems. The difference is the second less the first, paired on those that they share.",
 		header: []string{"of", names[0], "low", "high", names[1], "low", "high", "difference", "low", "high"}}
 	rows, axis := c.Rows, "Accuracy"
 	if c.Of == "attribute" {

@@ -87,7 +87,7 @@ func choiceDocument(c *salamander.Choice) document {
 		header: []string{"chosen by", "demo", "evaluations", "accuracy", "low", "high", "difference", "difference low", "difference high"}}
 	for i, m := range c.Methods {
 		accuracies = append(accuracies, accuracyBar(m.Name, m.Accuracy, m.Interval, i == 0))
-		methods.add(m.Name, m.Demo, m.Evaluations, share(m.Accuracy), share(m.Low), share(m.High), change(m.Difference), change(m.DifferenceInterval.Low), change(m.DifferenceInterval.High))
+		methods.add(m.Name, m.DemoName, m.Evaluations, share(m.Accuracy), share(m.Low), share(m.High), change(m.Difference), change(m.DifferenceInterval.Low), change(m.DifferenceInterval.High))
 	}
 	candidates := &Table{Name: "candidates", title: "Each shot on its own, on the problems for choosing.", header: []string{"shot", "CoSP-0", "CoSP-1", "SSV", "NoE", "accuracy", "low", "high"}}
 	for _, d := range c.Candidates {

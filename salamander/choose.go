@@ -49,7 +49,7 @@ type Choice struct {
 // A ChoiceMethod is a way to choose, and the held-out accuracy of its choice.
 type ChoiceMethod struct {
 	Condition
-	Demo        string `json:"demo"`        // its rows; empty for random, which draws anew for each problem
+	DemoName    string `json:"demo_name"`   // its rows; empty for random, which draws anew for each problem
 	Evaluations int    `json:"evaluations"` // spent on choosing
 }
 
@@ -146,7 +146,7 @@ func (c *Choice) run(ctx context.Context, l Lab, pool, problems Problems, o Choo
 	var variants []variant
 	for i, order := range [][]int{byCoSP, byAccuracy} {
 		d, parsed := demoOf(order)
-		if c.Methods[i].Demo, variants = d.Name, append(variants, variantOf(d.Name, parsed, everyone)); i == 0 {
+		if c.Methods[i].DemoName, variants = d.Name, append(variants, variantOf(d.Name, parsed, everyone)); i == 0 {
 			c.Demo = d
 		}
 	}
@@ -212,5 +212,5 @@ func (c *Choice) Finding() string {
 		against = append(against, fmt.Sprintf("%s choice is %s, by %v", map[string]string{"accuracy": "Accuracy's", "random": "A random"}[m.Name],
 			strings.Replace(m.DifferenceInterval.side("better", "worse"), Undecided, "not clearly different", 1), gainOf(m.Condition).points()))
 	}
-	return fmt.Sprintf("CoSP chose %s, which scores %.1f%% on %s. %s.", c.Methods[0].Demo, 100*c.Methods[0].Accuracy, counted(len(c.Problems), "held-out problem"), strings.Join(against, ". "))
+	return fmt.Sprintf("CoSP chose %s, which scores %.1f%% on %s. %s.", c.Methods[0].DemoName, 100*c.Methods[0].Accuracy, counted(len(c.Problems), "held-out problem"), strings.Join(against, ". "))
 }

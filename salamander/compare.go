@@ -42,6 +42,9 @@ var undefined = estimate(stats.Undefined)
 
 // points writes a difference of accuracies.
 func (e Estimate) points() string {
+	if math.IsNaN(float64(e.Low)) { // one problem gives no interval
+		return fmt.Sprintf("%+.1f points", 100*e.Value)
+	}
 	return fmt.Sprintf("%+.1f points (%+.1f to %+.1f)", 100*e.Value, 100*e.Low, 100*e.High)
 }
 
@@ -121,7 +124,9 @@ func Compare(first, second Result) (*Comparison, error) {
 			shared = append(shared, id)
 		}
 	}
-	if c.Paired = len(shared); c.Paired < max(len(a.accuracy.byProblem), len(b.accuracy.byProblem)) {
+	if c.Paired = len(shared); a.run.Data.Hash != b.run.Data.Hash {
+		c.warn("other-problems", "The results' data differ in at least one row, so an id may not mean the same problem, and none are paired. Run both on the same --data; stored replies are used again.")
+	} else if c.Paired < max(len(a.accuracy.byProblem), len(b.accuracy.byProblem)) {
 		c.warn("other-problems", "The results share %s, and differences are on those alone. Give both runs the same --data, --limit, --skip and --seed.", counted(c.Paired, "problem"))
 	}
 	slices.Sort(shared)
@@ -179,9 +184,9 @@ func (c *Comparison) Check() error {
 
 // Finding states the result in plain sentences.
 func (c *Comparison) Finding() string {
-	finding := "The results share no problems, so they have no paired differences."
+	finding := "No problems could be paired, so there are no differences."
 	if d := c.Accuracy.Difference; c.Paired > 0 {
-		finding = fmt.Sprintf("On %s, accuracy with %s less that with %s is %v.", counted(c.Paired, "problem"), c.Names[1], c.Names[0], d.points())
+		finding = fmt.Sprintf("On %s, accuracy changes by %v from %s to %s.", counted(c.Paired, "problem"), d.points(), c.Names[0], c.Names[1])
 	}
 	if c.Of != "attribute" {
 		return finding

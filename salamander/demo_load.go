@@ -3,6 +3,7 @@ package salamander
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -21,7 +22,7 @@ func (l Lab) LoadDemo(ctx context.Context, source string, options *DemoOptions) 
 	if choice, _ := prompt.ParseChoice(o.Players); choice.System { // build reports a bad choice
 		o.System = cmp.Or(o.System, l.System)
 	}
-	var name string
+	var from origin
 	var warnings []Warning
 	d, err := o.build(func(players string) (p *prompt.Demo, err error) {
 		path, saved := l.savedPath(savedDemos, source)
@@ -30,10 +31,10 @@ func (l Lab) LoadDemo(ctx context.Context, source string, options *DemoOptions) 
 		}
 		switch {
 		case files.Exists(source):
-			p, name, err = readDemo(source, players)
-			name = cmp.Or(name, filepath.Base(source))
+			p, from, err = readDemo(source, players)
+			from.name = cmp.Or(from.name, filepath.Base(source))
 		case saved:
-			p, name, err = readDemo(path, players)
+			p, from, err = readDemo(path, players)
 		case strings.Contains(source, ":"):
 			p, warnings, err = l.demoFromRows(ctx, source, players)
 		default:
@@ -44,26 +45,33 @@ func (l Lab) LoadDemo(ctx context.Context, source string, options *DemoOptions) 
 	if err != nil {
 		return nil, err
 	}
-	d.Name = cmp.Or(name, source)
+	d.Name = cmp.Or(from.name, source)
 	d.inherit(warnings)
+	if system := strings.TrimSpace(from.system); system != "" && system != d.System && system != strings.TrimSpace(l.System) {
+		d.warn(otherSystem, "%s was measured with --system %q, which is not part of its demo. Give that again for the same prompt.", source, system)
+	}
 	return d, nil
 }
 
-// readDemo also returns the name that a stored demo has.
-func readDemo(path, players string) (p *prompt.Demo, name string, err error) {
+const otherSystem = "other-system"
+
+// An origin is what a stored result says of its demo: its name, and the system prompt that was sent beside it.
+type origin struct{ name, system string }
+
+func readDemo(path, players string) (p *prompt.Demo, from origin, err error) {
 	text, format, err := dataset.ReadFile(path)
 	if err != nil {
-		return nil, "", err
+		return nil, origin{}, err
 	}
 	if format == dataset.JSON && isResult(text) {
-		p, name, err = storedDemo(text, players)
+		p, from, err = storedDemo(text, players)
 	} else {
 		p, err = parseDemo(text, format, players)
 	}
 	if err != nil {
-		return nil, "", fmt.Errorf("%s: %w", path, err)
+		return nil, origin{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return p, name, nil
+	return p, from, nil
 }
 
 func parseDemo(text, format, players string) (*prompt.Demo, error) {
@@ -79,10 +87,10 @@ func isResult(text string) bool {
 }
 
 // storedDemo reads a saved demo, or the demo of a result. Its players stand unless others are asked for.
-func storedDemo(text, players string) (*prompt.Demo, string, error) {
+func storedDemo(text, players string) (*prompt.Demo, origin, error) {
 	r, err := parseResult([]byte(text))
 	if err != nil {
-		return nil, "", err
+		return nil, origin{}, err
 	}
 	var d *Demo
 	switch r := r.(type) {
@@ -101,13 +109,24 @@ func storedDemo(text, players string) (*prompt.Demo, string, error) {
 	case *Choice:
 		d = r.Demo
 	default:
-		return nil, "", fmt.Errorf("a result of %s holds no demo", r.Head().Kind)
+		return nil, origin{}, fmt.Errorf("a result of %s holds no demo", r.Head().Kind)
 	}
 	p, err := d.parsed()
 	if err == nil && withoutAuto(players) != "" {
 		err = p.ChoosePlayers(p.Marks(), players)
 	}
-	return p, d.Name, err
+	from := origin{name: d.Name}
+	var run Run
+	if _ = json.Unmarshal([]byte(text), &run); !isPlayed(r, run.Decoding.System) { // it has just been parsed
+		from.system = run.Decoding.System
+	}
+	return p, from, err
+}
+
+// isPlayed tells whether a refinement had the system prompt in its demo, where an edit may have removed it.
+func isPlayed(r Result, system string) bool {
+	refinement, ok := r.(*Refinement)
+	return ok && refinement.Original.System == strings.TrimSpace(system)
 }
 
 func (l Lab) demoFromRows(ctx context.Context, source, players string) (*prompt.Demo, []Warning, error) {

@@ -71,6 +71,8 @@ func Export(demo *Demo, path string, options *ExportOptions) (*Exported, error) 
 		if ours, notThere := os.Stat(testSet); notThere == nil {
 			if input, _ := os.Stat(o.Problems.Name); os.SameFile(ours, input) {
 				return nil, badOption("the task's test set would replace %s, which is its source; choose another --out", o.Problems.Name)
+			} else if task, _ := os.ReadFile(path); !strings.Contains(string(task), filepath.Base(testSet)) {
+				return nil, badOption("the task's test set would replace %s, which no task at %s uses; remove it, or choose another --out", testSet, path)
 			}
 		}
 		format = dataset.YAML

@@ -23,13 +23,14 @@ func FuzzDemo(f *testing.F) {
 			return
 		}
 		var all []int
+		ink := func(s string) int { return len(s) - strings.Count(s, " ") - strings.Count(s, "\n") }
 		size := 0
 		for i, e := range d.Expressions {
-			all, size = append(all, i), size+len(e.Text)
+			all, size = append(all, i), size+ink(e.Text)
 		}
 		whole, err := d.Render(all)
 		bare, _ := d.Render(nil)
-		if lost := len(d.Text) - len(bare) - size; err != nil || whole != d.Text || lost < 0 || lost > len(all) {
+		if err != nil || whole != d.Text || ink(bare)+size != ink(d.Text) {
 			t.Fatalf("%v: %q, and without its players %q", err, whole, bare)
 		}
 		for _, format := range []string{"text", "chat", "dspy"} {

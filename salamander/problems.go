@@ -171,6 +171,9 @@ func (ps Problems) sample(h *Header, choice selection, demos ...*Demo) ([]proble
 	slices.SortFunc(all, func(a, b problem) int { return bytes.Compare(places[a.ID], places[b.ID]) })
 
 	h.inherit(ps.Warnings)
+	for _, d := range demos {
+		h.inherit(slices.DeleteFunc(slices.Clone(d.Warnings), func(w Warning) bool { return w.Code != otherSystem }))
+	}
 	window := all[skip:][:min(s.Limit, len(all)-skip)]
 	if shards > len(window) {
 		return nil, s, badOption("--shard %s needs at least %d problems, and there are %d; use fewer shards or a higher --limit", choice.shard, shards, len(window))

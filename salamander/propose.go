@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -67,7 +68,11 @@ func (r *refinement) enter(proposed ...candidate) (entered []*candidate) {
 
 func valueEvidence(a *Attribution, i int) string {
 	e := a.Expressions[i]
-	return fmt.Sprintf("The %s's value is %+.3f (%+.3f to %+.3f) on %s: %s.", a.Demo.Noun(), e.Mean, e.Low, e.High, counted(len(a.Problems), "problem"), e.Verdict)
+	within := ""
+	if !math.IsNaN(float64(e.Low)) { // one problem gives no interval
+		within = fmt.Sprintf(" (%+.3f to %+.3f)", e.Low, e.High)
+	}
+	return fmt.Sprintf("The %s's value is %+.3f%s on %s: %s.", a.Demo.Noun(), e.Mean, within, counted(len(a.Problems), "problem"), e.Verdict)
 }
 
 // byValue lists the players, the lowest first.

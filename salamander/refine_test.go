@@ -172,7 +172,7 @@ func TestChoiceByCoSPAgainstOtherWays(t *testing.T) {
 	o := &salamander.ChooseOptions{Limit: 40}
 	plan, c := must(lab.PlanChoose(t.Context(), pool, problems, o)), must(lab.Choose(t.Context(), pool, problems, o))
 	cosp, accuracy, random := c.Methods[0], c.Methods[1], c.Methods[2]
-	if cosp.Demo != "pool:2,5" && cosp.Demo != "pool:5,2" || len(c.Demo.Shots) != 2 || cosp.Evaluations != 6*4*40 || accuracy.Evaluations != cosp.Evaluations ||
+	if cosp.DemoName != "pool:2,5" && cosp.DemoName != "pool:5,2" || len(c.Demo.Shots) != 2 || cosp.Evaluations != 6*4*40 || accuracy.Evaluations != cosp.Evaluations ||
 		accuracy.Accuracy < 0.8 || random.Low > 0.367 || random.High < 0.367 || random.DifferenceInterval.High >= 0 || server.Requests() > plan.Requests {
 		t.Errorf("%s %+v", c.Finding(), c.Methods)
 	}
@@ -203,5 +203,14 @@ func TestRefineAgain(t *testing.T) {
 	}
 	if lab.MaxRequests = 100; run(salamander.RefineOptions{Limit: 150}).Finding() != first.Finding() {
 		t.Error("a cap shrinks a run that is stored")
+	}
+}
+
+func TestAdviceFitsTheSizeOfTheData(t *testing.T) {
+	for total, want := range map[int]string{12: "so data of 75 or more", 75: "--held-out 50 would"} {
+		r := salamander.Refinement{Gain: salamander.Estimate{Value: 0.25}, ProblemsNeeded: 50, HeldOut: salamander.Sample{Total: total}}
+		if got := r.Finding(); !strings.Contains(got, want) {
+			t.Errorf("%d problems: %s", total, got)
+		}
 	}
 }

@@ -124,6 +124,8 @@ func (r *Refinement) Finding() string {
 		return "Use the edited prompt. " + measure
 	case r.ProblemsNeeded > 0 && float64(r.Gain.Value) <= -r.MaxLoss:
 		return fmt.Sprintf("Keep the original. %s That is no reason to go on, though it would take about %d held-out problems to settle.", measure, r.ProblemsNeeded)
+	case r.ProblemsNeeded > r.HeldOut.Total-r.HeldOut.Total/3:
+		return fmt.Sprintf("Keep the original. %s That is undecided; settling it would take about %d held-out problems, so data of %d or more.", measure, r.ProblemsNeeded, 3*r.ProblemsNeeded/2)
 	case r.ProblemsNeeded > 0:
 		return fmt.Sprintf("Keep the original. %s That is undecided; if the difference is real, --held-out %d would likely settle it.", measure, r.ProblemsNeeded)
 	}

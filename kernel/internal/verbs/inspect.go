@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -126,5 +127,8 @@ func (v *compareVerb) Run(c *call) error {
 		return err
 	}
 	comparison, err := salamander.Compare(first, second)
+	if err == nil && comparison.Names == [2]string{"first", "second"} && filepath.Base(v.First) != filepath.Base(v.Second) { // only the user's names tell them apart
+		comparison.Names = [2]string{filepath.Base(v.First), filepath.Base(v.Second)}
+	}
 	return conclude(c, v.flags(), salamander.Lab{}, "", comparison, err)
 }

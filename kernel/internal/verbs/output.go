@@ -137,6 +137,9 @@ func conclude[T any, R interface {
 	if _, exists := os.Stat(f.Out); exists == nil && (stopped || cut && holdsComplete(lab, f.Out)) {
 		c.screen.note(f.Out + " is left as it was, since this run was cut short.")
 		f.Out = ""
+	} else if exists == nil && f.Plan && storedRun(lab, f.Out).Status != "" {
+		c.screen.note(f.Out + " is left as it was, since a plan never replaces a result.")
+		f.Out = ""
 	}
 	if stopped || f.Plan {
 		return errors.Join(err, f.emit(c, r))

@@ -27,7 +27,7 @@ type refineVerb struct {
 	demoArg
 	Original bool    `help:"If DEMO is a result of refine, start from its original, not from what it recommends."`
 	Goal     string  `group:"Method" choices:"accuracy,shorter" placeholder:"accuracy" help:"accuracy, or shorter: the shortest prompt within --max-loss."`
-	MaxLoss  float64 `group:"Method" positive:"" placeholder:"0.05" help:"The accuracy that a shorter prompt may lose."`
+	MaxLoss  float64 `group:"Method" positive:"" placeholder:"0.05" help:"The accuracy that a shorter prompt may lose. Implies --goal shorter."`
 	Pool     string  `group:"Method" placeholder:"DATA" help:"A file or data set of shots to swap in."`
 	Limit    int     `group:"Problems" positive:"" placeholder:"450" help:"Problems in all: a third to choose on, and the rest to check on."`
 	selectionFlags
@@ -45,7 +45,7 @@ func (v *refineVerb) Run(c *call) error {
 	case v.Original && (!again || v.Players != ""):
 		return usage("--original needs a result of refine, and keeps its players")
 	case v.Original:
-		demo = earlier.Original
+		earlier.Original.Warnings, demo = demo.Warnings, earlier.Original
 	case again && earlier.Data.Name == problems.Name && earlier.Data.Skip == v.Skip:
 		c.screen.note(fmt.Sprintf("Warning: these problems have already served this demo. --skip %d takes fresh ones.", v.Skip+max(3*earlier.Data.Used, 3*earlier.HeldOut.Used/2+1)))
 	}

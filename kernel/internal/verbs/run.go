@@ -9,9 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"reflect"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -162,37 +160,6 @@ func checkCounts(flags []*kong.Flag) error {
 	for _, f := range flags {
 		if f.Tag.Has("positive") && f.Target.IsZero() {
 			return usage("--%s must be above 0", f.Name)
-		}
-	}
-	return nil
-}
-
-// checkOverwrite keeps an output from replacing one of the verb's inputs.
-func checkOverwrite(parsed *kong.Context) error {
-	var inputs, outputs []os.FileInfo
-	for _, path := range parsed.Path {
-		value := path.Positional
-		if path.Flag != nil {
-			value = path.Flag.Value
-		}
-		if value == nil {
-			continue
-		}
-		names, _ := value.Target.Interface().([]string)
-		if value.Target.Kind() == reflect.String {
-			names = append(strings.Split(value.Target.String(), ","), value.Target.String())
-		}
-		for _, name := range names {
-			if info, err := os.Stat(name); err == nil && (value.Name == "out" || value.Name == "report") {
-				outputs = append(outputs, info)
-			} else if err == nil {
-				inputs = append(inputs, info)
-			}
-		}
-	}
-	for _, output := range outputs {
-		if slices.ContainsFunc(inputs, func(input os.FileInfo) bool { return os.SameFile(input, output) }) {
-			return usage("%s is an input, so it cannot be the output too", output.Name())
 		}
 	}
 	return nil

@@ -20,6 +20,7 @@ func TestLoadersAgree(t *testing.T) {
 		{"a.yaml", "- question: Cost, in all?\n  answer: 1250\n- question: Half of 7?\n  answer: 3.5 kg"},
 		{"a.csv", "question,answer\n\"Cost, in all?\",\"1,250\"\n,\nHalf of 7?,3.5\n"},
 		{"a.csv", "My \"best\" problems\n\nQUESTION;Answer;\nCost, in all?;1.250,00;\nHalf of 7?;3,5;"},
+		{"a.csv", "question,answer,gold,output,label\n\"Cost, in all?\",1250,\"1,250\",7,2\nHalf of 7?,,\"3,5\",,1\n"},
 		{"a.txt", "notes\tq\ta\n\tCost, in all?\t1 250\nx\tHalf of 7?\t3.50"},
 	} {
 		if got, err := Parse(c[1], FormatOf(c[0], c[1])); err != nil || !reflect.DeepEqual(got, want) {
@@ -35,6 +36,8 @@ func TestPublishedShapes(t *testing.T) {
 			Question: "Debt?", Answer: "-1000", Solution: "So 5-1005=<<5-1005=-1000>>-1000\n\nDone\u2028.\n#### -1,000"},
 		`[{"Body":"Ann has 7 figs","Question":"And 2 less?","Equation":"( 7.0 - 2.0 )","Answer":5.0}]`: {
 			Question: "Ann has 7 figs. And 2 less?", Answer: "5", Solution: "7 - 2 = 5"},
+		`{"context":"Ann has 7 figs.","question":"And 2 less?","answer":5}`: {Question: "Ann has 7 figs. And 2 less?", Answer: "5"},
+		`{"passage":"7 figs.","question":"7 figs. And 2 less?","answer":5}`: {Question: "7 figs. And 2 less?", Answer: "5"},
 		`[{"iIndex":0,"lEquations":["X=((3.0+4.5)*2.0)"],"lSolutions":[15.0],"sQuestion":" Twice? "}]`: {
 			Question: "Twice?", Answer: "15", Solution: "(3 + 4.5) * 2 = 15"},
 		`{"question":"Pick","options":["A)A)59","B) 6"],"rationale":"So 6.\nAnswer: B","correct":"B"}`: {
@@ -72,6 +75,11 @@ func TestBadRowsNameTheLineAndCause(t *testing.T) {
 		{CSV, "question,answer\nq,#DIV/0!", "not one plain number"},
 		{CSV, "question,answer\nq,2½", "not one plain number"},
 		{CSV, "question,answer\nq,5k", "not one plain number"},
+		{CSV, "question,correct,target\nq,1,18", `line 2: "correct" gives the answer 1, and "target" gives 18`},
+		{CSV, "question,label,solution\nq,0,9 + 9 #### 18", `"label" gives the answer 0, and "solution" gives 18`},
+		{JSON, `{"question":"q","answer":17,"gold":18}`, `"answer" gives the answer 17, and "gold" gives 18`},
+		{CSV, ",question,answer,output\n0,q,,17", "line 2: no answer"},
+		{CSV, "question,answer,A,B\nq,,1,2", "line 2: no answer"},
 		{CSV, "x,y\nq,1", "no header"},
 		{YAML, "- question: [", "bad YAML"},
 	} {

@@ -24,7 +24,7 @@ type Problem struct {
 // Field names, folded, in order of preference.
 var (
 	questionNames = []string{"question", "problem", "squestion", "questiontext", "input", "prompt", "query", "q"}
-	answerNames   = []string{"finalanswer", "correct", "correctanswer", "answer", "gold", "groundtruth", "target", "lsolutions", "expected", "label", "output", "result", "a"}
+	contextNames  = []string{"body", "context", "passage"}
 	solutionNames = []string{"solution", "rationale", "reasoning", "explanation", "cot"}
 	choiceNames   = []string{"options", "choices", "answerchoices"}
 )
@@ -60,11 +60,14 @@ func (r Record) problem() (Problem, error) {
 		}
 	}
 	gold, err := answer.ParseGold(written, "", p.Choices)
+	if err != nil {
+		return p, err
+	}
 	p.Answer = gold.Text
 	if equation := r.Text("equation", "lequations"); p.Solution == "" && equation != "" {
 		p.Solution = tidyEquation(equation) + " = " + p.Answer
 	}
-	return p, err
+	return p, r.checkRivals(p, gold)
 }
 
 // parts reads a record without judging its answer, which it returns as written.
@@ -74,8 +77,8 @@ func (r Record) parts() (p Problem, written string, err error) {
 	} else if slices.Contains(summaryNames, fold(p.Question)) {
 		return p, "", fmt.Errorf("%q looks like a summary of the rows, not a question; delete it", p.Question)
 	}
-	if body := r.Text("body"); body != "" { // SVAMP
-		if !strings.ContainsAny(body[len(body)-1:], ".?!,") {
+	if body := r.Text(contextNames...); body != "" && !strings.Contains(p.Question, body) {
+		if !strings.ContainsAny(body[len(body)-1:], ".?!,:") {
 			body += "."
 		}
 		p.Question = body + " " + p.Question
@@ -84,7 +87,7 @@ func (r Record) parts() (p Problem, written string, err error) {
 	if r.Fields["annotatedformula"] != nil { // MathQA wraps its rationales in quotes
 		p.Solution = strings.Trim(p.Solution, `" `)
 	}
-	if written = cmp.Or(r.Text(answerNames...), p.Solution); written == "" {
+	if written = cmp.Or(r.Text(r.answerName()), p.Solution); written == "" {
 		return p, "", fmt.Errorf(`no answer: want an "answer" field with text or a number, among %s`, r.names())
 	}
 	if p.Solution == "" && isWorking(written) {

@@ -136,3 +136,15 @@ func TestACorrectionKeepsAResultThatLaterStepsUse(t *testing.T) {
 		}
 	}
 }
+
+func TestALabelKeepsNoLineEndOfADeletedStep(t *testing.T) {
+	d, err := Parse("Q. How many?\nA. She has 2. That is few.\nShe buys 3.\nThe answer is 5.", Steps)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for first, want := range map[bool]string{true: "A. She has 2. \nShe buys 3.", false: "A. She buys 3."} {
+		if got := d.Render(func(i int) bool { return i > 1 || i == 0 && first }); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q in it", got, want)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package prompt
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -20,21 +21,31 @@ func (d *Demo) Render(present func(player int) bool) string {
 func (d *Demo) render(part Span, present func(int) bool) string {
 	var out strings.Builder
 	out.Grow(part.End - part.Start)
-	at := part.Start
+	at, written := part.Start, 0
 	for i := firstEndingAfter(d.Players, part.Start); i < len(d.Players) && d.Players[i].Start < part.End; i++ {
 		if present(i) {
 			continue
 		}
 		p := d.Players[i]
-		out.WriteString(d.Text[at:max(at, p.Start)])
+		if at < p.Start {
+			out.WriteString(d.Text[at:p.Start])
+			written = p.Start
+		}
 		at = min(p.End, part.End)
-		at -= lineEndToKeep(out.String(), d.Text[max(p.Start, part.Start):at])
+		if n := lineEndToKeep(out.String(), d.Text[max(p.Start, part.Start):at]); n > 0 && !d.startsAnswer(written) { // a label such as "A." is no sentence
+			at -= n
+		}
 		if at < part.End && d.Text[at] == ' ' && strings.HasSuffix(out.String(), " ") {
 			at++
 		}
 	}
 	out.WriteString(d.Text[at:part.End])
 	return out.String()
+}
+
+func (d *Demo) startsAnswer(offset int) bool {
+	_, found := slices.BinarySearchFunc(d.Shots, offset, func(s Shot, offset int) int { return s.Answer.Start - offset })
+	return found
 }
 
 // lineEndToKeep is the length of a deleted step's line end, if a sentence stays before it on that line.

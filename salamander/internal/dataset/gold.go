@@ -1,0 +1,54 @@
+package dataset
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
+)
+
+// Names of the right answer, folded, in order of preference.
+var answerNames = []string{"finalanswer", "correct", "correctanswer", "answer", "gold", "groundtruth", "target", "lsolutions", "expected", "label", "output", "result", "a"}
+
+// isVague tells the names that may as well hold a flag, a class, a model's reply or an option.
+func isVague(name string) bool {
+	return slices.Contains([]string{"correct", "label", "output", "result", "a"}, name)
+}
+
+// answerName is the field that holds the right answer, or "". A vague one does not stand in for a plain one left blank.
+func (r Record) answerName() string {
+	blank := false
+	for _, name := range answerNames {
+		if value, ok := r.Fields[name]; scalar(value) == "" {
+			blank = blank || ok && !isVague(name)
+		} else if !blank || !isVague(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+var statesAnswer = regexp.MustCompile(`(?i)####|\\boxed|answer is`)
+
+// checkRivals refuses a record in which another field, with as good a name, gives another answer.
+func (r Record) checkRivals(p Problem, gold answer.Gold) error {
+	chosen := r.answerName()
+	for _, name := range slices.Concat(answerNames, solutionNames) {
+		text, isSolution := r.Text(name), slices.Contains(solutionNames, name)
+		switch {
+		case chosen == "" || name == chosen || text == "":
+			continue
+		case isSolution && (!isVague(chosen) || len(p.Choices) > 0 || !statesAnswer.MatchString(text)): // published working is often wrong
+			continue
+		case isVague(name) && (!isVague(chosen) || len(p.Choices) > 0):
+			continue
+		}
+		plain, _ := r.plainNumber(text)
+		if rival, err := answer.ParseGold(cmp.Or(plain, text), "", p.Choices); err == nil && !gold.Accepts(rival.Answer) {
+			return fmt.Errorf(`%q gives the answer %s, and %q gives %s; name the right one "answer", and remove or rename the other`, chosen, gold.Text, name, rival.Text)
+		}
+	}
+	return nil
+}
