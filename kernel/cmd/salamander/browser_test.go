@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -15,33 +14,12 @@ import (
 	"time"
 
 	"github.com/go-rod/rod"
-	"github.com/go-rod/rod/lib/launcher"
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
 var screenshots = flag.String("screenshots", "", "keep pictures of the pages in this folder")
-
-// newBrowser uses the Chromium on PATH. If there is none, root installs Debian's, and others get rod's download.
-func newBrowser(t *testing.T) *rod.Browser {
-	t.Helper()
-	path, found := launcher.LookPath()
-	if _, err := exec.LookPath("apt-get"); !found && err == nil && os.Geteuid() == 0 {
-		if output, err := exec.Command("sh", "-c", "apt-get update && apt-get install --yes --no-install-recommends chromium fonts-dejavu-core").CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, output)
-		}
-		path, _ = launcher.LookPath()
-	}
-	l := launcher.New().Bin(path).Leakless(false).NoSandbox(os.Geteuid() == 0).Set("disable-quic").Set("disable-component-update").
-		Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-	b := rod.New().ControlURL(must(l.Launch())).MustConnect()
-	t.Cleanup(func() {
-		b.Close()
-		l.Cleanup()
-	})
-	return b
-}
 
 type page struct {
 	*rod.Page
