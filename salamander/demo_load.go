@@ -3,7 +3,6 @@ package salamander
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -93,21 +92,25 @@ func storedDemo(text, players string) (*prompt.Demo, origin, error) {
 		return nil, origin{}, err
 	}
 	var d *Demo
+	var system string
 	switch r := r.(type) {
 	case *Demo:
 		d = r
 	case *Attribution:
-		d = r.Demo
+		d, system = r.Demo, r.Decoding.System
 	case *Evaluation:
-		d = r.Demo
+		d, system = r.Demo, r.Decoding.System
 	case *Convergence:
-		d = r.Demo
+		d, system = r.Demo, r.Decoding.System
 	case *Perturbation:
-		d = r.Attribution.Demo
+		d, system = r.Attribution.Demo, r.Decoding.System
 	case *Refinement:
 		d = r.Recommended
+		if r.Original.System != strings.TrimSpace(r.Decoding.System) { // else it was in the demo, where an edit may have removed it
+			system = r.Decoding.System
+		}
 	case *Choice:
-		d = r.Demo
+		d, system = r.Demo, r.Decoding.System
 	default:
 		return nil, origin{}, fmt.Errorf("a result of %s holds no demo", r.Head().Kind)
 	}
@@ -115,18 +118,7 @@ func storedDemo(text, players string) (*prompt.Demo, origin, error) {
 	if err == nil && withoutAuto(players) != "" {
 		err = p.ChoosePlayers(p.Marks(), players)
 	}
-	from := origin{name: d.Name}
-	var run Run
-	if _ = json.Unmarshal([]byte(text), &run); !isPlayed(r, run.Decoding.System) { // it has just been parsed
-		from.system = run.Decoding.System
-	}
-	return p, from, err
-}
-
-// isPlayed tells whether a refinement had the system prompt in its demo, where an edit may have removed it.
-func isPlayed(r Result, system string) bool {
-	refinement, ok := r.(*Refinement)
-	return ok && refinement.Original.System == strings.TrimSpace(system)
+	return p, origin{d.Name, system}, err
 }
 
 func (l Lab) demoFromRows(ctx context.Context, source, players string) (*prompt.Demo, []Warning, error) {

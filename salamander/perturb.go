@@ -205,7 +205,7 @@ func (p *Perturbation) summarise(rows []ProblemAnswers) {
 	p.DeletionGap = gapBetween(rows, low, high)
 
 	a, first, last := p.Attribution, p.Order[0], p.Order[len(p.Order)-1]
-	p.inherit(slices.DeleteFunc(slices.Clone(a.Warnings), func(w Warning) bool { return w.Code != "no-signal" }))
+	p.inheritCode(a.Warnings, "no-signal")
 	if !(stats.Mean(a.column(func(v ProblemValues) float64 { return v.Values[first] - v.Values[last] }), a.scale()).Low > 0) {
 		p.warn("unclear-order", "The highest expression's mean value is not clearly above the lowest's, so they may owe their places to chance. Raise --limit.")
 	}

@@ -172,7 +172,7 @@ func (ps Problems) sample(h *Header, choice selection, demos ...*Demo) ([]proble
 
 	h.inherit(ps.Warnings)
 	for _, d := range demos {
-		h.inherit(slices.DeleteFunc(slices.Clone(d.Warnings), func(w Warning) bool { return w.Code != otherSystem }))
+		h.inheritCode(d.Warnings, otherSystem)
 	}
 	window := all[skip:][:min(s.Limit, len(all)-skip)]
 	if shards > len(window) {

@@ -43,6 +43,14 @@ func (h *Header) inherit(warnings []Warning) {
 	}
 }
 
+func (h *Header) inheritCode(warnings []Warning, code string) {
+	for _, w := range warnings {
+		if w.Code == code {
+			h.warn(code, "%s", w.Message)
+		}
+	}
+}
+
 // A Float is NaN where it is undefined, which is null in JSON.
 type Float float64
 

@@ -17,24 +17,24 @@ func isVague(name string) bool {
 	return slices.Contains([]string{"correct", "label", "output", "result", "a"}, name)
 }
 
-// answerName is the field that holds the right answer, or "". A vague one does not stand in for a plain one left blank.
-func (r Record) answerName() string {
+// answerField returns the field that holds the right answer, if any. A vague one does not stand in for a plain one left blank.
+func (r Record) answerField() (name, written string) {
 	blank := false
 	for _, name := range answerNames {
 		if value, ok := r.Fields[name]; scalar(value) == "" {
 			blank = blank || ok && !isVague(name)
 		} else if !blank || !isVague(name) {
-			return name
+			return name, scalar(value)
 		}
 	}
-	return ""
+	return "", ""
 }
 
 var statesAnswer = regexp.MustCompile(`(?i)####|\\boxed|answer is`)
 
 // checkRivals refuses a record in which another field, with as good a name, gives another answer.
 func (r Record) checkRivals(p Problem, gold answer.Gold) error {
-	chosen := r.answerName()
+	chosen, _ := r.answerField()
 	for _, name := range slices.Concat(answerNames, solutionNames) {
 		text, isSolution := r.Text(name), slices.Contains(solutionNames, name)
 		switch {

@@ -21,7 +21,7 @@ var (
 // noteDecimalComma tells each record of the first answer such as "3,5", which casts doubt on a "1.250".
 func noteDecimalComma(records []Record) {
 	first := slices.IndexFunc(records, func(r Record) bool {
-		written := r.Text(r.answerName())
+		_, written := r.answerField()
 		return strings.Contains(written, ",") && commaDecimal.MatchString(written)
 	})
 	for i := 0; first >= 0 && i < len(records); i++ {

@@ -87,7 +87,8 @@ func (r Record) parts() (p Problem, written string, err error) {
 	if r.Fields["annotatedformula"] != nil { // MathQA wraps its rationales in quotes
 		p.Solution = strings.Trim(p.Solution, `" `)
 	}
-	if written = cmp.Or(r.Text(r.answerName()), p.Solution); written == "" {
+	_, written = r.answerField()
+	if written = cmp.Or(written, p.Solution); written == "" {
 		return p, "", fmt.Errorf(`no answer: want an "answer" field with text or a number, among %s`, r.names())
 	}
 	if p.Solution == "" && isWorking(written) {

@@ -91,7 +91,7 @@ func newRecord(line int, value any) (Record, error) {
 // Text returns the first of the named fields that is not blank.
 func (r Record) Text(names ...string) string {
 	for _, name := range names {
-		if s := scalar(r.Fields[name]); s != "" && name != "" { // a table may have a column with no name
+		if s := scalar(r.Fields[name]); s != "" {
 			return s
 		}
 	}
