@@ -45,7 +45,9 @@ func (v *refineVerb) Run(c *call) error {
 	case v.Original && (!again || v.Players != ""):
 		return usage("--original needs a result of refine, and keeps its players")
 	case v.Original:
-		earlier.Original.Warnings, demo = demo.Warnings, earlier.Original
+		lost := slices.DeleteFunc(demo.Warnings, func(w salamander.Warning) bool { return w.Code != "other-system" })
+		demo = earlier.Original
+		demo.Warnings = append(demo.Warnings, lost...)
 	case again && earlier.Data.Name == problems.Name && earlier.Data.Skip == v.Skip:
 		c.screen.note(fmt.Sprintf("Warning: these problems have already served this demo. --skip %d takes fresh ones.", v.Skip+max(3*earlier.Data.Used, 3*earlier.HeldOut.Used/2+1)))
 	}
