@@ -24,13 +24,15 @@ func FuzzDemo(f *testing.F) {
 		}
 		var all []int
 		ink := func(s string) int { return len(s) - strings.Count(s, " ") - strings.Count(s, "\n") }
-		size := 0
+		size, inked := 0, 0
 		for i, e := range d.Expressions {
-			all, size = append(all, i), size+ink(e.Text)
+			all, size, inked = append(all, i), size+len(e.Text), inked+ink(e.Text)
 		}
 		whole, err := d.Render(all)
 		bare, _ := d.Render(nil)
-		if err != nil || whole != d.Text || ink(bare)+size != ink(d.Text) {
+		// Each absent player may take one space along, and a step may leave its line end.
+		kept := strings.Count(bare, "\n")
+		if lost := len(d.Text) - len(bare) - size; err != nil || whole != d.Text || ink(bare)+inked != ink(d.Text) || lost > len(all) || lost < -kept {
 			t.Fatalf("%v: %q, and without its players %q", err, whole, bare)
 		}
 		for _, format := range []string{"text", "chat", "dspy"} {
