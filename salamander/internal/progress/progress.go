@@ -27,6 +27,9 @@ func (r Report) With(round Report, firstPaid *time.Time) Report {
 	r.Done += round.Done
 	r.Cached += round.Cached
 	r.Cost = round.Cost
+	// An earlier forecast may have been withdrawn.
+	r.Left = 0
+	r.CostLeft = 0
 
 	paid := r.Done - r.Cached
 	if paid > 0 && firstPaid.IsZero() {
