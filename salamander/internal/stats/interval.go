@@ -3,6 +3,7 @@ package stats
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -35,6 +36,9 @@ func studentHalfWidth(variance, freedom float64) float64 {
 // That interval is too narrow when few observations differ from 0, since rare large ones may not
 // have been seen yet. Then two pseudo-observations, ±scale from the mean, are added to the variance.
 // The scale is the size that such an observation could have.
+//
+// When nearly all observations are alike and not 0, it is the rare 0 that may have been missed.
+// Then the pseudo-observations are as far from the mean as 0 is from the median.
 func Mean(x []float64, scale float64) Estimate { return Means([][]float64{x}, scale)[0] }
 
 // Means is [Mean] for each of several quantities of one kind, observed on the same units.
@@ -62,18 +66,24 @@ func meanWith(x []float64, variance, scale float64) Estimate {
 		return Estimate{Value: x[0], Low: math.NaN(), High: math.NaN(), Widened: true}
 	}
 	n := float64(len(x))
-	sparse := hasFewSignals(x)
+	sparse := hasFewAwayFrom(0, x)
 	if sparse {
 		variance += 2 * scale * scale / (n - 1)
+	} else if usual := median(x); hasFewAwayFrom(usual, x) {
+		variance += 2 * usual * usual / (n - 1)
 	}
 	mean := stat.Mean(x, nil)
 	half := studentHalfWidth(variance/n, n-1)
 	return Estimate{Value: mean, Low: mean - half, High: mean + half, Widened: sparse}
 }
 
-// hasFewSignals reports whether x is too short, or too often near 0, for a plain t interval.
-// A signal is an observation above a tenth of the largest. docs/performance.md has the coverage that results.
-func hasFewSignals(x []float64) bool {
+func median(x []float64) float64 {
+	return stat.Quantile(0.5, stat.Empirical, slices.Sorted(slices.Values(x)), nil)
+}
+
+// hasFewAwayFrom reports whether x is too short, or too often near the centre, for a plain t interval. A signal is
+// an observation further from it than a tenth of the largest. docs/performance.md has the coverage that results.
+func hasFewAwayFrom(centre float64, x []float64) bool {
 	const (
 		enoughObservations = 6
 		enoughSignals      = 20
@@ -81,7 +91,7 @@ func hasFewSignals(x []float64) bool {
 	largest := floats.Norm(x, math.Inf(1))
 	signals := 0
 	for _, v := range x {
-		if math.Abs(v) > largest/10 {
+		if math.Abs(v-centre) > largest/10 {
 			signals++
 		}
 	}

@@ -23,10 +23,12 @@ func TestKnownIntervals(t *testing.T) {
 	if Mean(oneToEight, 8).Widened {
 		t.Error("eight signals of eight were too few")
 	}
-	// The constant borrows 3/10 of the average variance, 3.
-	means := Means([][]float64{oneToEight, {1, 1, 1, 1, 1, 1, 1, 1}}, 8)
+	// The constant borrows 3/10 of the average variance, 3. Two pseudo-observations at ±1 add 2/7.
+	constant := []float64{1, 1, 1, 1, 1, 1, 1, 1}
+	means := Means([][]float64{oneToEight, constant}, 8)
 	checkEnds(t, "the varied of two means", means[0], 2.4522, 6.5478)
-	checkEnds(t, "the constant of two means", means[1], 0.2069, 1.7931)
+	checkEnds(t, "the constant of two means", means[1], 0.0896, 1.9104)
+	checkEnds(t, "a constant alone", Mean(constant, 8), 0.5531, 1.4469)
 	checkEnds(t, "proportion", Proportion(8, 10), 0.4902, 0.9433)
 	// Two pseudo-observations at ±3 give the variance 18/7.
 	checkEnds(t, "widened", Mean(make([]float64, 8), 3), -1.3406, 1.3406)
@@ -71,6 +73,8 @@ func TestMeanCoverage(t *testing.T) {
 		{"normal", 0.1, 0.98, func() float64 { return 0.1 + 0.2*random.NormFloat64() }},
 		{"15% respond", 0.15 * 0.3, 1, func() float64 { return math.Floor(random.Float64()+0.15) * (0.8*random.Float64() - 0.1) }},
 		{"5% flip", 0.05, 1, func() float64 { return math.Floor(random.Float64() + 0.05) }},
+		{"95% flip", 0.95, 1, func() float64 { return math.Floor(random.Float64() + 0.95) }},
+		{"90% flip", 0.9, 1, func() float64 { return math.Floor(random.Float64() + 0.9) }},
 	} {
 		for _, n := range []int{8, 20, 50, 200} {
 			const runs = 4000
