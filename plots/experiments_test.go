@@ -144,7 +144,7 @@ func TestTheNextRunIsTheOneThatWouldDecide(t *testing.T) {
 	r.Needed = &salamander.Needed{Effect: 0.05, HeldOut: 191}
 	shown(r, "About 200 held-out problems", "about 390 more evaluations", "--held-out 200")
 	r.Needed.HeldOut = 900
-	shown(r, "About 900 held-out problems", "at most 248 others, which may not decide it", "--held-out 248")
+	shown(r, "About 900 held-out problems", "only 248 in all, which may not decide it", "--held-out 248")
 	r.Needed = &salamander.Needed{Effect: 0.05, Decided: true}
 	shown(r, "This run is large enough", "needs no larger run")
 	r.Demos[0].PooledCoSP0 = r.Demos[1].PooledCoSP0
@@ -159,5 +159,5 @@ func TestTheNextRunIsTheOneThatWouldDecide(t *testing.T) {
 	c.Cells[0].Needed = &salamander.Needed{Effect: 0.38, Demos: 30, FewestDemos: 20}
 	shown(c, "About 30 demos", "the paper's overall +0.38", "--size 30")
 	c.Cells[0].Needed = &salamander.Needed{Effect: 0.38, FewestDemos: 53, Unknown: "it is noisy"}
-	shown(c, "cannot be told from this run, since it is noisy", "it takes 53 demos", "--held-out 50")
+	shown(c, "how large a run it would take, since it is noisy", "would 53 demos be enough", "--held-out 50")
 }

@@ -78,3 +78,11 @@ func TestAnExcerptExplainsItsOwnTerms(t *testing.T) {
 	metrics := must(plots.Only(attribution(t, demoOf(2), 2), "metrics"))
 	wantText(t, metrics, []string{"CoSP counts", "SSV is", "NoE is", "The whiteboard is"}, "How sure")
 }
+
+func TestATraceThatWasCutShortGivesItsCommand(t *testing.T) {
+	r := &salamander.Trace{Within: 0.4, Traces: []salamander.Solution{{Problem: "3", Answer: "72", Gold: "36"}}}
+	r.Status = salamander.Capped
+	r.Data = salamander.Sample{Name: "starter", Limit: 4, Used: 4}
+	r.Endpoint.URL = "local"
+	wantText(t, r, []string{"Finish the search", "salamander trace --within=0.4", "--limit=4"})
+}

@@ -76,7 +76,7 @@ func TestATieIsNoWin(t *testing.T) {
 	}
 	o := &salamander.ExperimentOptions{Limit: 8, HeldOut: 80}
 	r := must(lab.Rank(t.Context(), demos, problems, o))
-	const want = "in 2 of 2 ordered pairs, leaving out 1 tied pair. Their intervals put 2 for the paper"
+	const want = "in 2 of 2 ordered pairs, leaving out 1 tied pair. It is clearly ahead in 2, and clearly behind in 0."
 	if tie := r.Pairs[0]; tie.Verdict != salamander.Tied || !(tie.Low > 0 || tie.High < 0) || !strings.Contains(r.Finding(), want) {
 		t.Errorf("%+v: %s", r.Pairs, r.Finding())
 	}

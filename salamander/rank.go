@@ -169,6 +169,7 @@ func (r *Ranking) Finding() string {
 		return "There is no ranking."
 	}
 	f := finding.Ranking{Problems: r.HeldOut.Used}
+	f.Noisy = len(r.Halves) > 0 && !r.Halves[0].Clear
 	for _, p := range r.Pairs {
 		if r.IsTied(p) {
 			f.Tied++

@@ -62,7 +62,7 @@ func (l Lab) Trace(ctx context.Context, demo *Demo, problems Problems, options *
 	t := traceOf(rules, found)
 	t.Demo = demo
 	data.Used = found.Solved
-	t.Header, t.Run = s.record(data, words.Count(t.Evaluations, "rollout"), err)
+	t.Header, t.Run = s.record(data, words.Count(t.Evaluations, "continuation"), err)
 	return t, err
 }
 

@@ -29,8 +29,8 @@ func (s standing) summary() view.Summary {
 	}
 	add("Keep", salamander.Helps, "")
 	add("Change or remove", salamander.Hurts, "")
-	add("Negligible", salamander.Negligible, fmt.Sprintf("Each is worth under %s either way. "+
-		"Small values add up, so check a prompt that drops several.", s.size(s.within)))
+	add("Negligible", salamander.Negligible, fmt.Sprintf("Each is worth under %s either way, the margin that was asked for. "+
+		"Smaller effects are not ruled out, and they add up, so test a prompt that drops any.", s.size(s.within)))
 	add("Still open", salamander.Open, "Not shown to help, to hurt or to be useless, so no reason for an edit yet.")
 	return summary
 }
@@ -129,5 +129,6 @@ func (s standing) certainty() string {
 	if s.inPoints() && s.reward == "confidence" {
 		unit += ", weighted by the model's confidence"
 	}
-	return text + " Figures are Shapley values with their ranges, in " + unit + "."
+	return text + " Figures are Shapley values with their ranges, in " + unit + ". " +
+		"They are averages, so one edit can gain or lose more."
 }

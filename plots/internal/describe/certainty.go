@@ -54,7 +54,7 @@ func halvesLines(halves []salamander.Agreement, noun string) []view.Line {
 func valuesMayBeNoise(halves []salamander.Agreement) bool { return len(halves) > 0 && !halves[0].Clear }
 
 func cannotTell(n *salamander.Needed) string {
-	return "The size cannot be told from this run, since " + n.Unknown + "."
+	return "This run cannot tell how large a run it would take, since " + n.Unknown + "."
 }
 
 // gapLines say what decides a difference in accuracy, which is named by subject. An older result has none.
@@ -63,7 +63,7 @@ func gapLines(n *salamander.Needed, subject string) []view.Line {
 		return nil
 	}
 	effect := fmt.Sprintf("%.0f points", 100*n.Effect)
-	text := fmt.Sprintf("About %d held-out problems would tell whether %s is %s or nothing, about four times in five.",
+	text := fmt.Sprintf("About %d held-out problems give an 80%% chance of telling whether %s is %s or 0.",
 		roundUp(n.HeldOut), subject, effect)
 	if n.Decided {
 		text = fmt.Sprintf("This run is large enough: %s is clearly above 0, or clearly under %s.", subject, effect)
@@ -99,7 +99,7 @@ func heldOutStep(n *salamander.Needed, have, available int) (heldOut int, purpos
 	case 10*have >= 9*available: // the rest may be repeated questions
 		return 0, "The data has no more problems to give, so run this again with a larger --data."
 	}
-	return available, fmt.Sprintf("The data has at most %d others, which may not decide it. Measure them all", available)
+	return available, fmt.Sprintf("The data can hold out only %d in all, which may not decide it. Measure them", available)
 }
 
 // nextRun prices a command. If this run took everything from earlier ones, the price is at their rate.

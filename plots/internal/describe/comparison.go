@@ -63,9 +63,9 @@ func comparisonScope(a, b salamander.ComparedSide) string {
 func differenceLines(places int, settings []difference) []view.Line {
 	prompts := view.Line{Label: "The prompts", Text: "have the same text."}
 	if places > 0 {
-		prompts.Text = "differ in " + counted(places, "place") + ", marked below."
+		prompts.Text = "differ in " + counted(places, "place") + ", marked and numbered below."
 	}
-	others := view.Line{Label: "Other differences", Text: "none."}
+	others := view.Line{Label: "Differences in model, data or settings", Text: "none."}
 	if len(settings) > 0 {
 		var phrases []string
 		for _, s := range settings {
@@ -94,7 +94,7 @@ func afterComparison(c *salamander.Comparison) *view.Next {
 			"which takes three requests a problem, and compare those."}
 	case gap.Low > 0 || gap.High < 0:
 		return &view.Next{Text: "For accuracy, use “" + side(gap.Interval, c.Names[1], c.Names[0], "") +
-			"”. Nothing more needs to be run."}
+			"”. If these problems helped to choose it, test both on others first."}
 	case math.IsNaN(float64(gap.Low)):
 		return &view.Next{Text: "One problem gives no interval. Run both with a higher --limit."}
 	}

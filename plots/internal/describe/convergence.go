@@ -28,12 +28,12 @@ func convergenceSummary(c *salamander.Convergence) view.Summary {
 	s := view.Summary{Scope: scope(c.Run, problemsOf(c.Data))}
 	s.Lines = []view.Line{{Label: claimLabel, Text: "It claims that its Algorithm 1, which tries a sample of the " +
 		"coalitions that grows with m, comes close to the values that trying them all gives. " +
-		"Paired is SalaMAnder's own way to sample."}}
+		"The paired estimator is this tool's cheaper way to sample."}}
 	s.Lines = append(s.Lines, halvesLines(c.Halves, c.Demo.Noun())...)
 	s.Lines = append(s.Lines, view.Line{Label: neededLabel,
 		Text: "No larger run is needed: every coalition was tried, so the errors on these problems are known."})
-	s.Certainty = fmt.Sprintf("Each error is over %d draws of the sample. A longer demo needs a larger one.",
-		c.Repeats)
+	s.Certainty = fmt.Sprintf("Each error is an average of %d draws of the sample, and the chart has its 95%% interval. "+
+		"A longer demo needs more evaluations for the same error.", c.Repeats)
 	return s
 }
 
@@ -55,9 +55,10 @@ func convergenceNext(c *salamander.Convergence) *view.Next {
 			next.setting("players", c.Demo.Players)
 		}
 		line := next.line(withoutDefaults(c.Run))
-		return &view.Next{Command: line, Text: fmt.Sprintf("A budget of %d brings the mean values within a tenth of the "+
-			"typical size. On these problems that costs nothing more, and each further one about %.0f evaluations%s:",
-			s.Budget, s.Evaluations, savedAs(line))}
+		return &view.Next{Command: line, Text: fmt.Sprintf("Errors shrink in the mean over problems. A budget of %d "+
+			"leaves %.3f there, under a tenth of the typical size, so use it on more problems. "+
+			"These cost nothing more, and each further one about %.0f evaluations%s:",
+			s.Budget, s.MeanError, s.Evaluations, savedAs(line))}
 	}
 	return nil
 }

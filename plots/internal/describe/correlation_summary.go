@@ -99,7 +99,7 @@ func demosNeededWords(c *salamander.Correlation, cell salamander.GridCell) strin
 		return fmt.Sprintf("About %d demos, measured like these, would tell %s from 0, about four times in five.",
 			roundUp(n.Demos), claim)
 	case n.FewestDemos > 0:
-		return fmt.Sprintf("%s Even with exact accuracies, it takes %d demos to tell %s from 0.",
+		return fmt.Sprintf("%s Only if accuracies were exact would %d demos be enough to tell %s from 0.",
 			cannotTell(n), n.FewestDemos, claim)
 	}
 	return cannotTell(n)
@@ -201,7 +201,8 @@ func correlationNext(c *salamander.Correlation) *view.Next {
 		have = 0
 	}
 	if heldOut < available {
-		purpose = "Measure accuracy on more problems, so that real differences between demos stand out from noise"
+		purpose = "First measure accuracy on more problems, to see whether the demos differ at all. " +
+			"Only then is a higher --limit worth its cost"
 	}
 	return nextRun(purpose, own.Demos*(heldOut-have), c.Run, own.Recorded, correlateCommand(&next))
 }

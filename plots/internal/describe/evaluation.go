@@ -50,7 +50,8 @@ func evaluationFinding(e *salamander.Evaluation) string {
 func evaluationSummary(e *salamander.Evaluation) view.Summary {
 	removal := func(label string, c salamander.Condition) view.Line {
 		verdict := side(c.DifferenceInterval, "better", "worse", "not clearly different")
-		return view.Line{Label: label, Text: verdict + ", by " + points(c.Difference, c.DifferenceInterval) + "."}
+		return view.Line{Label: label, Text: fmt.Sprintf("%s. It is %.0f%% right, a change of %s.",
+			verdict, 100*c.Accuracy, points(c.Difference, c.DifferenceInterval))}
 	}
 	whole := e.Conditions[0]
 	return view.Summary{

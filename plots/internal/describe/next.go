@@ -79,7 +79,7 @@ func (s standing) editing() *view.Next {
 	c.add("--plan")
 	// Two prompts, on two thirds of the 450 problems that refine takes if there are so many.
 	check := 2 * (min(450, run.Data.Total-run.Data.Skip) * 2 / 3)
-	text += " The test alone takes " + costOf(check, s.run) + ". With --plan, this only prints the whole cost:"
+	text += " The test alone takes " + costOf(check, s.run) + ". This prints the whole cost; leave out --plan to run it:"
 	return &view.Next{Text: text, Command: c.line(run)}
 }
 

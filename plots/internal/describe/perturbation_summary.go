@@ -19,15 +19,16 @@ func perturbationSummary(p *salamander.Perturbation) view.Summary {
 	s := view.Summary{Scope: scope(p.Run, measuredOn(p.Design, p.Data, p.HeldOut)), Certainty: intervalsNote}
 	s.Lines = []view.Line{
 		{Label: claimLabel, Text: "It claims that a demo's calculation with the highest Shapley value matters most: " +
-			"removing or spoiling it costs more accuracy than doing so to the lowest."},
+			"altering it costs more accuracy than altering the lowest. Each of the two is removed, replaced by dots, " +
+			"given a wrong result, and swapped for an unrelated sum."},
 		{Label: "Altered", Quotes: []view.Quote{highest, lowest}},
 	}
 	if len(p.Deletions) > 0 {
 		s.Lines = append(s.Lines, view.Line{Label: "Deleted", Text: fmt.Sprintf(
-			"The extra cost of deleting the best few, and not the worst few, is %v.", p.DeletionGap)})
+			"The same gap, when the highest few or the lowest few are deleted together, is %v.", p.DeletionGap)})
 	}
 	s.Lines = append(s.Lines, halvesLines(p.Halves, p.Attribution.Demo.Noun())...)
-	s.Lines = append(s.Lines, gapLines(p.Needed, "the extra cost")...)
+	s.Lines = append(s.Lines, gapLines(p.Needed, "the gap")...)
 	if isOrderInDoubt(p) {
 		s.Certainty += " The highest and the lowest may owe their places to chance, and then no gap is to be expected."
 	}

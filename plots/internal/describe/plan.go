@@ -94,8 +94,8 @@ func partFact(part salamander.PlanPart) string {
 	if part.Shots > 0 {
 		name = shotsLabel(part.Shots) + " " + name
 	}
-	return fmt.Sprintf("%s: %d, with %d problems to work on and %d for accuracy",
-		name, part.Demos, part.Problems, part.HeldOut)
+	return fmt.Sprintf("%d on %s, with %d problems to work on and %d for accuracy",
+		part.Demos, name, part.Problems, part.HeldOut)
 }
 
 func plannedTokens(p *salamander.Plan) string {

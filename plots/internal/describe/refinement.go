@@ -53,7 +53,7 @@ func refinement(r *salamander.Refinement) view.Document {
 func refinementSummary(r *salamander.Refinement) view.Summary {
 	accuracy := fmt.Sprintf("%.1f%% before and %.1f%% after, a change of %s.",
 		100*r.Before.Accuracy, 100*r.After.Accuracy, points(r.Gain.Value, r.Gain.Interval))
-	length := fmt.Sprintf("%.0f tokens before and %.0f after, with a problem.",
+	length := fmt.Sprintf("%.0f tokens before and %.0f after, counting the question.",
 		r.Before.PromptTokens, r.After.PromptTokens)
 	return view.Summary{
 		Scope:     scope(r.Run, splitProblems(r.Data, r.HeldOut)),
@@ -84,8 +84,11 @@ func editsLine(r *salamander.Refinement) view.Line {
 		}
 		line.Quotes = append(line.Quotes, q)
 	}
+	if len(r.Edits) > 0 {
+		line.Text = "Edits have their own numbers."
+	}
 	if more := len(r.Edits) - mostQuoted; more > 0 {
-		line.Text = fmt.Sprintf("The prompt below shows %d more.", more)
+		line.Text += fmt.Sprintf(" The prompt below shows %d more.", more)
 	}
 	return line
 }

@@ -34,6 +34,7 @@ var glossary = []entry{
 	term("The whiteboard", "whiteboards?", "is the prompt with all the studied parts left out."),
 	term("A coalition", "coalitions?", "is the set of parts that one trial keeps in the prompt."),
 	term("Held-out", "held-out", "problems played no part in any choice, so they are a fair test."),
+	term("Planted", `planted:\w+`, "data is model-written to have a known answer, as a check of the tool."),
 	term("A continuation", "continuations?", "is the model's own ending, sampled afresh, to the start of a solution."),
 	term("An evaluation", "evaluations", "is one prompt tried on one problem, usually in one request."),
 }

@@ -12,7 +12,7 @@ func trace(t *salamander.Trace) view.Document {
 	d := view.Document{Command: traceCommand(t, resultFile, t.Problem).line(traceRun(t, t.Problem))}
 	d.Provenance = provenance(t.Run)
 	d.Finding = t.Finding()
-	d.Summary.Certainty = fmt.Sprintf("The chance that any step or stretch is wrongly named is at most 5%%. "+
+	d.Summary.Certainty = fmt.Sprintf("The chance that any step, or run of steps, is wrongly named is at most 5%%. "+
 		"It looked for changes of %.0f points or more, and can miss one, so a step that is not named may still matter.",
 		100*t.Within)
 	if t.Traces != nil {
@@ -26,7 +26,10 @@ func trace(t *salamander.Trace) view.Document {
 	d.Summary.Scope = scope(t.Run, fmt.Sprintf("problem %s of %s, continuing %s", t.Problem, t.Data.Name, whose))
 	d.Charts = []view.Chart{traceText(t.Solution), traceCurve(t.Solution)}
 	d.Tables = []*view.Table{movesTable(t.Solution), stepsTable(t.Solution), continuationsTable(t.Solution), traceTable(t)}
-	d.Next = &view.Next{Text: afterTrace(t)}
+	d.Next = mendRun(t, d.Command)
+	if d.Next == nil {
+		d.Next = &view.Next{Text: afterTrace(t)}
+	}
 	return d
 }
 

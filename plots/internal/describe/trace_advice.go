@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
@@ -11,9 +12,6 @@ const traceMore = "To see where the model goes wrong on other problems, run trac
 
 // afterTrace says what to do about one solution.
 func afterTrace(t *salamander.Trace) string {
-	if advice := mendRun(t); advice != "" {
-		return advice
-	}
 	if w := t.WentWrong; w != nil {
 		return afterFall(t.Steps[w.First-1 : w.Last])
 	}
@@ -36,20 +34,22 @@ func afterTrace(t *salamander.Trace) string {
 		"That takes about four times the continuations, and --plan gives the cost.", t.Within/2)
 }
 
-// mendRun is empty unless the run itself fell short.
-func mendRun(t *salamander.Trace) string {
+// mendRun is nil unless the run itself fell short. The command repeats it.
+func mendRun(t *salamander.Trace, command string) *view.Next {
 	warned := func(code string) bool {
 		return slices.ContainsFunc(t.Warnings, func(w salamander.Warning) bool { return w.Code == code })
 	}
 	switch {
 	case t.Status == salamander.Partial && t.Traces == nil:
-		return "Mend what the warning names, and run the same command again. Its stored replies cost nothing."
+		return &view.Next{Text: "Mend what the warning names, and run the same command again. " +
+			"Its stored replies cost nothing."}
 	case isUnfinished(t.Run) && t.Status != salamander.Partial:
-		return "Run the same command again to finish the search. Its stored replies cost nothing."
+		return &view.Next{Command: command, Text: "Finish the search. Its stored replies cost nothing, " +
+			"and this has no cap unless you add one:"}
 	case warned("few-rollouts") && t.Traces == nil && len(t.Moves()) == 0:
-		return "Raise --rollouts, or leave it out."
+		return &view.Next{Text: "Raise --rollouts, or leave it out."}
 	}
-	return ""
+	return nil
 }
 
 func afterFall(steps []salamander.Step) string {

@@ -14,7 +14,7 @@ func withMistakes(d view.Document, t *salamander.Trace) view.Document {
 	d.Summary.Scope = scope(t.Run, problemsOf(t.Data))
 	list := &view.Table{
 		Name:   "traces",
-		Title:  "The wrong solutions. Before and after count the right continuations on each side of the place.",
+		Title:  "The wrong solutions. Before and after give the right continuations, out of those tried, around the step.",
 		Header: []string{"problem", "answer", "gold", "went wrong", "before", "after", "false arithmetic", "step"},
 	}
 	steps := &view.Table{Name: "steps", Hidden: true}
@@ -37,9 +37,9 @@ func withMistakes(d view.Document, t *salamander.Trace) view.Document {
 		}
 	}
 	d.Tables = []*view.Table{list, steps, traceTable(t)}
-	switch {
-	case mendRun(t) != "":
-		d.Next = &view.Next{Text: mendRun(t)}
+	switch mend := mendRun(t, d.Command); {
+	case mend != nil:
+		d.Next = mend
 	case example != "":
 		d.Next = &view.Next{
 			Text: "False arithmetic is a slip. A step without it may be a misreading, which a shot can mend. " +
@@ -57,7 +57,7 @@ func mistakeCells(s salamander.Solution) []any {
 	if len(s.Steps) == 0 {
 		return []any{"no steps", "", "", "", ""}
 	}
-	where, text := "not shown", ""
+	where, text := "not located", ""
 	first, last := 1, len(s.Steps)
 	if w := s.WentWrong; w != nil {
 		first, last = w.First, w.Last

@@ -59,9 +59,11 @@ func (s Section) Statements() []Line {
 	if certainty == "" {
 		return lines
 	}
-	if len(s.Warnings) == 1 {
+	switch {
+	case len(s.Warnings) == 1 && s.Warnings[0].Label == "fallback-model": // it casts no doubt on the figures
+	case len(s.Warnings) == 1:
 		certainty += " Mind the warning below."
-	} else if len(s.Warnings) > 1 {
+	case len(s.Warnings) > 1:
 		certainty += " Mind the warnings below."
 	}
 	return append(lines, Line{Label: "How sure", Text: certainty})

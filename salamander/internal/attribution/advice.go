@@ -19,7 +19,7 @@ func (s *Summary) WarnOfSignal(r *Rules, warn warning.Func) {
 		warn("few-signals", "One problem gives no interval. Raise --limit.")
 	case len(widened) > 0:
 		warn("few-signals", "Few problems responded to %s, so the intervals there were widened. "+
-			"Raise --limit, or try --reward likelihood if doctor lists it.",
+			"Raise --limit, or try --reward likelihood if `salamander doctor` says that the server can score text.",
 			words.Numbered(prompt.Noun(r.Demo.Kind), widened))
 	}
 	if r.Estimator.Name != estimator.Exact {

@@ -52,6 +52,7 @@ type Ranking struct {
 	Problems int
 	Gaps     []stats.Estimate // each is a demo's accuracy less that of one with a lower CoSP
 	Tied     int              // pairs with the same CoSP
+	Noisy    bool             // the values did not clearly agree between halves of the problems
 }
 
 func (r Ranking) String() string {
@@ -61,23 +62,30 @@ func (r Ranking) String() string {
 	inOrder := count(r.Gaps, func(gap stats.Estimate) bool { return gap.Value > 0 })
 	agree := count(r.Gaps, stats.Estimate.Above)
 	disagree := count(r.Gaps, stats.Estimate.Below)
-	reading := "undecided at this size"
-	switch {
-	case disagree > 0:
-		reading = "the paper's claim did not hold here"
-	case agree == len(r.Gaps):
-		reading = "accuracy follows CoSP, as the paper claims"
-	case agree > 0:
-		reading = "the paper's claim holds where it is decided"
-	}
 	ties := ""
 	if r.Tied > 0 {
 		ties = fmt.Sprintf(", leaving out %s", words.Count(r.Tied, "tied pair"))
 	}
-	return fmt.Sprintf("On %s, the demo with the higher CoSP is the more accurate in %d of %s%s. "+
-		"Their intervals put %d for the paper, %d against and %d undecided: %s.",
-		problems(r.Problems), inOrder, words.Count(len(r.Gaps), "ordered pair"), ties,
-		agree, disagree, len(r.Gaps)-agree-disagree, reading)
+	return fmt.Sprintf("%s. On %s, the demo with the higher CoSP is the more accurate in %d of %s%s. "+
+		"It is clearly ahead in %d, and clearly behind in %d.",
+		r.answer(agree, disagree), problems(r.Problems), inOrder, words.Count(len(r.Gaps), "ordered pair"), ties,
+		agree, disagree)
+}
+
+func (r Ranking) answer(agree, disagree int) string {
+	answer := "Accuracy leans towards the order of CoSP"
+	switch {
+	case disagree > 0:
+		return "Accuracy does not always follow CoSP, so the paper's claim did not hold here"
+	case agree == 0:
+		return "Whether accuracy follows CoSP is undecided at this size"
+	case agree == len(r.Gaps):
+		answer = "Accuracy follows CoSP, as the paper claims"
+	}
+	if r.Noisy {
+		answer += ", but that is weak evidence, since the scores may be noise or only reflect the demos' lengths"
+	}
+	return answer
 }
 
 // A Perturbation is the paper's §4.4.
@@ -94,7 +102,8 @@ func (p Perturbation) String() string {
 		"Here "+more+", as the paper claims",
 		"Altering the highest-valued expression costs less accuracy than altering the lowest, against the paper's claim",
 		"Whether "+more+" is undecided at this size")
-	return fmt.Sprintf("%s. On %s, the extra cost is %s. Of the %d alterations, %d clearly lowered accuracy.",
+	return fmt.Sprintf("%s. On %s, the gap is %s, where the paper expects one above 0. "+
+		"Of the %d alterations, %d clearly lowered accuracy.",
 		answer, problems(p.Problems), Points(p.AlterationGap), len(p.Changes), count(p.Changes, stats.Estimate.Below))
 }
 

@@ -44,11 +44,9 @@ func (c Convergence) String() string {
 			ours = step
 		}
 	}
-	return fmt.Sprintf("On %s, the exact Shapley values have a typical size of %.3f. The paper's "+
-		"Algorithm 1 with m = 1 misses them by %.3f, at %.0f evaluations a problem, and paired by %.3f at %.0f. "+
-		"With all %d, they miss by %.3f and %.3f.",
-		problems(c.Problems), c.Size, theirs.Error, theirs.Evaluations, ours.Error, ours.Evaluations,
-		1<<c.Players, c.Salama[len(c.Salama)-1].Error, c.Paired[len(c.Paired)-1].Error)
+	return fmt.Sprintf("On %s, the exact Shapley values have a typical size of %.3f, and take %d evaluations a problem. "+
+		"With %.0f, the paper's Algorithm 1 misses a value by about %.3f. With %.0f, the paired estimator misses it by %.3f.",
+		problems(c.Problems), c.Size, 1<<c.Players, theirs.Evaluations, theirs.Error, ours.Evaluations, ours.Error)
 }
 
 // A Comparison is two results side by side.

@@ -147,11 +147,18 @@ func (m Mistakes) String() string {
 	if len(located) == 0 {
 		text += " In none of those is a step shown to have lost the answer."
 	} else {
-		text += fmt.Sprintf(" In %d of those, the trace shows where: %d at false arithmetic, and %d where none was found.",
-			len(located), slips, len(located)-slips)
+		text += fmt.Sprintf(" The trace shows where in %d of those, and finds false arithmetic there in %s.",
+			len(located), noneOr(slips))
 	}
 	if slices.ContainsFunc(m.Solutions, func(s Solution) bool { return s.Unfinished }) {
 		text += " The search was cut short, so it may find more."
 	}
 	return text
+}
+
+func noneOr(n int) string {
+	if n == 0 {
+		return "none"
+	}
+	return fmt.Sprint(n)
 }
