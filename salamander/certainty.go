@@ -47,3 +47,11 @@ type Needed struct {
 	// Unknown is the reason why this run cannot tell the size, if it cannot.
 	Unknown string `json:"unknown,omitempty"`
 }
+
+// decidedEffect is 0 if the run was too small for its effect, or is from before sizes were given.
+func (n *Needed) decidedEffect() float64 {
+	if n == nil || !n.Decided {
+		return 0
+	}
+	return n.Effect
+}

@@ -221,6 +221,9 @@ func (c *Correlation) Finding() string {
 		Pearson: cosp.Pearson.plain(),
 		Paper:   math.NaN(),
 	}
+	if len(c.Cells) == 1 {
+		f.Excluded = c.Cells[0].Needed.decidedEffect()
+	}
 	defined := lists.Filter(c.Cells, func(cell GridCell) bool { return cell.Metrics[0].Pearson.Undefined == "" })
 	if theirs := c.LikeForLike(defined...); theirs != nil {
 		f.Paper = theirs[0]

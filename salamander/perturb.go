@@ -181,6 +181,7 @@ func (p *Perturbation) Finding() string {
 	f := finding.Perturbation{
 		Problems:      p.HeldOut.Used,
 		AlterationGap: p.AlterationGap.plain(),
+		Excluded:      p.Needed.decidedEffect(),
 	}
 	for _, a := range p.Alterations {
 		f.Changes = append(f.Changes, a.Highest.change(), a.Lowest.change())

@@ -168,7 +168,7 @@ func (r *Ranking) Finding() string {
 	if r.Check() != nil {
 		return "There is no ranking."
 	}
-	f := finding.Ranking{Problems: r.HeldOut.Used}
+	f := finding.Ranking{Problems: r.HeldOut.Used, Excluded: r.Needed.decidedEffect()}
 	f.Noisy = len(r.Halves) > 0 && !r.Halves[0].Clear
 	for _, p := range r.Pairs {
 		if r.IsTied(p) {

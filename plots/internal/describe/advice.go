@@ -29,8 +29,9 @@ func (s standing) summary() view.Summary {
 	}
 	add("Keep", salamander.Helps, "")
 	add("Change or remove", salamander.Hurts, "")
-	add("Negligible", salamander.Negligible, fmt.Sprintf("Each is worth under %s either way, the margin that was asked for. "+
-		"Smaller effects are not ruled out, and they add up, so test a prompt that drops any.", s.size(s.within)))
+	add("Negligible", salamander.Negligible, fmt.Sprintf("Each is worth under %s either way, "+
+		"the margin that was asked for. Smaller effects are not ruled out, and they add up, "+
+		"so test a prompt that drops any.", s.size(s.within)))
 	add("Still open", salamander.Open, "Not shown to help, to hurt or to be useless, so no reason for an edit yet.")
 	return summary
 }

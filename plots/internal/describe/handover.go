@@ -27,5 +27,6 @@ func takeAway(h *view.Handover) *view.Next {
 	}
 	c := newCommand("export", resultFile)
 	c.flag("out", h.File)
-	return &view.Next{Text: "Copy the new prompt from its own box below, or write it to a file, which costs nothing:", Command: c.String()}
+	const text = "Copy the new prompt from its own box below, or write it to a file, which costs nothing:"
+	return &view.Next{Text: text, Command: c.String()}
 }

@@ -16,6 +16,7 @@ type Correlation struct {
 	Demos          int // of the first cell
 	Pearson        correlation.Coefficient
 	Paper          float64 // its figure for the same data sets and shot counts, or NaN
+	Excluded       float64 // the r that the run was large enough to find or rule out, or 0
 }
 
 func (c Correlation) String() string {
@@ -26,10 +27,15 @@ func (c Correlation) String() string {
 	if c.Cells > 1 {
 		scope = fmt.Sprintf("Over the %d of %d cells in which it is defined, the mean correlation", c.Defined, c.Cells)
 	}
+	neither := "Whether demos with a higher CoSP-0 are more accurate is undecided at this size"
+	if c.Excluded > 0 {
+		neither = fmt.Sprintf("No link between CoSP-0 and accuracy is shown, and one as strong as %+.2f is ruled out",
+			c.Excluded)
+	}
 	answer := c.Pearson.Side(
 		"Demos with a higher CoSP-0 are more accurate, as the paper claims",
 		"Demos with a higher CoSP-0 are less accurate, so the paper's claim did not hold here",
-		"Whether demos with a higher CoSP-0 are more accurate is undecided at this size")
+		neither)
 	return fmt.Sprintf("%s. %s is %s.%s", answer, scope, Coefficient(c.Pearson), c.besideThePaper())
 }
 
@@ -53,6 +59,7 @@ type Ranking struct {
 	Gaps     []stats.Estimate // each is a demo's accuracy less that of one with a lower CoSP
 	Tied     int              // pairs with the same CoSP
 	Noisy    bool             // the values did not clearly agree between halves of the problems
+	Excluded float64          // the lead that the run was large enough to find or rule out, or 0
 }
 
 func (r Ranking) String() string {
@@ -77,6 +84,8 @@ func (r Ranking) answer(agree, disagree int) string {
 	switch {
 	case disagree > 0:
 		return "Accuracy does not always follow CoSP, so the paper's claim did not hold here"
+	case agree == 0 && r.Excluded > 0:
+		return fmt.Sprintf("Accuracy is not shown to follow CoSP, and a lead of %.0f points is ruled out", 100*r.Excluded)
 	case agree == 0:
 		return "Whether accuracy follows CoSP is undecided at this size"
 	case agree == len(r.Gaps):
@@ -92,16 +101,22 @@ func (r Ranking) answer(agree, disagree int) string {
 type Perturbation struct {
 	Problems      int
 	AlterationGap stats.Estimate
+	Excluded      float64 // the gap that the run was large enough to find or rule out, or 0
 	// Changes are each altered demo's accuracy less the baseline's.
 	Changes []stats.Estimate
 }
 
 func (p Perturbation) String() string {
 	const more = "altering the highest-valued expression costs more accuracy than altering the lowest"
+	neither := "Whether " + more + " is undecided at this size"
+	if p.Excluded > 0 {
+		neither = fmt.Sprintf("Altering the highest-valued expression is not shown to cost more accuracy "+
+			"than altering the lowest, and a gap of %.0f points is ruled out", 100*p.Excluded)
+	}
 	answer := p.AlterationGap.Side(
 		"Here "+more+", as the paper claims",
 		"Altering the highest-valued expression costs less accuracy than altering the lowest, against the paper's claim",
-		"Whether "+more+" is undecided at this size")
+		neither)
 	return fmt.Sprintf("%s. On %s, the gap is %s, where the paper expects one above 0. "+
 		"Of the %d alterations, %d clearly lowered accuracy.",
 		answer, problems(p.Problems), Points(p.AlterationGap), len(p.Changes), count(p.Changes, stats.Estimate.Below))

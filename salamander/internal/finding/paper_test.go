@@ -1,9 +1,11 @@
 package finding
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/correlation"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
 )
 
@@ -20,6 +22,19 @@ func TestARankingClaimsNoMoreThanItShows(t *testing.T) {
 	} {
 		if got := r.String(); !strings.HasPrefix(got, want) {
 			t.Errorf("got %q, want it to start with %q", got, want)
+		}
+	}
+}
+
+func TestARunThatRulesOutAnEffectIsNotUndecided(t *testing.T) {
+	gap := stats.Estimate{Value: 0.005, Low: -0.024, High: 0.034}
+	for want, f := range map[string]fmt.Stringer{
+		"a gap of 5 points is ruled out":  Perturbation{AlterationGap: gap, Excluded: 0.05},
+		"a lead of 5 points is ruled out": Ranking{Gaps: []stats.Estimate{gap}, Excluded: 0.05},
+		"as strong as +0.71 is ruled out": Correlation{Pearson: correlation.Coefficient{Estimate: gap}, Excluded: 0.71},
+	} {
+		if got := f.String(); !strings.Contains(got, want) || strings.Contains(got, "undecided") {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

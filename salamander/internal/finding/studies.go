@@ -45,7 +45,8 @@ func (c Convergence) String() string {
 		}
 	}
 	return fmt.Sprintf("On %s, the exact Shapley values have a typical size of %.3f, and take %d evaluations a problem. "+
-		"With %.0f, the paper's Algorithm 1 misses a value by about %.3f. With %.0f, the paired estimator misses it by %.3f.",
+		"With %.0f, the paper's Algorithm 1 misses a value by about %.3f. "+
+		"With %.0f, the paired estimator misses it by %.3f.",
 		problems(c.Problems), c.Size, 1<<c.Players, theirs.Evaluations, theirs.Error, ours.Evaluations, ours.Error)
 }
 
