@@ -36,7 +36,7 @@ func (w *workbench) testShippedNotebooks(t *testing.T, b *rod.Browser) {
 	useStandIns(t)
 	want := map[string][]string{
 		"tour":         {"expression 1 helps; expression 3 hurts; expression 2 is negligible", "Wrote pears.tex"},
-		"method":       {"sum of values +0.0000 = demo 0.4000", "Algorithm 1 with m = 1", "opposite signs"},
+		"method":       {"sum of values +0.0000 = demo 0.4000", "Algorithm 1 misses a value by", "opposite signs"},
 		"validity":     {"To send: ", "accuracy is constant", "paper: LLaMA-3-8B-Instruct", "4-shot", "noe    undefined"},
 		"reliability":  {"no order to test", "accuracy 100.0%"},
 		"perturbation": {"Sharon", "Brittany", "wrong-result", "mean of deletions"},
