@@ -66,7 +66,7 @@ func gapLines(n *salamander.Needed, subject string) []view.Line {
 	text := fmt.Sprintf("About %d held-out problems give an 80%% chance of telling whether %s is %s or 0.",
 		roundUp(n.HeldOut), subject, effect)
 	if n.Decided {
-		text = fmt.Sprintf("This run is large enough: %s is clearly above 0, or clearly under %s.", subject, effect)
+		text = fmt.Sprintf("This run is large enough to tell whether %s is %s or 0.", subject, effect)
 	} else if n.Unknown != "" {
 		text = cannotTell(n)
 	}

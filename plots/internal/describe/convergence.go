@@ -56,8 +56,8 @@ func convergenceNext(c *salamander.Convergence) *view.Next {
 		}
 		line := next.line(withoutDefaults(c.Run))
 		return &view.Next{Command: line, Text: fmt.Sprintf("Errors shrink in the mean over problems. A budget of %d "+
-			"leaves %.3f there, under a tenth of the typical size, so use it on more problems. "+
-			"These cost nothing more, and each further one about %.0f evaluations%s:",
+			"leaves %.3f there, under a tenth of the typical size, so use it with a higher --limit. "+
+			"The problems already run cost nothing more, and each further one about %.0f evaluations%s:",
 			s.Budget, s.MeanError, s.Evaluations, savedAs(line))}
 	}
 	return nil

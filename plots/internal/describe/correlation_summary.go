@@ -18,7 +18,8 @@ const largestSuite = 35
 func correlationSummary(c *salamander.Correlation) view.Summary {
 	s := view.Summary{Scope: gridScope(c)}
 	s.Lines = []view.Line{{Label: claimLabel, Text: "It claims that CoSP-0 predicts how accurate a demo makes a model, " +
-		"and better than three other scores do. A correlation, r, of +1 would be a perfect prediction, and 0 none."}}
+		"and better than three other scores do. A correlation, r, of +1 would be a perfect prediction, and 0 none. " +
+		"Its three models have 7 to 13 billion parameters, and others may differ."}}
 	if cosp := c.Overall.Metrics[0]; cosp.Pearson.Undefined == "" {
 		s.Lines = append(s.Lines, view.Line{Label: "Other scores", Text: fmt.Sprintf(
 			"CoSP-0 %s. Allowing for length, with NoE held fixed, its r is %v.", rivalsWords(c), cosp.Partial)})
@@ -94,7 +95,7 @@ func demosNeededWords(c *salamander.Correlation, cell salamander.GridCell) strin
 	}
 	switch {
 	case n.Decided:
-		return "This run is large enough: r is clearly not 0, or clearly under " + claim + ", allowing for noisy accuracy."
+		return "This run is large enough to tell " + claim + " from 0, allowing for noisy accuracy."
 	case n.Unknown == "":
 		return fmt.Sprintf("About %d demos, measured like these, would tell %s from 0, about four times in five.",
 			roundUp(n.Demos), claim)

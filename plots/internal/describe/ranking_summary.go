@@ -12,7 +12,7 @@ func rankingSummary(r *salamander.Ranking) view.Summary {
 	s := view.Summary{Scope: scope(r.Run, measuredOn(r.Design, r.Data, r.HeldOut))}
 	s.Lines = []view.Line{
 		{Label: claimLabel, Text: "It claims that demos with a higher pooled CoSP-0 make a model more accurate."},
-		{Label: "By CoSP", Text: orderWords(r.Demos)},
+		{Label: "By pooled CoSP-0", Text: orderWords(r.Demos)},
 	}
 	s.Lines = append(s.Lines, halvesLines(r.Halves, playersNoun(r.Design))...)
 	s.Lines = append(s.Lines, gapLines(r.Needed, "each higher demo's lead")...)

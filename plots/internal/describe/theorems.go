@@ -38,6 +38,9 @@ func theorems(t *salamander.Theorems) view.Document {
 	d.Summary = view.Summary{
 		Scope: fmt.Sprintf("No model and no problems: the paper's two theorems about CoSP, on %d simulated demos a figure.",
 			t.Demos),
+		Lines: []view.Line{{Label: claimLabel, Text: "Theorem 1 says that CoSP and performance rise together. " +
+			"Theorem 2 says that one more expression raises CoSP-0 and lowers CoSP-1, " +
+			"where p is the chance that its mean value is above 0."}},
 		Certainty: "Simulated figures have 95% intervals. They test the mathematics, and say nothing of a real prompt.",
 	}
 	d.Next = &view.Next{Text: "Nothing more needs to be run. To test CoSP on a real model, use correlate."}
