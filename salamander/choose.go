@@ -95,25 +95,6 @@ func methodOf(c Condition, p experiment.Pick) ChoiceMethod {
 	return ChoiceMethod{c, p.Demo.Name, p.Evaluations}
 }
 
-// PlanChoose says the most that [Lab.Choose] would cost, without generating anything.
-func (l Lab) PlanChoose(ctx context.Context, pool, problems Problems, options *ChooseOptions) (*Plan, error) {
-	s := l.startPlan()
-	defer s.close()
-	e, choice, err := s.prepareChoice(ctx, pool, problems, orDefault(options))
-	if err != nil {
-		return nil, err
-	}
-	if err := e.work.RehearseChoice(ctx, choice); err != nil {
-		return nil, err
-	}
-	s.warn("upper-bound", "The methods may share prompts, so this is the most that a run can send.")
-	plan, err := e.plan(ctx, "choose", choice.Working.Record, planPart(choice.Split, len(choice.Candidates), 0))
-	if err == nil {
-		plan.rehearsed = nil // the chosen shots are a guess
-	}
-	return plan, err
-}
-
 // prepareChoice checks everything, draws the candidates and connects.
 func (s *session) prepareChoice(
 	ctx context.Context, pool, problems Problems, o ChooseOptions,

@@ -125,28 +125,6 @@ func (e *experimenter) recordHeldOut(split sample.Split, checked int, err error)
 	return h, run, Sample(split.HeldOut.Record)
 }
 
-// plan prices what the experiment has found unsaved.
-func (e *experimenter) plan(ctx context.Context, name string, data sample.Record, parts ...PlanPart) (*Plan, error) {
-	const mostLookedUp = 100_000 // more would keep a user waiting for minutes
-	stride := 1 + e.rehearsal.RoughSize()/mostLookedUp
-	if stride > 1 {
-		e.warn("estimated", "This plan is large, so its counts are scaled up from one problem in %d.", stride)
-	}
-	plan := Plan{
-		Study:     name,
-		Data:      Sample(data),
-		Estimator: e.design.Estimator,
-		Reward:    e.work.Own.Reward.Name,
-		Parts:     parts,
-		Saved:     e.work.Saved,
-	}
-	return e.price(ctx, plan, stride)
-}
-
-func planPart(split sample.Split, demos, shots int) PlanPart {
-	return PlanPart{split.Working.Name, shots, demos, split.Working.Used, split.HeldOut.Used}
-}
-
 // attribution returns a demo's saved values as a result of their own.
 func (e *experimenter) attribution(demo *Demo, v *experiment.Values) *Attribution {
 	a := attributionOf(demo, v.Rules, v.Summary, 0)

@@ -47,7 +47,8 @@ type Lab struct {
 	Temperature float64
 	// MaxTokens caps a reply. The default is 512, or 8192 for a model that thinks.
 	MaxTokens int
-	// Reasoning is "off", "on", "minimal", "low", "medium" or "high". By default it is left to the server.
+	// Reasoning is "off", "on", "minimal", "low", "medium", "high" or "xhigh".
+	// By default it is left to the server.
 	Reasoning string
 	// ExtraBody is added to every request's JSON, and overrides the defaults. A nil value removes one.
 	ExtraBody map[string]any

@@ -72,34 +72,6 @@ func (l Lab) uncappedOffline() Lab {
 	return l
 }
 
-// PlanRefine says the most that [Lab.Refine] would cost, and the smallest gain that it could detect,
-// without generating anything.
-func (l Lab) PlanRefine(ctx context.Context, demo *Demo, problems Problems, options *RefineOptions) (*Plan, error) {
-	s := l.startPlan()
-	defer s.close()
-	r, err := s.prepareRefinement(ctx, demo, problems, orDefault(options))
-	if err != nil {
-		return nil, err
-	}
-	r.FitCaps()
-	s.forecast, err = r.Rehearse(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if !r.ByDecisions {
-		s.warn("upper-bound",
-			"The edits depend on the values, so this is the most that a run can send. Stored replies may make it less.")
-	}
-	plan, err := r.experimenter.plan(ctx, "refine", r.Working.Record, planPart(r.Split, 1, 0))
-	if err != nil {
-		return nil, err
-	}
-	plan.Within = r.Within
-	plan.DetectableGain = r.DetectableGain()
-	plan.rehearsed = nil // the edits are stand-ins
-	return plan, nil
-}
-
 // A refiner is one call's search, with what its result needs besides.
 type refiner struct {
 	*experiment.Refinement

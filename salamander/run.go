@@ -9,8 +9,6 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
 )
 
@@ -76,25 +74,6 @@ type Sample struct {
 	SkipBad bool   `json:"skip_bad,omitempty"`
 }
 
-// Usage counts the replies behind a result.
-type Usage struct {
-	Requests  int `json:"requests"` // answered by the server in this run
-	CacheHits int `json:"cache_hits"`
-	// Tokens and cost are those of this run's requests. Prompt tokens include those that
-	// the server had cached, and completion tokens include reasoning tokens.
-	PromptTokens       int   `json:"prompt_tokens"`
-	CachedPromptTokens int   `json:"cached_prompt_tokens"`
-	CompletionTokens   int   `json:"completion_tokens"`
-	ReasoningTokens    int   `json:"reasoning_tokens"`
-	Cost               Float `json:"cost"` // undefined without a [Lab.Price]
-	// The rest count stored replies too.
-	Graded     int            `json:"graded"`
-	Truncated  int            `json:"truncated"`
-	Looping    int            `json:"looping"`
-	Unanswered int            `json:"unanswered"`
-	Providers  map[string]int `json:"providers,omitempty"`
-}
-
 // record returns the warnings and the account of a run that ended with err. covered says what its result rests on.
 func (s *session) record(data sample.Record, covered string, err error) (Header, Run) {
 	if err != nil {
@@ -154,20 +133,3 @@ func decodingOf(d model.Decoding) Decoding {
 
 // spellOutAbsent is for a run with decisions, where delete is not the default.
 func (d *Decoding) spellOutAbsent() { d.Absent = cmp.Or(d.Absent, prompt.Delete) }
-
-func usageOf(spent replies.Usage, tally reward.Tally, price Price) Usage {
-	return Usage{
-		Requests:           spent.Requests,
-		CacheHits:          spent.CacheHits,
-		PromptTokens:       spent.Tokens.Prompt,
-		CachedPromptTokens: spent.Tokens.CachedPrompt,
-		CompletionTokens:   spent.Tokens.Completion,
-		ReasoningTokens:    spent.Tokens.Reasoning,
-		Cost:               price.of(spent.Tokens),
-		Graded:             tally.Graded,
-		Truncated:          tally.Truncated,
-		Looping:            tally.Looping,
-		Unanswered:         tally.Unanswered,
-		Providers:          spent.Providers,
-	}
-}

@@ -1,21 +1,13 @@
 package salamander
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/connection"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/demofile"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/game"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/schedule"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/store"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study"
@@ -154,71 +146,4 @@ func (s *session) readyToRun(ctx context.Context, scoring bool) error {
 func (s *session) readyToPlan(ctx context.Context, scoring bool) error {
 	s.studies.Runner = s.rehearsal
 	return s.conn.Look(ctx, scoring)
-}
-
-func (s *session) prompter() *game.Prompter {
-	base := s.conn.Like
-	base.MaxTokens = s.decoding().MaxTokens
-	base.Grading = s.lab.grading()
-	if base.Temperature > 0 {
-		base.Seed = s.seed
-	}
-	return &game.Prompter{
-		Model:   s.conn.Abilities(),
-		System:  s.lab.System,
-		Turns:   s.lab.ShotsAs == asTurns,
-		StandIn: s.standIn(),
-		Base:    base,
-	}
-}
-
-// standIn is empty for delete, so that saved parts are found whether or not that was spelled out.
-func (s *session) standIn() string {
-	if s.lab.Absent == prompt.Delete {
-		return ""
-	}
-	return s.lab.Absent
-}
-
-// parse checks a demo whose players the session will leave out.
-func (s *session) parse(d *Demo) (*prompt.Demo, error) {
-	parsed, err := d.parsed()
-	if err != nil {
-		return nil, err
-	}
-	return parsed, s.checkStandIn(parsed)
-}
-
-func (s *session) checkStandIn(d *prompt.Demo) error {
-	return cmp.Or(s.lab.checkRanges(), game.CheckStandIn(s.lab.Absent, d, s.warn))
-}
-
-func (s *session) decoding() model.Decoding {
-	return model.Decoding{
-		System:      s.lab.System,
-		ShotsAs:     s.lab.ShotsAs,
-		Temperature: s.conn.Temperature(),
-		MaxTokens:   cmp.Or(s.lab.MaxTokens, s.conn.Abilities().DefaultMaxTokens()),
-		Reasoning:   s.lab.Reasoning,
-		ExtraBody:   s.lab.ExtraBody,
-		Absent:      s.standIn(),
-		AnswerField: s.lab.AnswerField,
-		Tolerance:   s.lab.Tolerance,
-	}
-}
-
-// data readies problems for sampling, and takes over the warnings about them and about the demos' sources.
-func (s *session) data(problems Problems, demos ...*Demo) sample.Data {
-	s.demos = append(s.demos, demos...)
-	s.header.inherit(problems.Warnings)
-	for _, d := range demos {
-		s.header.inherit(lists.Filter(d.Warnings, changesPrompt))
-	}
-	return problems.data()
-}
-
-// changesPrompt reports whether a demo's warning says that it may not be asked or graded as the user means.
-func changesPrompt(w Warning) bool {
-	return slices.Contains([]string{"other-system", "encoding-assumed", "code-not-run"}, w.Code) ||
-		slices.Contains(demofile.WarningCodes, w.Code)
 }

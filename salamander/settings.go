@@ -2,12 +2,9 @@ package salamander
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"os"
 	"reflect"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/connection"
@@ -108,7 +105,7 @@ func (l Lab) checkRanges() error {
 		option.OneOf("--api", l.API, option.Auto, endpoint.Chat, endpoint.Completions),
 		option.OneOf("--shots-as", l.ShotsAs, asText, asTurns),
 		option.OneOf("--absent", l.Absent, prompt.StandIns...),
-		option.OneOf("--reasoning", l.Reasoning, option.Auto, "off", "on", "minimal", "low", "medium", "high"),
+		option.OneOf("--reasoning", l.Reasoning, option.Auto, "off", "on", "minimal", "low", "medium", "high", "xhigh"),
 		option.NotNegative("--temperature", l.Temperature),
 		option.NotNegative("--max-tokens", l.MaxTokens),
 		option.NotNegative("--concurrency", l.Concurrency),
@@ -117,35 +114,6 @@ func (l Lab) checkRanges() error {
 		l.grading().Check(),
 		l.checkCaps(),
 	)
-}
-
-func checkExtraBody(extra map[string]any) error {
-	for _, name := range []string{"model", "prompt", "messages", "stream", "echo", "n"} {
-		if _, ok := extra[name]; ok {
-			return option.Bad("--extra-body cannot set %q", name)
-		}
-	}
-	if _, err := json.Marshal(extra); err != nil {
-		return option.Bad("--extra-body: %w", err)
-	}
-	if _, keys := secret.Hide(extra); slices.Contains(keys, secret.Hidden) {
-		return option.Bad("--extra-body has %s where a result left out a key; put your own key there", secret.Hidden)
-	}
-	return nil
-}
-
-// keyFor returns the given key, or else the environment's. OpenAI's goes only where it is meant for.
-func keyFor(url, given string) (string, error) {
-	u, err := endpoint.ParseURL(url)
-	if err != nil {
-		return "", option.Bad("%w", err)
-	}
-	key := cmp.Or(given, os.Getenv("SALAMANDER_API_KEY"))
-	base, unset := endpoint.ParseURL(os.Getenv("OPENAI_BASE_URL"))
-	if u.Scheme == "https" && u.Host == "api.openai.com" || unset == nil && u.String() == base.String() {
-		key = cmp.Or(key, os.Getenv("OPENAI_API_KEY"))
-	}
-	return strings.TrimSpace(key), nil
 }
 
 // connectionSettings is for a Lab that has been resolved.

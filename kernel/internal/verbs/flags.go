@@ -22,7 +22,7 @@ type modelFlags struct {
 	Build       string   `group:"Endpoint" placeholder:"BUILD" help:"Share the stored replies of this build of vLLM or SGLang."`
 	Offline     bool     `group:"Endpoint" help:"Use stored replies only, and no network."`
 	Temperature float64  `group:"Request" placeholder:"0" help:"Sampling temperature. 0 is greedy."`
-	Reasoning   string   `group:"Request" choices:"auto,off,on,minimal,low,medium,high" placeholder:"auto" help:"auto, off, on, minimal, low, medium or high."`
+	Reasoning   string   `group:"Request" choices:"auto,off,on,minimal,low,medium,high,xhigh" placeholder:"auto" help:"auto, off, on, minimal, low, medium, high or xhigh."`
 	ExtraBody   string   `group:"Request" placeholder:"JSON" help:"A JSON object of fields to add to each request."`
 }
 

@@ -4,26 +4,15 @@ package verbs
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	_ "github.com/salamander-cot/gonb-salamander/salamander/tables" // xlsx and Parquet
-)
-
-// Exit codes.
-const (
-	exitFailed      = 1
-	exitUsage       = 2
-	exitStopped     = 3
-	exitInterrupted = 130
 )
 
 type grammar struct {
@@ -90,24 +79,6 @@ type screen interface {
 type usageError struct{ error }
 
 func usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-var errTerminated = errors.New("stopped by SIGTERM")
-
-// WithSignals cancels the context at the first SIGINT or SIGTERM. A second one kills the process.
-func WithSignals(ctx context.Context) context.Context {
-	ctx, cancel := context.WithCancelCause(ctx)
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		var cause error
-		if <-signals == syscall.SIGTERM {
-			cause = errTerminated
-		}
-		signal.Stop(signals)
-		cancel(cause)
-	}()
-	return ctx
-}
 
 // Run runs a command line and returns its exit code.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
@@ -204,24 +175,4 @@ func checkCounts(flags []*kong.Flag) error {
 		}
 	}
 	return nil
-}
-
-// outcome turns a verb's error into an exit code, and what to tell the user.
-func outcome(ctx context.Context, err error) (code int, message string) {
-	const resume = "; every reply so far is stored, and the same command goes on from there"
-	_, isUsage := errors.AsType[usageError](err)
-	switch {
-	case err == nil:
-		return 0, ""
-	case errors.Is(context.Cause(ctx), errTerminated):
-		return exitStopped, errTerminated.Error() + resume
-	case ctx.Err() != nil:
-		return exitInterrupted, "interrupted" + resume
-	case errors.Is(err, salamander.ErrCapped):
-		return exitStopped, err.Error() + "; every reply so far is stored, so run it again to go on, " +
-			"with a higher cap if this one allows too little"
-	case isUsage || errors.Is(err, salamander.ErrOptions):
-		return exitUsage, err.Error()
-	}
-	return exitFailed, err.Error()
 }

@@ -1,6 +1,10 @@
 package model
 
-import "github.com/salamander-cot/gonb-salamander/salamander/internal/secret"
+import (
+	"cmp"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/secret"
+)
 
 // An Endpoint is the server and model that answered. Its JSON is part of the stored format.
 type Endpoint struct {
@@ -39,6 +43,9 @@ const (
 	ThinkingMaxTokens = 8192
 )
 
+// LongestReply is the most tokens that a default cap is raised to.
+const LongestReply = 32768
+
 // DefaultMaxTokens is the cap on a reply where none is given. It leaves half of the context to the prompt.
 func (a Abilities) DefaultMaxTokens() int {
 	limit := PlainMaxTokens
@@ -50,3 +57,6 @@ func (a Abilities) DefaultMaxTokens() int {
 	}
 	return limit
 }
+
+// Ceiling is how far a default cap may be raised.
+func (a Abilities) Ceiling() int { return min(LongestReply, cmp.Or(a.Context, LongestReply)) }

@@ -37,6 +37,8 @@ type Request struct {
 
 	// The rest does not change what the model says, so it is no part of the key.
 	NoLogprobs bool `json:"-"`
+	// Ceiling is how far MaxTokens may be raised for a reply that it cuts off. It is 0 if the cap is the user's.
+	Ceiling int `json:"-"`
 	// Grading is how the reply will be read.
 	Grading answer.Rules `json:"-"`
 	// NeedsLogprobs, if not nil, reports whether a reply that lacks them is of no use.
@@ -61,6 +63,16 @@ func (r Request) Scoring(given, target string) Request {
 		Given:     given,
 		Target:    target,
 	}
+}
+
+// Longer returns the request to send after a reply that r's cap cut off, or false if the cap cannot be raised.
+// The cap grows fourfold, so the replies that are cut off cost about a third of the last one's cap at most.
+func (r Request) Longer() (Request, bool) {
+	if r.IsScoring() || r.MaxTokens >= r.Ceiling {
+		return r, false
+	}
+	r.MaxTokens = min(4*r.MaxTokens, r.Ceiling)
+	return r, true
 }
 
 // Key names the reply that a model gives to the request.
@@ -111,6 +123,12 @@ func (r Request) MostCompletionTokens() int {
 func (r Request) LiftsCap() bool {
 	_, lifted := r.extraCap()
 	return lifted
+}
+
+// SetsCap reports whether the extra fields decide how long a reply may be.
+func (r Request) SetsCap() bool {
+	most, lifted := r.extraCap()
+	return most > 0 || lifted
 }
 
 // extraCap returns the largest cap among the extra fields. A cap of 0 or less, or a null, means none.

@@ -1,0 +1,36 @@
+package verbs
+
+import (
+	"context"
+	"errors"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
+
+// Exit codes.
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitStopped     = 3
+	exitInterrupted = 130
+)
+
+// outcome turns a verb's error into an exit code, and what to tell the user.
+func outcome(ctx context.Context, err error) (code int, message string) {
+	const resume = "; every reply so far is stored, and the same command goes on from there"
+	_, isUsage := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return 0, ""
+	case errors.Is(context.Cause(ctx), errTerminated):
+		return exitStopped, errTerminated.Error() + resume
+	case ctx.Err() != nil:
+		return exitInterrupted, "interrupted" + resume
+	case errors.Is(err, salamander.ErrCapped):
+		return exitStopped, err.Error() + "; every reply so far is stored, so run it again to go on, " +
+			"with a higher cap if this one allows too little"
+	case isUsage || errors.Is(err, salamander.ErrOptions):
+		return exitUsage, err.Error()
+	}
+	return exitFailed, err.Error()
+}
