@@ -38,12 +38,12 @@ func (c *Client) probeAPI(ctx context.Context, s Server, api string, like model.
 	p.ReplyModel = reply.Model
 	p.NoStop = slices.Contains(p.Refused, "stop")
 	// A model that hides all signs of its thinking is still known by its taking the setting.
-	p.Thinks = showsThinking(reply) || p.NoStop && like.Reasoning != "" && like.Reasoning != "off"
+	p.Thinks = showsThinking(reply.Reply) || p.NoStop && like.Reasoning != "" && like.Reasoning != "off"
 	if !p.Thinks && api == Chat && reply.Truncated() {
 		p.Thinks = c.startsInThought(ctx, p, r)
 	}
 	p.Tempered = s.tempers(like)
-	p.Routed = reply.Provider != ""
+	p.Routed = reply.routed
 	if p.Routed && !slices.ContainsFunc(reply.Tokens, hasScore) {
 		reply.Tokens = c.probeOtherProviders(ctx, p, r)
 	}
@@ -103,20 +103,20 @@ func (c *Client) startsInThought(ctx context.Context, p Profile, r model.Request
 }
 
 // completeWithoutRefused asks again for as long as the server refuses a default, and adds each to p.Refused.
-func (c *Client) completeWithoutRefused(ctx context.Context, p *Profile, r model.Request) (model.Reply, error) {
+func (c *Client) completeWithoutRefused(ctx context.Context, p *Profile, r model.Request) (completion, error) {
 	for {
 		reply, err := c.complete(ctx, p.request(r))
 		refusal, ok := errors.AsType[*Failure](err)
 		if !ok || !IsRefusal(refusal) {
-			return reply.Reply, err
+			return reply, err
 		}
 		sent, err := p.sentFields(r)
 		if err != nil {
-			return model.Reply{}, err
+			return completion{}, err
 		}
 		name := refusedDefault(refusal, r, sent)
 		if name == "" {
-			return model.Reply{}, refusal
+			return completion{}, refusal
 		}
 		p.Refused = append(p.Refused, name)
 		if name == "logprobs" {

@@ -3,6 +3,7 @@ package endpoint
 import (
 	"encoding/json"
 	"errors"
+	"math"
 	"regexp"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -17,20 +18,35 @@ type rawReply struct {
 	Usage    *rawUsage   `json:"usage,omitempty"`
 
 	Fingerprint string `json:"system_fingerprint,omitempty"`
+	Deployment  string `json:"deployment,omitempty"` // see [withDeployment]
 
 	ID      unread `json:"id,omitzero"`
 	Object  unread `json:"object,omitzero"`
 	Created unread `json:"created,omitzero"`
 }
 
+// A rawUsage stands in for go-openai's, which takes only integers.
 type rawUsage struct {
-	openai.Usage
-	PromptTokensDetails *rawPromptDetails `json:"prompt_tokens_details"`
+	Prompt        count `json:"prompt_tokens"`
+	Completion    count `json:"completion_tokens"`
+	Total         count `json:"total_tokens,omitempty"`
+	PromptDetails struct {
+		Cached      count `json:"cached_tokens,omitempty"`
+		CacheWrites count `json:"cache_write_tokens,omitempty"`
+	} `json:"prompt_tokens_details,omitzero"`
+	CompletionDetails struct {
+		Reasoning count `json:"reasoning_tokens,omitempty"`
+	} `json:"completion_tokens_details,omitzero"`
 }
 
-type rawPromptDetails struct {
-	openai.PromptTokensDetails
-	CacheWrites int `json:"cache_write_tokens,omitempty"`
+// A count is a number of tokens. Some servers write it as a float, and some only estimate it, so it is rounded up.
+type count int
+
+func (c *count) UnmarshalJSON(data []byte) error {
+	var n float64
+	err := json.Unmarshal(data, &n)
+	*c = count(min(max(math.Ceil(n), 0), math.MaxInt32))
+	return err
 }
 
 // A rawChoice has a Text or a Message, by its API.
@@ -39,6 +55,11 @@ type rawChoice struct {
 	Text     *string     `json:"text,omitempty"` // an empty text is a reply, and a missing one is not
 	Message  *rawMessage `json:"message,omitempty"`
 	LogProbs rawLogProbs `json:"logprobs"`
+	Index    unread      `json:"index,omitzero"`
+
+	Gateway struct {
+		Finish string `json:"native_finish_reason"`
+	} `json:"provider_specific_fields,omitzero"` // from LiteLLM
 }
 
 // A rawMessage stands in for go-openai's, whose own decoder drops reasoning and cannot be added to.

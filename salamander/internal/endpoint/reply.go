@@ -20,7 +20,8 @@ import (
 // A completion is a reply, with the ids of its tokens if the server gives them.
 type completion struct {
 	model.Reply
-	ids []int
+	ids    []int
+	routed bool // OpenRouter chose its provider
 }
 
 // Decode reads a raw chat or completions reply, in any server's dialect. The reply keeps raw as its Raw.
@@ -57,10 +58,10 @@ func (raw *rawReply) completion(data []byte) (completion, error) {
 	}
 
 	reply := model.Reply{
-		Finish:   choice.FinishReason,
+		Finish:   choice.finish(),
 		Tokens:   choice.LogProbs.tokens(),
 		Model:    raw.Model,
-		Provider: raw.Provider,
+		Provider: cmp.Or(raw.Provider, raw.Deployment),
 		Usage:    readUsage(raw.Usage),
 		Raw:      data,
 
@@ -69,34 +70,30 @@ func (raw *rawReply) completion(data []byte) (completion, error) {
 	if message := choice.Message; message != nil {
 		reply.Text = string(message.Content)
 		reply.Thinking = string(cmp.Or(message.ReasoningContent, message.Reasoning))
-		if message.Refusal != "" {
-			reply.Finish = refused
-		}
 	} else if choice.Text != nil {
 		reply.Text = *choice.Text
-	} else if !strings.HasPrefix(reply.Finish, filtered) {
+	} else if reply.Finish == "" || reply.Finish == model.Stopped || reply.Truncated() {
 		return completion{}, errors.New("the reply has no text or message")
 	}
 	if kept := choice.LogProbs.Kept; kept != nil {
 		reply.Tokens = kept.tokens(reply.Text)
 	}
-	return completion{Reply: reply, ids: choice.LogProbs.ids()}, nil
+	return completion{Reply: reply, ids: choice.LogProbs.ids(), routed: raw.Provider != ""}, nil
 }
 
 func readUsage(raw *rawUsage) model.Usage {
 	if raw == nil {
 		return model.Usage{}
 	}
-	usage := model.Usage{Prompt: raw.PromptTokens, Completion: raw.CompletionTokens}
-	if raw.PromptTokensDetails != nil {
-		usage.CachedPrompt = raw.PromptTokensDetails.CachedTokens
-		usage.CacheWrites = raw.PromptTokensDetails.CacheWrites
-	}
-	if raw.CompletionTokensDetails != nil {
-		usage.Reasoning = raw.CompletionTokensDetails.ReasoningTokens
+	usage := model.Usage{
+		Prompt:       int(raw.Prompt),
+		CachedPrompt: int(raw.PromptDetails.Cached),
+		CacheWrites:  int(raw.PromptDetails.CacheWrites),
+		Completion:   int(raw.Completion),
+		Reasoning:    int(raw.CompletionDetails.Reasoning),
 	}
 	// Some servers bill reasoning tokens that only their total shows.
-	hidden := raw.TotalTokens - usage.Prompt - usage.Completion
+	hidden := int(raw.Total) - usage.Prompt - usage.Completion
 	if hidden > 0 && usage.Prompt > 0 {
 		usage.Reasoning = max(usage.Reasoning, hidden)
 		usage.Completion += hidden
@@ -105,14 +102,10 @@ func readUsage(raw *rawUsage) model.Usage {
 }
 
 func writeUsage(usage model.Usage) *rawUsage {
-	raw := &rawUsage{Usage: openai.Usage{PromptTokens: usage.Prompt, CompletionTokens: usage.Completion}}
-	if usage.CachedPrompt != 0 || usage.CacheWrites != 0 {
-		raw.PromptTokensDetails = &rawPromptDetails{CacheWrites: usage.CacheWrites}
-		raw.PromptTokensDetails.CachedTokens = usage.CachedPrompt
-	}
-	if usage.Reasoning != 0 {
-		raw.CompletionTokensDetails = &openai.CompletionTokensDetails{ReasoningTokens: usage.Reasoning}
-	}
+	raw := &rawUsage{Prompt: count(usage.Prompt), Completion: count(usage.Completion)}
+	raw.PromptDetails.Cached = count(usage.CachedPrompt)
+	raw.PromptDetails.CacheWrites = count(usage.CacheWrites)
+	raw.CompletionDetails.Reasoning = count(usage.Reasoning)
 	return raw
 }
 

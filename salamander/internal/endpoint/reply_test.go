@@ -73,3 +73,12 @@ func TestReasoningTokensOutsideTheCompletionAreCounted(t *testing.T) {
 		}
 	}
 }
+
+func TestTokenCountsMayBeWrittenAsFloats(t *testing.T) {
+	got, err := Decode([]byte(`{"choices":[{"text":"5","index":0.0}],"usage":{"prompt_tokens":40.0,
+		"completion_tokens":6.5,"total_tokens":46.5,"prompt_tokens_details":{"cached_tokens":3.2e1,"audio_tokens":0.0},
+		"completion_tokens_details":{"reasoning_tokens":2.0}}}`))
+	if want := (model.Usage{Prompt: 40, CachedPrompt: 32, Completion: 7, Reasoning: 2}); err != nil || got.Usage != want {
+		t.Errorf("got %+v, %v", got.Usage, err)
+	}
+}

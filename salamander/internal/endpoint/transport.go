@@ -88,6 +88,7 @@ func (c *Client) roundTrip(ctx context.Context, call call, turn *largeTurn) (res
 	if limited.N == 0 {
 		return response{}, errTooLarge
 	}
+	held.body = withDeployment(held.body, got.Header)
 	return response{status: got.StatusCode, header: got.Header, payload: held}, err
 }
 
