@@ -29,8 +29,6 @@ type ChooseOptions struct {
 	Reward, Estimator string
 	Samples, Budget   int
 	Lambda            float64
-	// Results is as in [ExperimentOptions].
-	Results string
 }
 
 // A Choice is the result of [Lab.Choose].
@@ -137,7 +135,6 @@ func (o ChooseOptions) experimenter(s *session) (*experimenter, error) {
 		Samples:   o.Samples,
 		Budget:    o.Budget,
 		HeldOut:   cmp.Or(o.HeldOut, 300),
-		Results:   o.Results,
 	}, scale.Scale{Limit: 20, Estimator: estimator.Options{Budget: 8}})
 }
 

@@ -19,20 +19,19 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/words"
 )
 
-// An experimenter is a session that measures many demos, and keeps its finished parts in a folder of results.
+// An experimenter is a session that measures many demos.
 type experimenter struct {
 	*session
 	work    *experiment.Experiment
 	design  Design
 	scale   scale.Scale
 	window  sample.Window // of the problems for values
-	results string
+	results string        // the folder that keeps finished parts, or empty to keep none
 }
 
 // newExperimenter checks the options, and gives them a scale's defaults for the values.
 func (s *session) newExperimenter(o ExperimentOptions, defaults scale.Scale) (*experimenter, error) {
-	home, noHome := s.lab.HomeDir()
-	if err := cmp.Or(noHome, option.NotNegative("--held-out", o.HeldOut), reward.Check(o.Reward)); err != nil {
+	if err := cmp.Or(option.NotNegative("--held-out", o.HeldOut), reward.Check(o.Reward)); err != nil {
 		return nil, err
 	}
 	method := defaults.Fill(estimator.Options{Name: o.Estimator, Samples: o.Samples, Budget: o.Budget})
@@ -45,7 +44,6 @@ func (s *session) newExperimenter(o ExperimentOptions, defaults scale.Scale) (*e
 		HeldOut:      o.HeldOut,
 		SameProblems: o.SameProblems,
 		NoDeletions:  o.NoDeletions,
-		Results:      cmp.Or(o.Results, notebook.Default("results")),
 	}
 	work := &experiment.Experiment{
 		Method:  experiment.Method{Seed: o.Seed, Reward: o.Reward, Estimator: method},
@@ -57,11 +55,11 @@ func (s *session) newExperimenter(o ExperimentOptions, defaults scale.Scale) (*e
 		design:  design,
 		scale:   defaults,
 		window:  sample.Window{Limit: cmp.Or(o.Limit, defaults.Limit), Skip: o.Skip, Seed: o.Seed},
-		results: cmp.Or(design.Results, filepath.Join(home, "experiments")),
 	}, nil
 }
 
-// scaledExperimenter is for the paper's experiments. heldOut picks the scale's number of problems for accuracy.
+// scaledExperimenter is for the paper's experiments, which resume from a folder of results.
+// heldOut picks the scale's number of problems for accuracy.
 func (s *session) scaledExperimenter(options *ExperimentOptions, heldOut func(scale.Scale) int) (*experimenter, error) {
 	o := orDefault(options)
 	defaults, err := scale.Choose(o.Scale, scale.Laptop)
@@ -73,7 +71,14 @@ func (s *session) scaledExperimenter(options *ExperimentOptions, heldOut func(sc
 	case !o.SameProblems:
 		o.HeldOut = cmp.Or(o.HeldOut, heldOut(defaults))
 	}
-	return s.newExperimenter(o, defaults)
+	home, noHome := s.lab.HomeDir()
+	e, err := s.newExperimenter(o, defaults)
+	if err := cmp.Or(noHome, err); err != nil {
+		return nil, err
+	}
+	e.design.Results = cmp.Or(o.Results, notebook.Default("results"))
+	e.results = cmp.Or(e.design.Results, filepath.Join(home, "experiments"))
+	return e, nil
 }
 
 // refuseNoDeletions is for the experiments that delete nothing.
@@ -105,7 +110,7 @@ func (e *experimenter) split(data sample.Data, demos ...prompt.Named) (sample.Sp
 	return sample.Split{Working: only, HeldOut: only}, err
 }
 
-// begin connects to the model, and finds its folder of results.
+// begin connects to the model, and finds any folder of results.
 func (e *experimenter) begin(ctx context.Context) error {
 	if err := e.work.Open(e.results); err != nil {
 		return err

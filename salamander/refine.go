@@ -30,8 +30,6 @@ type RefineOptions struct {
 	Within float64
 	// Pool has shots to swap in. Their problems need written solutions.
 	Pool Problems
-	// Results is as in [ExperimentOptions].
-	Results string
 }
 
 // Goals of a refinement.
@@ -176,7 +174,6 @@ func (o RefineOptions) experimenter(s *session) (*experimenter, error) {
 		Samples:   o.Samples,
 		Budget:    o.Budget,
 		HeldOut:   o.HeldOut,
-		Results:   o.Results,
 	}, defaults)
 }
 

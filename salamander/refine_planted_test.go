@@ -89,7 +89,7 @@ func BenchmarkRefinePlanted(b *testing.B) {
 				}
 				c.demo = must(c.lab.LoadDemo(b.Context(), "planted:"+name, &players))
 				c.problems = must(c.lab.LoadProblems(b.Context(), "planted:"+name))
-				c.options = salamander.RefineOptions{Within: 0.2, Limit: 48, HeldOut: 30, Results: b.TempDir()}
+				c.options = salamander.RefineOptions{Within: 0.2, Limit: 48, HeldOut: 30}
 				r := must(c.lab.Refine(b.Context(), c.demo, c.problems, &c.options))
 				c.requests = searched(r)
 				spent := c.requests

@@ -1,8 +1,6 @@
 package salamander_test
 
 import (
-	"cmp"
-	"flag"
 	"strings"
 	"testing"
 
@@ -10,8 +8,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/testenv"
 	"github.com/salamander-cot/gonb-salamander/salamander/local"
 )
-
-var studyResults = flag.String("results", "", "the folder of per-demo results that BenchmarkRefine resumes from")
 
 func toolsPython(tb testing.TB) string {
 	tb.Setenv("LITELLM_LOCAL_MODEL_COST_MAP", "true") // or DSPy downloads a price list
@@ -60,7 +56,7 @@ func refineWithDSPy(tb testing.TB, lab salamander.Lab, server map[string]any, de
 func BenchmarkRefine(b *testing.B) {
 	lab := salamander.Lab{URL: "local", Model: realModel}
 	for name, demo := range studyDemos(b) {
-		o := salamander.RefineOptions{Limit: 144, HeldOut: 300, Budget: 8, Results: cmp.Or(*studyResults, b.TempDir())}
+		o := salamander.RefineOptions{Limit: 144, HeldOut: 300, Budget: 8}
 		if name == "long" {
 			o.Goal = salamander.Shorter
 		}

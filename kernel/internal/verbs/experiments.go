@@ -41,14 +41,10 @@ func (v *suiteVerb) Run(c *call) error {
 	return v.emit(c, suite)
 }
 
-type resultsFlag struct {
-	Results string `group:"Output" placeholder:"DIR" help:"The folder of per-demo results to resume from. Default: in SALAMANDER_HOME."`
-}
-
 type splitFlags struct {
-	HeldOut      int  `group:"Problems" positive:"" placeholder:"N" help:"How many other problems measure accuracy. Default: the scale's."`
-	SameProblems bool `group:"Problems" help:"Measure accuracy on the problems that gave the values."`
-	resultsFlag
+	HeldOut      int    `group:"Problems" positive:"" placeholder:"N" help:"How many other problems measure accuracy. Default: the scale's."`
+	SameProblems bool   `group:"Problems" help:"Measure accuracy on the problems that gave the values."`
+	Results      string `group:"Output" placeholder:"DIR" help:"The folder of per-demo results to resume from. Default: in SALAMANDER_HOME."`
 }
 
 type experimentFlags struct {

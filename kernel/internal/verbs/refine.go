@@ -11,7 +11,6 @@ type selectionFlags struct {
 	Skip    int   `group:"Problems" placeholder:"0" help:"Pass over the problems that a run on this many would take."`
 	Seed    int64 `group:"Problems" placeholder:"0" help:"Seed of the shuffle, the split and every draw."`
 	HeldOut int   `group:"Problems" positive:"" placeholder:"300" help:"How many problems the final check takes."`
-	resultsFlag
 	labFlags
 	rewardFlag
 	estimatorFlags
@@ -54,7 +53,7 @@ func (v *refineVerb) Run(c *call) error {
 		return err
 	}
 	o := &salamander.RefineOptions{
-		Goal: v.Goal, MaxLoss: v.MaxLoss, Within: v.Within, Pool: pool, Results: v.Results,
+		Goal: v.Goal, MaxLoss: v.MaxLoss, Within: v.Within, Pool: pool,
 		Limit: v.Limit, HeldOut: v.HeldOut, Skip: v.Skip, Seed: v.Seed,
 		Reward: v.Reward, Estimator: v.Estimator, Samples: v.Samples, Budget: v.Budget,
 	}
@@ -106,7 +105,7 @@ func (v *chooseVerb) Run(c *call) error {
 		return err
 	}
 	o := &salamander.ChooseOptions{
-		Shots: v.Shots, Size: v.Size, Lambda: v.Lambda, Results: v.Results,
+		Shots: v.Shots, Size: v.Size, Lambda: v.Lambda,
 		Limit: v.Limit, HeldOut: v.HeldOut, Skip: v.Skip, Seed: v.Seed,
 		Reward: v.Reward, Estimator: v.Estimator, Samples: v.Samples, Budget: v.Budget,
 	}

@@ -21,9 +21,13 @@ import (
 
 // A Folder holds the parts of one model, asked in one way.
 type Folder struct {
-	Dir   string
+	Dir   string              // empty if it is in memory
 	paths map[string][]string // by key; folders that were merged may have several
+	held  map[string]*Part    // by key, if it is in memory
 }
+
+// InMemory returns an empty folder whose parts end with it.
+func InMemory() *Folder { return &Folder{held: map[string]*Part{}} }
 
 // Key names a folder or a part by a digest of all that decides its content.
 func Key(facts ...any) string {
@@ -98,7 +102,7 @@ func (f *Folder) IsEmpty() bool { return len(f.paths) == 0 }
 
 // Read returns the part of a key, or nil if there is none.
 func (f *Folder) Read(key, kind string) (*Part, error) {
-	var whole *Part
+	whole := f.held[key]
 	for _, path := range f.paths[key] {
 		p, err := readPart(path, kind)
 		switch {
@@ -117,6 +121,10 @@ func (f *Folder) Read(key, kind string) (*Part, error) {
 // Write replaces the part of a key. The file is named by its size too, so that copying in a smaller one cannot replace
 // it.
 func (f *Folder) Write(key string, p *Part) error {
+	if f.held != nil {
+		f.held[key] = p
+		return nil
+	}
 	name := SafeName(p.Data, p.Prompt, fmt.Sprint(p.Kind, p.size())) + "-" + key + ".json"
 	path := filepath.Join(f.Dir, name)
 	data, err := resultfile.Marshal(p, "")

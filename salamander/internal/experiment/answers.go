@@ -80,6 +80,11 @@ func (e *Experiment) answers(
 
 	var err error
 	if m.asked {
+		for _, sheet := range sheets {
+			if err := e.regradeSheet(ctx, sheet, s.Problems); err != nil {
+				return table{}, err
+			}
+		}
 		e.countSaved(sheets, s.Problems)
 		err = e.completeSheets(ctx, sheets, s.Problems, step)
 	}

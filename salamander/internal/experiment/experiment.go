@@ -1,7 +1,8 @@
 // Package experiment measures many demos under one set of caps, and resumes from an archive of finished parts.
 //
 // Every experiment is made of two steps: a demo's values, and some prompts' answers. Each takes what a model's
-// folder of the archive has. For the model that is being asked, it then runs a study of the rest, and saves that.
+// folder of the archive has. For the model that is being asked, it grades that again where the cache has the replies,
+// then runs a study of the rest, and saves that.
 // A plan's studies finish nothing, so there a step gives only what was saved.
 package experiment
 
@@ -82,6 +83,9 @@ type Recorded struct {
 
 // Open reads the list of an archive's parts. The experiment has no model of its own until [Experiment.Ask].
 func (e *Experiment) Open(dir string) (err error) {
+	if dir == "" {
+		return nil
+	}
 	e.others, err = archive.Open(dir)
 	if err != nil {
 		return fmt.Errorf("--results: %w", err)
@@ -90,20 +94,24 @@ func (e *Experiment) Open(dir string) (err error) {
 }
 
 // Ask makes the session's model the experiment's own, with its folder in dir.
+// If dir is empty, nothing is read or saved, so every verdict comes from a reply.
 func (e *Experiment) Ask(dir string, at model.Endpoint, decoding model.Decoding) error {
 	chosen, err := reward.Choose(e.Reward, e.Session.Prompter.Model, nil, e.Session.Warn)
 	if err != nil {
 		return err
 	}
+	e.Own = &Model{Endpoint: at, Decoding: decoding, Reward: chosen, folder: archive.InMemory(), asked: true}
+	if dir == "" {
+		return nil
+	}
 	key := archive.Key(at.Identity, at.API, decoding)
-	folder := cmp.Or(e.others[key], archive.NewFolder(dir, at.Model, key))
+	e.Own.folder = cmp.Or(e.others[key], archive.NewFolder(dir, at.Model, key))
 	delete(e.others, key)
-	e.Own = &Model{Endpoint: at, Decoding: decoding, Reward: chosen, folder: folder, asked: true}
 	if e.Session.Cache.Source == nil {
 		return nil
 	}
 	// That parts cannot be saved is best found out before they are paid for.
-	if err := os.MkdirAll(folder.Dir, 0o755); err != nil {
+	if err := os.MkdirAll(e.Own.folder.Dir, 0o755); err != nil {
 		return fmt.Errorf("--results: %w", err)
 	}
 	return nil

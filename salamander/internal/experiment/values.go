@@ -101,8 +101,8 @@ func (e *Experiment) completeValues(
 	ctx context.Context, saved *archive.Part, name string, r *attribution.Rules, s sample.Sample, step string,
 ) (*archive.Part, error) {
 	st := r.Study(step, s.Problems)
-	again := saved == nil
-	if saved != nil && len(saved.Failed) > 0 {
+	again := saved == nil || saved.Tally.Truncated > 0 && e.asksLonger()
+	if !again && len(saved.Failed) > 0 {
 		var err error
 		again, err = st.CanRun(ctx, e.Session)
 		if err != nil {
@@ -110,6 +110,9 @@ func (e *Experiment) completeValues(
 		}
 	}
 	if !again {
+		if err := e.regradeValues(ctx, saved, r, s); err != nil {
+			return nil, err
+		}
 		e.leaveOutAgain(saved.Failed)
 		e.Session.Tally.Add(saved.Tally)
 		return saved, nil
