@@ -72,6 +72,7 @@ type Lab struct {
 	Price Price
 	// MaxRequests, MaxTime and MaxCost cap each call, unless they are 0. Stored replies are free, and so are
 	// a probe's few short requests. A call that meets a cap returns the problems that it finished, and [ErrCapped].
+	// With none of them, a call to any endpoint but the local model stops at 20,000 requests.
 	MaxRequests int
 	MaxTime     time.Duration
 	MaxCost     float64

@@ -116,7 +116,7 @@ func (f priceFlag) price() (salamander.Price, error) {
 }
 
 type capFlags struct {
-	MaxRequests int           `group:"Spending" positive:"" placeholder:"N" help:"Send no more requests than this. Stored replies are free."`
+	MaxRequests int           `group:"Spending" positive:"" placeholder:"N" help:"Send at most this many requests. On an endpoint, the default is 20000 unless another cap is given."`
 	MaxTime     time.Duration `group:"Spending" positive:"" placeholder:"2h" help:"Stop after this long."`
 	MaxCost     float64       `group:"Spending" positive:"" placeholder:"DOLLARS" help:"Spend no more than this, at --price."`
 }

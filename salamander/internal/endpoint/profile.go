@@ -12,6 +12,7 @@ import (
 // A Profile is what a probe saw a server do. Its JSON is stored in the cache.
 type Profile struct {
 	Server
+	Quirks
 	API        string   `json:"api"`
 	ReplyModel string   `json:"reply_model,omitempty"` // the name in its replies
 	Refused    []string `json:"refused,omitempty"`     // default fields that are not sent
@@ -23,6 +24,10 @@ type Profile struct {
 	NoStop   bool `json:"no_stop,omitempty"`
 	Tempered bool `json:"tempered,omitempty"` // see [model.Abilities]
 	Routed   bool `json:"routed,omitempty"`   // its replies name a provider, as OpenRouter's do
+	// Provider is the one behind a gateway whose replies count. OpenRouter is asked for it by name.
+	Provider string `json:"provider,omitempty"`
+	// Finishes says that its replies give a reason for their end, so that one without is suspect.
+	Finishes bool `json:"finishes,omitempty"`
 }
 
 // Abilities says what the served model can do.

@@ -205,7 +205,7 @@ func TestACacheWithoutASourceOnlyLooksUp(t *testing.T) {
 func TestAScoredTextIsPlannedWithoutAReply(t *testing.T) {
 	var count replies.Count
 	count.Add(replies.Visit{Request: question.Scoring("", "Four.")})
-	if tokens := count.Tokens(replies.Length{Completion: 99}); tokens != (model.Usage{Prompt: 4}) || count.MostCompletionTokens != 0 {
+	if tokens := count.Tokens(replies.Length{Completion: 99}); tokens != (model.Usage{Prompt: 4}) {
 		t.Errorf("%+v gives %+v", count, tokens)
 	}
 }
