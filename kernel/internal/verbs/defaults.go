@@ -113,9 +113,6 @@ func (c *call) saySettings(line *kong.Context) {
 		taken.Endpoint.Model = c.settings.Endpoint.Model
 	}
 	for name, value := range c.settings.Defaults {
-		if name == "extra-body" { // it may hold a key
-			value = "…"
-		}
 		if slices.Contains(c.taken, name) {
 			taken.Defaults[name] = value
 		} else if !c.gave(name) {

@@ -89,7 +89,7 @@ func publicURL(address string) string {
 	return u.String()
 }
 
-// String gives the settings as flags, without the headers' values.
+// String gives the settings as flags, without the values of headers and body fields, which may be keys.
 func (s Settings) String() string {
 	var parts []string
 	if s.Endpoint.URL != "" {
@@ -104,6 +104,8 @@ func (s Settings) String() string {
 	for _, name := range slices.Sorted(maps.Keys(s.Defaults)) {
 		if slices.Contains([]string{"offline", "skip-bad", "same-problems"}, name) {
 			parts = append(parts, "--"+name)
+		} else if name == "extra-body" {
+			parts = append(parts, "--extra-body …")
 		} else {
 			parts = append(parts, "--"+name+" "+shellquote.Join(s.Defaults[name]))
 		}

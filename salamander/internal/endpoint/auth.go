@@ -1,12 +1,14 @@
 package endpoint
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 
 	openai "github.com/sashabaranov/go-openai"
 
@@ -42,6 +44,33 @@ func (c *Client) authorise(r *http.Request) {
 	for name, value := range c.config.Header {
 		r.Header.Set(name, value)
 	}
+}
+
+// keyAdvice says what to do about a server that wants another key.
+func (c *Client) keyAdvice() string {
+	return cmp.Or(c.config.Withheld, "set SALAMANDER_API_KEY to a key for this server")
+}
+
+// A watcher tells of a transport's first request that succeeds.
+type watcher struct {
+	*http.Transport
+	accepted func()
+}
+
+func watched(transport *http.Transport, accepted func()) http.RoundTripper {
+	if accepted == nil {
+		return transport
+	}
+	return watcher{transport, sync.OnceFunc(accepted)}
+}
+
+// RoundTrip implements [http.RoundTripper].
+func (w watcher) RoundTrip(r *http.Request) (*http.Response, error) {
+	got, err := w.Transport.RoundTrip(r)
+	if err == nil && got.StatusCode == http.StatusOK {
+		w.accepted()
+	}
+	return got, err
 }
 
 // secrets returns whatever may be a credential, in each form in which it is sent.

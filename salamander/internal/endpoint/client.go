@@ -25,6 +25,9 @@ type Config struct {
 	Timeout time.Duration // for one attempt; none if 0
 	Retries int
 	OnRetry func(cause error, wait time.Duration) // may be nil
+
+	Withheld   string // why a key that the user has is not sent, and what to do about it
+	OnAccepted func() // is called after the first request that succeeds; may be nil
 }
 
 // A Client is safe for concurrent use.
@@ -55,7 +58,7 @@ func New(config Config) (*Client, error) {
 	return &Client{
 		config:  config,
 		base:    base,
-		http:    &http.Client{Transport: transport, CheckRedirect: sameOrigin},
+		http:    &http.Client{Transport: watched(transport, config.OnAccepted), CheckRedirect: sameOrigin},
 		secrets: secrets(config, base),
 
 		largeReplies: make(chan struct{}, largeRepliesRead),

@@ -11,10 +11,10 @@ import (
 const Hidden = "[hidden]"
 
 var (
-	secretName = regexp.MustCompile(`(?i)(?:key|token|secret|password|authorization|credentials?)$`)
+	secretName = regexp.MustCompile(`(?i)(?:key|token|secret|password|passwd|auth|authorization|cookie|credentials?)$`)
 	// settingName matches the fields that only look like secrets, which are needed to repeat a run.
 	settingName = regexp.MustCompile(`(?i)(?:cache_?key|(?:^|_)(?:bos|eos|pad|unk|stop|start|end)_?token)$`)
-	secretValue = regexp.MustCompile(`^(?:sk-|hf_|Bearer )\S{8,}$`)
+	secretValue = regexp.MustCompile(`^(?:sk-|hf_|Bearer )\S{8,}$|^\w+://[^/\s:@]*:[^/\s@]+@`)
 )
 
 // Hide returns the fields with [Hidden] in place of each secret, at any depth, and the secrets.
