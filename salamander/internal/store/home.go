@@ -6,13 +6,14 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // PathIn returns the cache file of a home folder.
 func PathIn(home string, warn warning.Func) string {
 	// If the folder cannot be made, Open explains it.
-	if err := os.MkdirAll(home, 0o755); err != nil || !LocksAreLocal(home) {
+	if err := files.Protect(home); err != nil || !LocksAreLocal(home) {
 		return filepath.Join(home, "cache.db")
 	}
 	warn("unshared-cache", "File locks on this disk do not reach other machines, so this one keeps its own cache. "+

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"sync"
 	"time"
@@ -61,10 +60,12 @@ const (
 
 // Open opens the cache at path, creating it if need be.
 func Open(ctx context.Context, path string) (*Store, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	home := filepath.Dir(path)
+	if err := files.Protect(home); err != nil {
 		return nil, fmt.Errorf("%w; set SALAMANDER_HOME to a folder that you can write to", err)
 	}
-	if onNetworkDisk(filepath.Dir(path)) {
+	defer func() { _ = files.Protect(home) }() // SQLite makes its files readable by all
+	if onNetworkDisk(home) {
 		return open(ctx, path, rollbackJournal, takingTurns)
 	}
 	s, err := open(ctx, path, writeAheadLog, briefly)
@@ -159,7 +160,8 @@ func (s *Store) Close() error {
 	close(s.queue)
 	close(s.reads)
 	s.working.Wait()
-	_ = s.Claims.file.Close() // it holds nothing, and may be nil
+	_ = s.Claims.file.Close()               // it holds nothing, and may be nil
+	_ = files.Protect(filepath.Dir(s.path)) // the run may have saved parts beside the cache
 	return errors.Join(s.reader.Close(), s.writer.Close())
 }
 
