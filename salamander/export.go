@@ -31,15 +31,20 @@ func (o ExportOptions) ExportFormat(path string) string {
 }
 
 // Export writes a demo for another tool, atomically. [Lab.LoadDemo] reads each format back, and a warning says
-// what would then differ. With no path it only returns the text.
+// what would then differ. Its files are written as by [Lab.WriteFile]. With no path it only returns the text,
+// which by default is chat messages if plain text would lose some of the demo.
 func Export(demo *Demo, path string, options *ExportOptions) (*Exported, error) {
 	o := orDefault(options)
 	parsed, err := demo.parsed()
 	if err != nil {
 		return nil, err
 	}
+	if path == "" {
+		o.Format = cmp.Or(o.Format, export.FormatFor(parsed))
+	}
 	h := newHeader("export")
 	e := export.Export{Demo: parsed, Format: o.ExportFormat(path), Path: path, Data: o.Problems.data(), Warn: h.warn}
+	e.Output = Lab{}.output()
 	if err := e.Write(); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package salamander
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/notebook"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/resultfile"
 )
 
 // Demos and results have separate names, so a demo's result can be called after it.
@@ -17,6 +19,9 @@ const (
 	savedDemos   = "demos"
 	savedResults = "results"
 )
+
+// previous follows a name, for what it held before it was last saved. No name can end so.
+const previous = "@previous"
 
 var validName = regexp.MustCompile(`^[\pL\d_][\pL\d_.-]{0,59}$`)
 
@@ -31,7 +36,7 @@ func CheckName(name string) error {
 
 func (l Lab) savedPath(folder, name string) (path string, exists bool) {
 	home, err := files.Home(l.Home)
-	if err != nil || CheckName(name) != nil {
+	if err != nil || CheckName(strings.TrimSuffix(name, previous)) != nil {
 		return "", false
 	}
 	path = filepath.Join(home, folder, name+".json")
@@ -40,19 +45,18 @@ func (l Lab) savedPath(folder, name string) (path string, exists bool) {
 
 // pathToLoad is [Lab.savedPath], but a notebook's last result is its own, whatever has run elsewhere since.
 func (l Lab) pathToLoad(folder, name string) (path string, exists bool) {
-	if own := notebook.OwnCopy(folder, name); name == "last" && l.Home == "" && files.Exists(own) {
-		return own, true
+	if strings.TrimSuffix(name, previous) == "last" && l.Home == "" && files.Exists(notebook.OwnCopy(folder, "last")) {
+		own := notebook.OwnCopy(folder, name)
+		return own, files.Exists(own)
 	}
 	return l.savedPath(folder, name)
 }
 
-// Save stores a demo or another result under a name, for any later process. It replaces one of that name, unless that
-// has a newer format.
+// Save stores a demo or another result under a name, for any later process. What the name held stays as
+// "NAME@previous", until it is saved with something else again. One of a newer format is not replaced.
 func (l Lab) Save(name string, r Result) error {
-	if _, err := files.Home(l.Home); err != nil {
-		return err
-	}
-	if err := CheckName(name); err != nil {
+	home, err := files.Home(l.Home)
+	if err := cmp.Or(err, CheckName(name)); err != nil {
 		return err
 	}
 	folder := savedResults
@@ -65,15 +69,32 @@ func (l Lab) Save(name string, r Result) error {
 		named.Source = ""
 		folder, r = savedDemos, &named
 	}
-	path, _ := l.savedPath(folder, name)
-	if err := WriteResult(path, r); err != nil {
+	data, err := MarshalResult(r)
+	if err != nil {
+		return err
+	}
+	if err := saveIn(home, folder, name, data); err != nil {
 		return err
 	}
 	// By its own copy, a notebook can tell that the name has been given to something else since.
 	if own := notebook.OwnCopy(folder, name); own != "" && l.Home == "" {
-		return WriteResult(own, r)
+		return saveIn(filepath.Dir(filepath.Dir(own)), folder, name, data)
 	}
 	return nil
+}
+
+// saveIn keeps what a name held as its previous version, unless this only repeats that.
+func saveIn(home, folder, name string, data []byte) error {
+	path := filepath.Join(home, folder, name+".json")
+	if err := resultfile.CheckNotNewer(path); err != nil {
+		return err
+	}
+	if old, err := os.ReadFile(path); err == nil && !resultfile.Repeats(data, old) {
+		if err := files.WritePrivate(home, folder, name+previous+".json", old); err != nil {
+			return err
+		}
+	}
+	return files.WritePrivate(home, folder, name+".json", data)
 }
 
 // Load reads a result's file, or the result of that name, or else the demo of that name.

@@ -50,14 +50,13 @@ func (v *exportVerb) Run(c *call) error {
 			return err
 		}
 	}
-	which, unrefined := whichPrompt(c, source, demo)
-	c.screen.note(which)
+	c.screen.note(whichPrompt(c, source, demo))
 
 	e, err := salamander.Export(demo, v.Out, &o)
 	if err != nil {
 		return err
 	}
-	e.Warnings = append(e.Warnings, slices.Concat(unrefined, o.Problems.Warnings)...)
+	e.Warnings = append(e.Warnings, o.Problems.Warnings...)
 	if v.JSON || v.Out != "" {
 		return outputFlags{JSON: v.JSON}.emit(c, e)
 	}

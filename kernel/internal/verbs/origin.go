@@ -55,7 +55,7 @@ func (c *call) saveLast(lab salamander.Lab, r salamander.Result) error {
 		return err
 	}
 	data, _ := json.Marshal(origin{c.place(), digest(savedPath(resultsFolder, lastResult))})
-	return os.WriteFile(originPath(), data, 0o644)
+	return os.WriteFile(originPath(), data, 0o600)
 }
 
 // sayOrigins tells where an argument may stand for something else than the user thinks.
@@ -143,8 +143,8 @@ func describeRun(run salamander.Run) string {
 // sayReplaced tells of a saved result that gives way to one of another model or other data.
 func (c *call) sayReplaced(name string, old, now salamander.Run) {
 	if old.Status != "" && describeRun(old) != describeRun(now) {
-		c.screen.note(fmt.Sprintf("This replaces the saved result %s, which was %s. Its replies are still stored. "+
-			"To keep two results, give each a --name.", name, describeRun(old)))
+		c.screen.note(fmt.Sprintf("This replaces the saved result %s, which was %s. That is now %[1]s@previous.",
+			name, describeRun(old)))
 	}
 }
 

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
@@ -29,42 +29,29 @@ func (f outputFlags) check() error {
 	if f.JSON && len(f.Only) > 0 {
 		return usage("--json prints the whole result, so it cannot go with --only")
 	}
-	return checkWritable(f.Out)
+	return checkOutput(f.Out)
 }
 
-// checkNotNewer keeps a result that a later version wrote from being replaced.
-func checkNotNewer(result string) error {
-	if _, err := (salamander.Lab{}).Load(result); errors.Is(err, salamander.ErrNewerFormat) {
-		return err
-	}
-	return nil
-}
+// reportEndings are those of the files that report writes, which a result's JSON must not pass for.
+var reportEndings = []string{".html", ".htm", ".png", ".svg", ".pdf", ".csv", ".tex"}
 
-func checkWritable(path string) error {
-	if path == "" {
-		return nil
+// sayEnding tells if --out will not hold what its name suggests.
+func (f outputFlags) sayEnding(c *call) {
+	if ending := strings.ToLower(filepath.Ext(f.Out)); slices.Contains(reportEndings, ending) {
+		c.screen.note("--out writes the result as JSON, whatever the ending. For a " + ending +
+			" file, run `report --out " + f.Out + "` after this.")
 	}
-	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() {
-			return usage("%s is not a plain file, so it cannot be written", path)
-		}
-		if err := checkNotNewer(path); err != nil {
-			return err
-		}
-	}
-	dir := filepath.Dir(path)
-	probe, err := os.CreateTemp(dir, ".salamander-")
-	if err != nil {
-		return fmt.Errorf("%s: cannot write in %s: %w", path, dir, errors.Unwrap(err))
-	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
 func (f outputFlags) write(r salamander.Result) error {
 	if f.Out == "" {
 		return nil
 	}
-	return salamander.WriteResult(f.Out, r)
+	data, err := salamander.MarshalResult(r)
+	if err != nil {
+		return err
+	}
+	return plainLab.WriteFile(f.Out, data)
 }
 
 // emit writes a result to --out and shows it. It is shown even if it cannot be written.
@@ -186,7 +173,7 @@ func conclude[T any, R resultPointer[T]](c *call, f studyFlags, lab salamander.L
 		c.sayReplaced(name, storedRun(lab, name), runOf(r))
 		err = errors.Join(err, lab.Save(name, r))
 	}
-	return errors.Join(f.emit(c, r), err, c.saveLast(lab, r))
+	return errors.Join(f.emit(c, r), err, c.saveLast(lab, r), checkCoverage(runOf(r)))
 }
 
 func isSavedDemo(lab salamander.Lab, name string) bool {

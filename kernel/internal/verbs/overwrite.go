@@ -1,32 +1,30 @@
 package verbs
 
 import (
+	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
-// checkOverwrite keeps an output from replacing one of the verb's inputs,
-// or the problems behind a result that it reads.
-func checkOverwrite(parsed *kong.Context) error {
+// checkNotInput keeps an output from replacing one of the verb's inputs, even one that SalaMAnder wrote.
+func checkNotInput(parsed *kong.Context) error {
 	inputs, outputs := namedFiles(parsed)
 	for _, output := range outputs {
 		info, err := os.Stat(output)
-		if err != nil {
-			continue
-		}
 		isOutput := func(name string) bool {
 			other, err := os.Stat(name)
 			return err == nil && os.SameFile(info, other)
 		}
-		if slices.ContainsFunc(inputs, isOutput) {
+		if err == nil && slices.ContainsFunc(inputs, isOutput) {
 			return usage("%s is an input, so it cannot be the output too", info.Name())
-		}
-		if slices.ContainsFunc(dataOfArguments(parsed), isOutput) {
-			return usage("%s holds the result's problems, so it cannot be the output too", info.Name())
 		}
 	}
 	return nil
@@ -44,7 +42,7 @@ func namedFiles(parsed *kong.Context) (inputs, outputs []string) {
 		}
 		names, _ := value.Target.Interface().([]string)
 		if value.Target.Kind() == reflect.String {
-			names = alternatives(value.Target.String())
+			names = append(strings.Split(value.Target.String(), ","), value.Target.String()) // it may be a list
 		}
 		if value.Name == "out" || value.Name == "report" {
 			outputs = append(outputs, names...)
@@ -55,20 +53,59 @@ func namedFiles(parsed *kong.Context) (inputs, outputs []string) {
 	return inputs, outputs
 }
 
-// alternatives are the files that a text may name: itself, or a list.
-func alternatives(text string) []string { return append(strings.Split(text, ","), text) }
-
-// dataOfArguments names the data of each argument that is a result.
-func dataOfArguments(parsed *kong.Context) (names []string) {
-	for _, argument := range parsed.Selected().Positional {
-		if argument.Target.Kind() != reflect.String {
-			continue
-		}
-		result := argument.Target.String()
-		if result == "" && slices.Contains([]string{"export", "report", "show"}, parsed.Selected().Name) {
-			result = lastResult
-		}
-		names = append(names, alternatives(storedRun(plainLab, result).Data.Name)...)
+// checkOutput refuses, before any work is done, a file that could not be written or may not be replaced.
+func checkOutput(path string) error {
+	if path == "" {
+		return nil
 	}
-	return names
+	if err := checkWritable(path); err != nil {
+		return err
+	}
+	return plainLab.CheckFile(path)
+}
+
+func checkWritable(path string) error {
+	if path == "" {
+		return nil
+	}
+	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() {
+			return usage("%s is not a plain file, so it cannot be written", path)
+		}
+		if err := checkNotNewer(path); err != nil {
+			return err
+		}
+	}
+	dir := filepath.Dir(path)
+	probe, err := os.CreateTemp(dir, ".salamander-")
+	if err != nil {
+		return fmt.Errorf("%s: cannot write in %s: %w", path, dir, errors.Unwrap(err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+// checkNotNewer keeps a result that a later version wrote from being replaced.
+func checkNotNewer(result string) error {
+	if _, err := plainLab.Load(result); errors.Is(err, salamander.ErrNewerFormat) {
+		return err
+	}
+	return nil
+}
+
+// saveOutput lets save write a draft, and puts that at path as [salamander.Lab.WriteFile] does.
+func saveOutput(path string, save func(path string) error) error {
+	dir, err := os.MkdirTemp(filepath.Dir(path), ".salamander-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	draft := filepath.Join(dir, filepath.Base(path))
+	if err := save(draft); err != nil {
+		return err
+	}
+	data, err := os.ReadFile(draft)
+	if err != nil {
+		return err
+	}
+	return plainLab.WriteFile(path, data)
 }

@@ -23,7 +23,7 @@ type quickstartVerb struct {
 	Report string `group:"Output" default:"salamander-quickstart.html" help:"Where to write the HTML report."`
 }
 
-func (v *quickstartVerb) check() error { return cmp.Or(checkWritable(v.Report), v.outputFlags.check()) }
+func (v *quickstartVerb) check() error { return cmp.Or(checkOutput(v.Report), v.outputFlags.check()) }
 
 func (v *quickstartVerb) Run(c *call) error {
 	in := inputs{

@@ -1,7 +1,6 @@
 package verbs
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -36,8 +35,8 @@ func isRefinement(path string) bool {
 	return refinementStart.Match(start)
 }
 
-// whichPrompt says which prompt a source stands for. The warning is for one that refine has since improved.
-func whichPrompt(c *call, source string, demo *salamander.Demo) (string, []salamander.Warning) {
+// whichPrompt says which prompt a source stands for. It points to a better one that refine has since found.
+func whichPrompt(c *call, source string, demo *salamander.Demo) string {
 	which := "This is the demo " + demo.Name + ", unedited."
 	if isFile(source) || !isSavedDemo(plainLab, source) {
 		r, _ := plainLab.Load(source) // a prompt's file is no result
@@ -45,11 +44,11 @@ func whichPrompt(c *call, source string, demo *salamander.Demo) (string, []salam
 		case nil, *salamander.Demo:
 		case *salamander.Refinement:
 			if r.Improved {
-				return "This is the refined prompt of " + r.Original.Name + ".", nil
+				return "This is the refined prompt of " + r.Original.Name + "."
 			}
-			return "This is the original prompt of " + r.Original.Name + ", since refine showed no edit to be better.", nil
+			return "This is the original prompt of " + r.Original.Name + ", since refine showed no edit to be better."
 		case *salamander.Choice:
-			return "This is the prompt that choose recommends.", nil
+			return "This is the prompt that choose recommends."
 		default:
 			which = "This is the demo " + demo.Name + ", as that result measured it."
 		}
@@ -57,17 +56,15 @@ func whichPrompt(c *call, source string, demo *salamander.Demo) (string, []salam
 	name, r := latestRefinement(demo)
 	switch {
 	case r == nil:
-		return which, nil
+		return which
 	case !r.Improved:
-		return which + " Its refinement showed no edit to be better.", nil
+		return which + " Its refinement showed no edit to be better."
 	}
 	command := "salamander export "
 	if c.session != "" {
 		command = "%" + command
 	}
-	message := fmt.Sprintf("This is the prompt from before refine, which found a better one. For that, run: %s%s",
-		command, shellquote.Join(name))
-	return which, []salamander.Warning{{Code: "unrefined", Message: message}}
+	return which + " For the better one that refine has found, run: " + command + shellquote.Join(name)
 }
 
 // latestRefinement returns the newest saved one that started from a demo, and the argument that stands for it.

@@ -76,7 +76,7 @@ func (v *reportVerb) saveChart(r salamander.Result) error {
 	if err != nil {
 		return err
 	}
-	return chart.Save(v.Out, &plots.SaveOptions{Width: v.Width})
+	return saveOutput(v.Out, func(path string) error { return chart.Save(path, &plots.SaveOptions{Width: v.Width}) })
 }
 
 func (v *reportVerb) saveTable(r salamander.Result) error {
@@ -88,7 +88,7 @@ func (v *reportVerb) saveTable(r salamander.Result) error {
 	if err != nil {
 		return err
 	}
-	return table.Save(v.Out)
+	return saveOutput(v.Out, table.Save)
 }
 
 // pick returns the item of that name, or the first if there is no name.
@@ -112,5 +112,5 @@ func writeReport(c *call, path string, r salamander.Result, offline bool) error 
 			c.screen.note(fmt.Sprintf("The report's charts are still images: %v", err))
 		}
 	}
-	return plots.WriteReport(path, r)
+	return saveOutput(path, func(draft string) error { return plots.WriteReport(draft, r) })
 }

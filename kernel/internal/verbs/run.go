@@ -138,16 +138,20 @@ func parseAndRun(c *call, args []string, help io.Writer) error {
 	if c.cell != nil && parsed.Selected().Name != "demo" {
 		return usage("only demo takes a cell's text; write %%salamander %s, with one %%", parsed.Selected().Name)
 	}
-	if err := cmp.Or(checkCounts(c.given), checkParts(c, parsed), checkOverwrite(parsed)); err != nil {
+	if err := cmp.Or(checkCounts(c.given), checkParts(c, parsed), checkNotInput(parsed)); err != nil {
 		return err
 	}
-	if verb, ok := parsed.Selected().Target.Addr().Interface().(checker); ok {
+	verb := parsed.Selected().Target.Addr().Interface()
+	if verb, ok := verb.(checker); ok {
 		if err := verb.check(); err != nil {
 			return err
 		}
 	}
-	if err := cmp.Or(checkEndings(c, parsed), c.checkReady(parsed)); err != nil {
+	if err := c.checkReady(parsed); err != nil {
 		return err
+	}
+	if verb, ok := verb.(interface{ sayEnding(*call) }); ok {
+		verb.sayEnding(c)
 	}
 	c.saySettings(parsed)
 	c.sayOrigins(parsed)

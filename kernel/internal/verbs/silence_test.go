@@ -67,11 +67,11 @@ func TestAStudySaysWhatItTakesFromUse(t *testing.T) {
 
 	k.want("use --reset --url "+server.URL+` --extra-body '{"api_key": "mine"}' --price 1,2`, "!error")
 	k.want("evaluate"+plan, "--extra-body … --price 1,2", "!mine")
-	k.want("demo starter:demos:12 --coalition all", "mine")
+	k.want("demo starter:demos:12 --coalition all", `"api_key"`, "!mine")
 	other := salamandertest.NewServer(plantedModel)
 	defer other.Close()
-	k.want("demo starter:demos:12 --coalition all --url "+other.URL, "!mine", "!error")
-	k.want("use --url "+other.URL, "!mine", "!--price")
+	k.want("demo starter:demos:12 --coalition all --url "+other.URL, "!api_key", "!error")
+	k.want("use --url "+other.URL, "!--extra-body", "!--price")
 }
 
 func TestAZeroOfUseOverridesAPromptsOwnSetting(t *testing.T) {
@@ -165,10 +165,10 @@ func TestExportSaysWhichPromptItWrote(t *testing.T) {
 	k.want("export p", "This is the demo p, unedited.", "!refine")
 	k.want("refine p --limit 90 --budget 8 --only finding", "!error", "%salamander export")
 	k.want("evaluate p --limit 1")
-	k.want("export p", "17 + 6 = 23", "Warning (unrefined)", "run: %salamander export p-refined\n")
-	k.want("export p --out p.txt --json", `"code": "unrefined"`)
-	k.want("export p.txt", "Warning (unrefined)")
-	k.want("export", "as that result measured it", "Warning (unrefined)")
+	k.want("export p", "17 + 6 = 23", "For the better one", "run: %salamander export p-refined\n")
+	k.want("export p --out p.txt --json", "For the better one")
+	k.want("export p.txt", "For the better one")
+	k.want("export", "as that result measured it", "For the better one")
 	k.want("export p-refined", "This is the refined prompt of p.", "!17 + 6 = 23")
 
 	// A demo's name comes before a result's, so only the path stands for this one.
@@ -177,7 +177,7 @@ func TestExportSaysWhichPromptItWrote(t *testing.T) {
 	k.want("export p", "export "+savedPath(resultsFolder, "p"))
 	k.want("demo starter:demos:3 --name sound")
 	k.want("refine sound --limit 30 --budget 8 --only finding", "!error")
-	k.want("export sound", "no edit to be better", "!Warning (unrefined)")
+	k.want("export sound", "no edit to be better", "!For the better one")
 	k.want("export sound-refined", "This is the original prompt")
 
 	k.want("evaluate p --limit 1 --data starter:level3")
@@ -185,25 +185,10 @@ func TestExportSaysWhichPromptItWrote(t *testing.T) {
 	k.want("export --out task.yaml", "starter:level3", "!starter:level1")
 }
 
-func TestAnOutputNeverReplacesANotebook(t *testing.T) {
-	server := useMock(t, plantedModel)
+func TestAResultDoesNotPassForAReport(t *testing.T) {
+	useMock(t, plantedModel)
 	t.Chdir(t.TempDir())
-	const study, own = "attribute starter:demos:12 --limit 2", "the user's own"
-	succeed(t, study)
-	asked := server.Requests()
-	os.WriteFile("notes.IPYNB", []byte(own), 0o644)
-	for _, line := range []string{
-		study + " --skip 9 --out", "export --format text --out", "report --out", "quickstart --report", "batch evaluate starter:demos:1 --out",
-	} {
-		code, _, stderr := run(t, strings.Fields(line+" notes.IPYNB")...)
-		if code != 2 || !strings.Contains(stderr, "notebook") || string(must(os.ReadFile("notes.IPYNB"))) != own || server.Requests() > asked {
-			t.Errorf("%s: exit %d: %s", line, code, stderr)
-		}
-	}
-
-	// Scripts count on replacing any other file.
-	os.WriteFile("paper.tex", []byte(own), 0o644)
-	succeed(t, "report --out paper.tex")
+	const study = "attribute starter:demos:12 --limit 2"
 	if code, _, stderr := run(t, strings.Fields(study+" --out page.html")...); code != 0 || !strings.Contains(stderr, "report --out page.html") {
 		t.Errorf("exit %d: %s", code, stderr)
 	}

@@ -4,7 +4,6 @@ package export
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -12,9 +11,9 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/archive"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/dataset"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/demofile"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/output"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
@@ -35,6 +34,14 @@ var endings = map[string]string{
 // FormatOf returns the format that a path's ending stands for, or "".
 func FormatOf(path string) string { return endings[strings.ToLower(filepath.Ext(path))] }
 
+// FormatFor returns the plainest format that holds all of a demo.
+func FormatFor(d *prompt.Demo) string {
+	if d.Messages != nil || !d.Settings.IsZero() || d.System > 0 || d.Text == "" {
+		return chat
+	}
+	return text
+}
+
 // An Export is one demo on its way to a file.
 type Export struct {
 	Demo   *prompt.Demo
@@ -42,6 +49,7 @@ type Export struct {
 	Path   string      // empty if only the text is wanted
 	Data   sample.Data // an lm-eval task's test set
 	Warn   warning.Func
+	Output output.Writer
 
 	// These are set by [Export.Write].
 	Text  string
@@ -59,18 +67,23 @@ func (e *Export) Write() error {
 	if err != nil {
 		return fmt.Errorf("the demo cannot be written for %s: %w", e.Format, err)
 	}
-	e.warnOfLoss(fileFormat)
+	if err := e.warnOfLoss(fileFormat); err != nil {
+		return fmt.Errorf("the demo cannot be written for %s, since it could not be read back: %w", e.Format, err)
+	}
 	if e.Path == "" {
 		return nil
 	}
 	e.Files = []string{e.Path}
 	if e.testSetPath != "" {
 		e.Files = append(e.Files, e.testSetPath)
-		if err := files.Write(e.testSetPath, []byte(e.testSet)); err != nil {
+		if err := e.Output.CheckFor(e.Path, []byte(e.Text)); err != nil { // so that both are written, or neither
+			return err
+		}
+		if err := e.Output.Write(e.testSetPath, []byte(e.testSet)); err != nil {
 			return err
 		}
 	}
-	return files.Write(e.Path, []byte(e.Text))
+	return e.Output.Write(e.Path, []byte(e.Text))
 }
 
 func (e *Export) check() error {
@@ -81,7 +94,7 @@ func (e *Export) check() error {
 	case e.Format == lmEval && (e.Path == "" || !hasData):
 		return option.Bad("an lm-eval task needs --out and problems, which are written beside it")
 	case e.Format == lmEval:
-		return e.placeTestSet()
+		return checkGolds(e.Data.Rows)
 	case hasData:
 		return option.Bad("--data is for an lm-eval task; %s holds only the demo", e.Format)
 	}
@@ -89,25 +102,6 @@ func (e *Export) check() error {
 }
 
 func (e *Export) stem() string { return strings.TrimSuffix(e.Path, filepath.Ext(e.Path)) }
-
-// placeTestSet chooses its path. That may replace only the test set of an earlier task at the same path.
-func (e *Export) placeTestSet() (err error) {
-	e.testSetPath, err = filepath.Abs(e.stem() + ".problems.jsonl")
-	if err != nil || !files.Exists(e.testSetPath) {
-		return err
-	}
-	existing, _ := os.Stat(e.testSetPath)
-	source, _ := os.Stat(e.Data.Name)
-	if os.SameFile(existing, source) {
-		return option.Bad("the task's test set would replace %s, which is its source; choose another --out", e.Data.Name)
-	}
-	task, _ := os.ReadFile(e.Path)
-	if !strings.Contains(string(task), filepath.Base(e.testSetPath)) {
-		return option.Bad("the task's test set would replace %s, which no task at %s uses; "+
-			"remove it, or choose another --out", e.testSetPath, e.Path)
-	}
-	return nil
-}
 
 // encode sets the text, and returns the format in which it would be read back.
 func (e *Export) encode() (fileFormat string, err error) {
@@ -120,7 +114,9 @@ func (e *Export) encode() (fileFormat string, err error) {
 		return dataset.JSON, err
 	case lmEval:
 		rows := lists.Filter(e.Data.Rows, func(p dataset.Problem) bool { return !sample.LeavesOutShot(p, e.Warn, e.Demo) })
-		e.warnOfSymbolicGolds(rows)
+		if e.testSetPath, err = filepath.Abs(e.stem() + ".problems.jsonl"); err != nil {
+			return "", err
+		}
 		e.Text, e.testSet, err = demofile.Task(e.Demo, archive.SafeName(e.stem()), e.testSetPath, rows)
 		return dataset.YAML, err
 	}
@@ -128,14 +124,15 @@ func (e *Export) encode() (fileFormat string, err error) {
 	return "", nil
 }
 
-func (e *Export) warnOfSymbolicGolds(rows []dataset.Problem) {
+// checkGolds refuses problems on which an lm-eval task would give a wrong accuracy.
+func checkGolds(rows []dataset.Problem) error {
 	for _, p := range rows {
 		if gold, err := answer.ParseGold(p.Answer, "", p.Choices); err == nil && gold.Kind == answer.Math {
-			e.Warn("not-the-same", "The task grades a reply's last number, so it will fail right answers such as %s. "+
-				"Give it a metric for symbolic answers.", p.Answer)
-			return
+			return option.Bad("an lm-eval task grades a reply's last number, so it would fail a right answer such as %s; "+
+				"give --data whose answers are numbers or letters", p.Answer)
 		}
 	}
+	return nil
 }
 
 // labels are those that a text must be read with.
@@ -147,11 +144,10 @@ func (e *Export) labels() string {
 }
 
 // warnOfLoss reads the text back.
-func (e *Export) warnOfLoss(fileFormat string) {
+func (e *Export) warnOfLoss(fileFormat string) error {
 	back, err := demofile.Reader{Players: prompt.Expressions, Labels: e.labels()}.Parse(e.Text, fileFormat)
 	if err != nil {
-		e.Warn("not-the-same", "SalaMAnder cannot read this back: %v.", err)
-		return
+		return err
 	}
 	d := e.Demo
 	samePrompt := back.Prompt(prompt.Everyone, "?") == d.Prompt(prompt.Everyone, "?") && back.System == d.System
@@ -171,4 +167,5 @@ func (e *Export) warnOfLoss(fileFormat string) {
 		e.Warn("not-the-same",
 			"Read back, this differs from the demo in its labels or spacing, which the format cannot hold.")
 	}
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
@@ -52,11 +53,46 @@ var escapeControls = func() *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }()
 
-// Replace writes a file atomically, unless that would replace a result of a newer format.
-func Replace(path string, data []byte) error {
+// CheckNotNewer refuses a file that holds a result of a newer format.
+func CheckNotNewer(path string) error {
 	old, _ := files.ReadText(path) // what cannot be read is no newer result
 	if _, err := ParseHeader([]byte(old)); errors.Is(err, files.ErrNewerFormat) {
 		return fmt.Errorf("%s: %w", path, err)
 	}
+	return nil
+}
+
+// Replace writes a file atomically, unless that would replace a result of a newer format.
+func Replace(path string, data []byte) error {
+	if err := CheckNotNewer(path); err != nil {
+		return err
+	}
 	return files.Write(path, data)
+}
+
+// Repeats reports whether two results differ at most in when they were run and what that took.
+func Repeats(a, b []byte) bool {
+	var first, second any
+	if json.Unmarshal(a, &first) != nil || json.Unmarshal(b, &second) != nil {
+		return false
+	}
+	return reflect.DeepEqual(withoutAccounts(first), withoutAccounts(second))
+}
+
+// withoutAccounts changes the value in place.
+func withoutAccounts(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, name := range []string{"started", "seconds", "usage", "recorded"} {
+			delete(value, name)
+		}
+		for _, field := range value {
+			withoutAccounts(field)
+		}
+	case []any:
+		for _, item := range value {
+			withoutAccounts(item)
+		}
+	}
+	return value
 }
