@@ -29,6 +29,7 @@ type Gold struct {
 	Kind    string
 	choices []string // the options' texts, if they are known
 	math    symbolic.Value
+	date    date // zero unless the gold is one, which is of the kind Math
 }
 
 // IsWords reports whether the gold is in plain words.
@@ -44,6 +45,9 @@ func (g Gold) Accepts(a Answer) bool {
 		chosen := g.option(a.Text)
 		return a.Text == g.Text || chosen != "" && chosen == g.option(g.Text)
 	case Math:
+		if g.isDate() {
+			return parseDate(a.Text) == g.date
+		}
 		return g.math.Accepts(a.Text, g.Tolerance)
 	}
 	// To "how many million?", "2.5 million" is as right as "2.5".

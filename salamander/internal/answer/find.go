@@ -128,7 +128,7 @@ func (g Gold) stated(text string, from, to int) (Answer, bool) {
 		a, ok := g.after(text[:to], m.end, end)
 		switch {
 		case !ok:
-		case g.Kind != Math || filler.MatchString(text[m.end:a.Start]) && !g.math.IsWords() && !hasProse(a.Text):
+		case g.Kind != Math || filler.MatchString(text[m.end:a.Start]) && !g.isPhrase() && !hasProse(a.Text):
 			return a, true
 		case loose.Text == "":
 			loose = a

@@ -19,16 +19,22 @@ const (
 )
 
 // folded returns text[from:] with the digits of every script and full-width signs as ASCII,
-// and with raised digits and fraction characters as LaTeX.
+// with raised digits and fraction characters as LaTeX, and with repeating decimals written out.
 func folded(text string, from int) rewriting {
 	var w rewriter
 	kept := from
 	for at := from; at < len(text); {
-		if text[at] < utf8.RuneSelf {
-			at++
-			continue
+		plain, size := "", 0
+		if at > from && '0' <= text[at-1] && text[at-1] <= '9' {
+			plain, size = repeatedDigits(text, at)
 		}
-		plain, size := foldFirst(text[at:])
+		switch {
+		case plain != "":
+		case text[at] < utf8.RuneSelf:
+			size = 1
+		default:
+			plain, size = foldFirst(text[at:])
+		}
 		if plain != "" {
 			w.keep(text, kept, at)
 			w.replace(plain, at, at+size)

@@ -33,6 +33,9 @@ func ParseGold(text, kind string, choices []string) (Gold, error) {
 	case kind != Math && kind != "":
 		return Gold{}, fmt.Errorf("unknown kind %q: use number, choice or math", kind)
 	}
+	if g, ok := dateGold(text); ok {
+		return g, nil
+	}
 	g, err := inferGold(text, kind)
 	if err != nil || g.Kind != Math || kind == Math {
 		return g, err

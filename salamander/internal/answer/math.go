@@ -40,7 +40,7 @@ func (g Gold) mathAfter(text string, from, to int) (Answer, bool) {
 	if a, ok := g.wholeLine(text, from, to); ok {
 		return a, true
 	}
-	if g.math.IsWords() {
+	if g.isPhrase() {
 		return g.wordsIn(text, from, to, true)
 	}
 	found := formulas(text, from, to)
@@ -87,7 +87,7 @@ func (g Gold) unmarkedMath(text string, from, to int) (Answer, bool) {
 	if a, ok := g.wholeLine(text, line, to); ok {
 		return a, true
 	}
-	if g.math.IsWords() {
+	if g.isPhrase() {
 		if i := strings.LastIndex(text[line:to], ". "); i >= 0 {
 			line += i + len(". ")
 		}
