@@ -71,7 +71,7 @@ func TestRewardsShareReplies(t *testing.T) {
 func TestWithoutLogprobsTheRewardIsCorrect(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{NoLogprobs: true, Values: map[string]float64{"5 * 2 = 10": 1}})
 	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(8), nil))
-	if a.Reward != "correct" || !warned(a, "no-logprobs") || !near(a.Expressions[1].Mean, 1) {
+	if a.Reward != "correct" || !near(a.Expressions[1].Mean, 1) {
 		t.Errorf("got %+v", a)
 	}
 	if _, err := lab.Attribute(t.Context(), testDemo(), testProblems(8), &options{Reward: "confidence"}); err == nil {
@@ -222,7 +222,7 @@ func TestPairedRecoversPlantedValuesAndReusesReplies(t *testing.T) {
 	demo := must(lab.LoadDemo(t.Context(), "starter:demos:36", nil))
 	small := must(lab.Attribute(t.Context(), demo, testProblems(100), &options{Limit: 10, Budget: 40}))
 	a := must(lab.Attribute(t.Context(), demo, testProblems(100), &options{Limit: 20}))
-	if a.Estimator != "paired" || a.Budget != 64 || a.Usage.CacheHits != small.Evaluations || server.Requests() != a.Evaluations || !warned(a, "sampled") {
+	if a.Estimator != "paired" || a.Budget != 64 || a.Usage.CacheHits != small.Evaluations || server.Requests() != a.Evaluations {
 		t.Errorf("%d requests for %d and %d evaluations: %+v", server.Requests(), small.Evaluations, a.Evaluations, a.Run)
 	}
 	for i, want := range []float64{0.3, 0, 0, 0, 0, -0.1, 0, 0, 0, 0} {

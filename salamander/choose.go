@@ -11,6 +11,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/scale"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/suite"
@@ -102,8 +103,13 @@ func (s *session) prepareChoice(
 		return nil, nil, err
 	}
 	c := &experiment.Choice{Pool: suite.NewPool(pool.data()), Shots: cmp.Or(o.Shots, 2), Lambda: o.Lambda}
-	if err := e.work.DrawCandidates(c, cmp.Or(o.Size, 12), s.warn); err != nil {
+	if err := e.work.DrawCandidates(c, cmp.Or(o.Size, 12)); err != nil {
 		return nil, nil, err
+	}
+	for _, shot := range c.Candidates {
+		if err := checkGradable(demoOf(shot.Named)); err != nil {
+			return nil, nil, err
+		}
 	}
 	sample.WarnIfFewer(s.warn, "--size", o.Size, len(c.Candidates), c.Pool.Name)
 	all, err := s.data(problems).Deal(e.window, e.design.HeldOut, s.warn, prompt.Unnamed(suite.Demos(c.Candidates))...)
@@ -122,6 +128,7 @@ func (o ChooseOptions) experimenter(s *session) (*experimenter, error) {
 		option.NotNegative("--size", o.Size),
 		option.NotNegative("--limit", o.Limit),
 		option.NotNegative("--lambda", o.Lambda),
+		reward.CheckSign(o.Reward),
 	)
 	if err != nil {
 		return nil, err

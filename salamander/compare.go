@@ -3,7 +3,6 @@ package salamander
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/attribution"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/compare"
@@ -189,6 +188,6 @@ func (c *Comparison) Finding() string {
 	return verdict + " " + finding.Comparison{
 		Comparison:  compare.Comparison{Names: c.Names, Paired: c.Paired, Rows: rows, Accuracy: c.Accuracy.plain()},
 		OfValues:    c.Of != "evaluate",
-		OtherReward: slices.ContainsFunc(c.Warnings, func(w Warning) bool { return w.Code == "other-reward" }),
+		OtherReward: len(c.Sides) == 2 && c.Sides[0].Reward != c.Sides[1].Reward,
 	}.String()
 }

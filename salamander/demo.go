@@ -149,8 +149,8 @@ func demoOf(p prompt.Named) *Demo {
 		d.warn(w.Code, "%s", w.Message)
 	}
 	if p.HasCode() {
-		d.warn("code-not-run", "The shots answer in code. A reply's code is never run, so it is graded only on an answer "+
-			"that it states. Use --reward likelihood with solutions in code, or run the code in a custom reward.")
+		d.warn("code-not-run", "The shots answer in code. A reply's code is never run, so accuracy counts only an answer "+
+			"that the reply states.")
 	}
 	if len(p.Players) == 0 {
 		d.warn("no-expressions", "%v.", estimator.ErrNoPlayers)

@@ -20,6 +20,7 @@ import (
 // LoadDemo reads a file (text, JSON Lines, JSON, YAML or CSV), a name given to [Lab.Save],
 // or rows such as "gsm8k:train:1126" or "starter:demos:3,8".
 // A result stands for its demo, which for [Lab.Refine] and [Lab.Choose] is the one that they recommend.
+// The demo takes in the system prompt that the result was measured with, unless another is given.
 // Of one that holds several, "FILE.json#2" or "NAME#2" is the second.
 func (l Lab) LoadDemo(ctx context.Context, source string, options *DemoOptions) (*Demo, error) {
 	l, _ = l.withUse()
@@ -34,7 +35,10 @@ func (l Lab) LoadDemo(ctx context.Context, source string, options *DemoOptions) 
 		reader := demofile.Reader{Players: players, Labels: o.Labels, AsText: l.ShotsAs == asText}
 		reader.Rows = func(name string) ([]dataset.Problem, error) { return data.Problems(ctx, name) }
 		p, from, err = l.findDemo(ctx, source, reader, loading.warn)
-		return p, err
+		if err != nil || l.System != "" || o.System != "" {
+			return p, err
+		}
+		return from.withSystem(p, players, source)
 	})
 	if err != nil {
 		return nil, err
@@ -44,11 +48,6 @@ func (l Lab) LoadDemo(ctx context.Context, source string, options *DemoOptions) 
 		d.Source = source
 	}
 	d.inherit(loading.Warnings)
-	system := strings.TrimSpace(from.system)
-	if system != "" && system != d.System && prompt.Unmarked(system) != d.System && system != strings.TrimSpace(l.System) {
-		d.warn("other-system", "%s was measured with --system %q, which is not part of its demo. "+
-			"Give that again for the same prompt.", source, system)
-	}
 	return d, nil
 }
 
@@ -89,6 +88,17 @@ func (l Lab) findDemo(
 
 // An origin is what a stored result says of its demo: its name, and the system prompt that was sent beside it.
 type origin struct{ name, system string }
+
+// withSystem returns the whole prompt that was measured.
+func (o origin) withSystem(p *prompt.Demo, players, source string) (*prompt.Demo, error) {
+	switch {
+	case strings.TrimSpace(o.system) == "" || p.HasSystem(o.system):
+		return p, nil
+	case p.System > 0:
+		return nil, option.Bad("%s was measured with --system %q above its demo's own; give that again", source, o.system)
+	}
+	return p.WithSystem(o.system, players)
+}
 
 func readDemo(path string, reader demofile.Reader, warn warning.Func) (p *prompt.Demo, from origin, err error) {
 	file, err := dataset.ReadFile(path)

@@ -77,7 +77,7 @@ func TestOtherFilesOpenWithAWarning(t *testing.T) {
 		written, read string
 	}{
 		{charmap.Windows1252, "Un café à 2 €?", "Un café à 2 €?"},
-		{charmap.Windows1251, "Сколько?", "Ñêîëüêî?"},
+		{charmap.Windows1250, "Ile zł?", "Ile z³?"},
 	} {
 		path := savedAs(t, "problems.csv", "question,answer\n"+c.written+",1 + 1 = 2\n", c.page)
 		problems := must(lab.LoadProblems(t.Context(), path))

@@ -91,7 +91,7 @@ func refuseNoDeletions(options *ExperimentOptions) error {
 
 // split gives all the demos the same problems. It also checks them, so that a bad one costs no requests.
 func (e *experimenter) split(data sample.Data, demos ...prompt.Named) (sample.Split, error) {
-	if err := e.work.Check(e.warn, demos...); err != nil {
+	if err := e.work.Check(demos...); err != nil {
 		return sample.Split{}, err
 	}
 	for _, d := range demos {

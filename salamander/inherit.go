@@ -20,6 +20,6 @@ func (s *session) data(problems Problems, demos ...*Demo) sample.Data {
 
 // changesPrompt reports whether a demo's warning says that it may not be asked or graded as the user means.
 func changesPrompt(w Warning) bool {
-	return slices.Contains([]string{"other-system", "encoding-assumed", "code-not-run"}, w.Code) ||
+	return slices.Contains([]string{"encoding-assumed", "code-not-run"}, w.Code) ||
 		slices.Contains(demofile.WarningCodes, w.Code)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/refine"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/scale"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/suite"
 )
@@ -155,7 +156,9 @@ func (o RefineOptions) allowedLoss() (float64, error) {
 }
 
 func (o RefineOptions) experimenter(s *session) (*experimenter, error) {
-	if err := cmp.Or(option.NotNegative("--limit", o.Limit), option.NotNegative("--within", o.Within)); err != nil {
+	err := cmp.Or(
+		option.NotNegative("--limit", o.Limit), option.NotNegative("--within", o.Within), reward.CheckSign(o.Reward))
+	if err != nil {
 		return nil, err
 	}
 	defaults := scale.Scale{Limit: 450}

@@ -24,7 +24,7 @@ func useStandIns(t *testing.T) {
 	} {
 		for path := range strings.FieldsSeq(paths) {
 			os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o755)
-			os.WriteFile(filepath.Join(dir, path), must(json.Marshal(must(salamander.Lab{}.LoadProblems(t.Context(), source)).Rows)), 0o644)
+			os.WriteFile(filepath.Join(dir, path+".modified"), must(json.Marshal(must(salamander.Lab{}.LoadProblems(t.Context(), source)).Rows)), 0o644)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package verbs
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
@@ -41,7 +42,7 @@ func (v *refineVerb) Run(c *call) error {
 	case v.Original && (!refinedBefore || v.Players != ""):
 		return usage("--original needs a result of refine, and keeps its players")
 	case v.Original:
-		demo = originalOf(earlier, demo)
+		demo, lab.System = earlier.Original, cmp.Or(lab.System, earlier.Decoding.System)
 	case refinedBefore && isFrom(earlier.Data, problems) && earlier.Data.Skip == v.Skip:
 		// A run takes a third of its problems to choose on, and two thirds to check on.
 		taken := max(3*earlier.Data.Used, 3*earlier.HeldOut.Used/2+1)
@@ -68,18 +69,6 @@ func (v *refineVerb) Run(c *call) error {
 
 func isFrom(s salamander.Sample, problems salamander.Problems) bool {
 	return s.Name == problems.Name && s.Where == problems.Options.Where
-}
-
-// originalOf returns the demo that a refinement started from. A warning about the system prompt, which came
-// with loading the recommended demo, holds for it too.
-func originalOf(r *salamander.Refinement, recommended *salamander.Demo) *salamander.Demo {
-	original := r.Original
-	for _, w := range recommended.Warnings {
-		if w.Code == "other-system" {
-			original.Warnings = append(original.Warnings, w)
-		}
-	}
-	return original
 }
 
 type chooseVerb struct {

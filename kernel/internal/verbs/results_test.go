@@ -5,22 +5,37 @@ import (
 	"testing"
 )
 
-func TestAResultsDemoWarnsOfItsLostSystemPrompt(t *testing.T) {
-	useMock(t, plantedModel)
+func TestAResultsDemoKeepsItsSystemPrompt(t *testing.T) {
+	server := useMock(t, plantedModel)
+	succeed(t, "evaluate starter:demos:12 --limit 2 --system Hush --name evaluated")
 	succeed(t, "refine starter:demos:12 --limit 12 --system Hush --name beside")
 	succeed(t, "refine starter:demos:12 --limit 12 --system Hush --players expressions,system --name played")
-	for line, want := range map[string]bool{
-		"demo beside": true, "evaluate beside --limit 2": true, "attribute beside --limit 2 --system Shout": true, "refine beside --original --limit 12": true,
-		"evaluate beside --limit 2 --system Hush": false, "export beside --format chat": false, "evaluate played --limit 2": false,
-	} {
-		warnings, _ := decode(t, succeed(t, line+" --json"))["warnings"].([]any)
-		got := false
-		for _, w := range warnings {
-			got = got || w.(map[string]any)["code"] == "other-system"
-		}
-		if got != want {
-			t.Errorf("%s warns %v", line, warnings)
-		}
+	sent := server.Requests()
+	succeed(t, "evaluate evaluated --limit 2")
+	succeed(t, "refine beside --original --limit 12")
+	succeed(t, "refine played --original --limit 12")
+	if server.Requests() != sent {
+		t.Errorf("the same studies asked %d other prompts", server.Requests()-sent)
+	}
+	got := succeed(t, "demo beside --system Shout --problem 1")
+	if strings.Contains(got, "Hush") || !strings.Contains(got, "Shout") {
+		t.Errorf("another system prompt gives %s", got)
+	}
+
+	// One that was sent above the demo's own cannot be made part of it.
+	succeed(t, "demo beside --name own")
+	succeed(t, "evaluate own --limit 2 --system Shout --name both")
+	succeed(t, "evaluate both --limit 2 --system Shout")
+	if code, _, stderr := run(t, "evaluate", "both"); code == 0 || !strings.Contains(stderr, `--system "Shout"`) {
+		t.Errorf("exit %d: %s", code, stderr)
+	}
+}
+
+func TestLogprobGivesNoAdvice(t *testing.T) {
+	useMock(t, plantedModel)
+	got := succeed(t, "attribute starter:demos:12 --limit 40 --reward logprob")
+	if !strings.Contains(got, "Below 0") || strings.Contains(got, "Change or remove") || strings.Contains(got, "Keep") {
+		t.Error(got)
 	}
 }
 

@@ -27,8 +27,12 @@ func (s standing) summary() view.Summary {
 			summary.Lines = append(summary.Lines, s.line(label, indices, advice))
 		}
 	}
-	add("Keep", salamander.Helps, "")
-	add("Change or remove", salamander.Hurts, "")
+	above, below := "Keep", "Change or remove"
+	if s.isInverted() {
+		above, below = "Above 0", "Below 0"
+	}
+	add(above, salamander.Helps, "")
+	add(below, salamander.Hurts, "")
 	add("Negligible", salamander.Negligible, fmt.Sprintf("Each is worth under %s either way, "+
 		"the margin that was asked for. Smaller effects are not ruled out, and they add up, "+
 		"so test a prompt that drops any.", s.size(s.within)))

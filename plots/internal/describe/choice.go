@@ -29,11 +29,12 @@ func choiceSummary(c *salamander.Choice) view.Summary {
 		verdict := side(m.DifferenceInterval, "better", "worse", "not clearly different")
 		return view.Line{Label: label, Text: verdict + ", by " + points(m.Difference, m.DifferenceInterval) + "."}
 	}
+	byCoSP := c.Methods[0]
 	scope := scope(c.Run, splitProblems(c.Data, c.HeldOut))
 	return view.Summary{
 		Scope: fmt.Sprintf("%s The candidates were %s of %s.", scope, counted(len(c.Candidates), "worked example"), c.Pool),
 		Lines: []view.Line{
-			{Label: "With these shots", Text: percent(c.Methods[0].Accuracy, c.Methods[0].Interval) + " right."},
+			{Label: "CoSP chose " + byCoSP.DemoName, Text: percent(byCoSP.Accuracy, byCoSP.Interval) + " right."},
 			against("Choosing by accuracy instead", c.Methods[1]),
 			against("Choosing at random instead", c.Methods[2]),
 		},
@@ -51,11 +52,7 @@ func afterChoice(c *salamander.Choice, chosen *view.Handover) *view.Next {
 	case random.DifferenceInterval.Low > 0:
 		return &view.Next{Text: "Do not use this choice, since random shots did better. Draw shots from the pool instead."}
 	}
-	next := takeAway(chosen)
-	if next != nil && !(random.DifferenceInterval.High < 0) {
-		next.Text = "These shots are not shown to beat random ones. " + next.Text
-	}
-	return next
+	return takeAway(chosen)
 }
 
 func chooseCommand(c *salamander.Choice) string {
@@ -64,8 +61,14 @@ func chooseCommand(c *salamander.Choice) string {
 	repeat.flag("shots", len(c.Demo.Shots))
 	repeat.flag("size", len(c.Candidates))
 	repeat.flag("lambda", c.Lambda)
-	repeat.design(c.Design)
+	repeat.design(withoutResults(c.Design))
 	return repeat.line(c.Run)
+}
+
+// withoutResults is for refine and choose, whose stored results may name a folder that they do not take.
+func withoutResults(d salamander.Design) salamander.Design {
+	d.Results = ""
+	return d
 }
 
 func methodsBars(c *salamander.Choice) view.Chart {

@@ -30,8 +30,15 @@ type standing struct {
 	next    *salamander.Forecast
 }
 
+// isInverted reports a reward that scores a wrong answer above a right one, so that its signs are no advice.
+func (s standing) isInverted() bool { return s.reward == "logprob" && !s.custom }
+
 // goingOn says what would settle the open players, and what that costs. If none is open, it is [standing.editing].
 func (s standing) goingOn() *view.Next {
+	if s.isInverted() {
+		return &view.Next{Text: "Do not edit by these signs. " +
+			"To learn what to keep, run this again with --reward confidence, which uses the same replies."}
+	}
 	isOpen := func(p salamander.Decided) bool { return p.Decision == salamander.Open }
 	if !slices.ContainsFunc(s.players, isOpen) {
 		return s.editing()

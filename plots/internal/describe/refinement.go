@@ -116,7 +116,7 @@ func settling(r *salamander.Refinement) *view.Next {
 func refineCommand(r *salamander.Refinement) string {
 	c := newCommand("refine", resultFile, "--original")
 	c.flag("goal", r.Goal)
-	c.design(r.Design)
+	c.design(withoutResults(r.Design))
 	if r.MaxLoss > 0 {
 		c.flag("max-loss", r.MaxLoss)
 	} else if r.Pool != "" {

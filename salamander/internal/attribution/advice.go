@@ -1,35 +1,12 @@
 package attribution
 
 import (
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/estimator"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/words"
 )
 
-// WarnOfSignal warns of values that say less than they seem to, and says what to try.
+// WarnOfSignal warns if no player made any difference.
 func (s *Summary) WarnOfSignal(r *Rules, warn warning.Func) {
-	widened := lists.Filter(lists.Indices(len(s.Players)), func(i int) bool { return s.Players[i].Widened })
-	switch {
-	case !Varied(s.Rows):
-		s.WarnIfFlat(r, warn)
-	case len(s.Rows) == 1:
-		warn("few-signals", "One problem gives no interval. Raise --limit.")
-	case len(widened) > 0:
-		warn("few-signals", "Few problems responded to %s, so the intervals there were widened. "+
-			"Raise --limit, or try --reward likelihood if `salamander doctor` says that the server can score text.",
-			words.Numbered(prompt.Noun(r.Demo.Kind), widened))
-	}
-	if r.Estimator.Name != estimator.Exact {
-		warn("sampled", "Values are estimates, so a useless expression does not get exactly 0, and CoSP and positives "+
-			"count that noise. CoSP's range shows what the undecided expressions allow.")
-	}
-}
-
-// WarnIfFlat warns if no player made any difference.
-func (s *Summary) WarnIfFlat(r *Rules, warn warning.Func) {
 	if !Varied(s.Rows) {
 		WarnOfNoSignal(r.Reward, s.Accuracy.Value, warn)
 	}

@@ -19,7 +19,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/schedule"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // plantedModel is surer of the answer after the demo's first sum, and less sure after its last.
@@ -33,7 +32,7 @@ func exactStudy(t *testing.T, problems int) study.Study[attribution.Game] {
 	if err != nil {
 		t.Fatal(err)
 	}
-	exact, err := estimator.Choose(len(demo.Players), estimator.Options{}, warning.Ignore)
+	exact, err := estimator.New(len(demo.Players), estimator.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

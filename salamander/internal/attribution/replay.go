@@ -8,7 +8,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // Replays is how often an estimator is drawn anew on the same games.
@@ -57,7 +56,7 @@ func (r *Rules) Converge(games []Game) ([]Replay, error) {
 	}
 	var replays []Replay
 	for _, size := range sizes {
-		e, err := estimator.Choose(n, size, warning.Ignore)
+		e, err := estimator.New(n, size)
 		if err != nil {
 			return nil, err
 		}

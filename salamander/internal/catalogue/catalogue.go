@@ -77,11 +77,7 @@ func (c Catalogue) published(ctx context.Context, name string, reading dataset.R
 	if err != nil {
 		return nil, err
 	}
-	rows, pinned, err := dataset.Published(ctx, name, home, c.Offline, reading, c.Warn)
-	if err == nil && !pinned {
-		c.Warn("data-modified", "The copy of %s differs from the published file, so its row numbers may too.", name)
-	}
-	return rows, err
+	return dataset.Published(ctx, name, home, c.Offline, reading, c.Warn)
 }
 
 // Demo lays out a planted demo, or rows such as "gsm8k:train:1126" or "starter:demos:3,8", as shots.

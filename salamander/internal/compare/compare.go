@@ -60,8 +60,7 @@ func Sides(first, second Side, warn warning.Func) Comparison {
 	c.Accuracy = row(first.Accuracy, second.Accuracy, shared, 1, 1)
 	c.Accuracy.Name = "accuracy"
 
-	if first.Reward != second.Reward {
-		warn("other-reward", "The rewards differ, so compare the values' signs and not their sizes.")
+	if first.Reward != second.Reward { // their units differ
 		shared = nil
 	}
 	scale := max(first.Scale, second.Scale)

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // Every format and spelling gives the same problems.
@@ -118,17 +120,17 @@ func TestStructuredDemos(t *testing.T) {
 func TestPublishedComesFromTheDataFolderFirst(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("SALAMANDER_DATA", dir)
-	if _, _, err := Published(t.Context(), "svamp:test", t.TempDir(), true, Reading{}, nil); err == nil || !strings.Contains(err.Error(), "SALAMANDER_DATA") {
+	if _, err := Published(t.Context(), "svamp:test", t.TempDir(), true, Reading{}, nil); err == nil || !strings.Contains(err.Error(), "SALAMANDER_DATA") {
 		t.Errorf("without the file: %v", err)
 	}
 	if err := os.Mkdir(filepath.Join(dir, "svamp"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(filepath.Join(dir, "svamp", "SVAMP.json"), []byte(`[{"ID":"chal-9","Question":"q","Answer":1}]`), 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "svamp", "SVAMP.json.modified"), []byte(`[{"ID":"chal-9","Question":"q","Answer":1}]`), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if got, pinned, err := Published(t.Context(), "svamp:test", t.TempDir(), true, Reading{}, nil); err != nil || pinned || got[0].ID != "1" {
-		t.Errorf("got %+v, pinned %v, %v", got, pinned, err)
+	if got, err := Published(t.Context(), "svamp:test", t.TempDir(), true, Reading{}, warning.Ignore); err != nil || got[0].ID != "1" {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
@@ -62,11 +64,24 @@ func open(path string) (File, error) {
 	default:
 		f.Text, f.assumed, err = files.DecodeOrAssume(data)
 		f.Format = FormatOf(path, f.Text)
+		if f.assumed != "" && isGarbled(f.Text) {
+			err = errors.New(`this is neither Unicode nor Western European text; save it as UTF-8 (in Excel, as "CSV UTF-8")`)
+		}
 	}
 	if err != nil {
 		return File{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return f, nil
+}
+
+var unbrokenAccents = regexp.MustCompile(`[^\x00-\x7f]{6,}`)
+
+// isGarbled reports whether a text that was read as Windows-1252 is in another script.
+// That gives whole words of varied characters outside ASCII, which Western text never has.
+func isGarbled(text string) bool {
+	return slices.ContainsFunc(unbrokenAccents.FindAllString(text, -1), func(run string) bool {
+		return len(slices.Compact(slices.Sorted(slices.Values([]rune(run))))) >= 4
+	})
 }
 
 // Warn warns if the file is not Unicode, since its letters may then have been misread.

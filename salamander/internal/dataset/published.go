@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
@@ -78,47 +79,58 @@ var published = map[string]publishedFile{
 	},
 }
 
+// modified ends the name of a file in SALAMANDER_DATA that is meant to take a published one's place.
+const modified = ".modified"
+
 // PublishedNames lists the data sets that Published knows.
 func PublishedNames() []string { return slices.Sorted(maps.Keys(published)) }
 
 // Published reads a data set from SALAMANDER_DATA, or else from home, downloading it once.
-// Ids are row numbers. pinned is false for a copy that differs from the published bytes.
+// Ids are row numbers. A copy that differs from the published bytes is refused, unless its name says so.
 func Published(
 	ctx context.Context, name, home string, offline bool, reading Reading, warn warning.Func,
-) (problems []Problem, pinned bool, err error) {
+) ([]Problem, error) {
 	s, err := reading.parse()
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	if _, ok := s.columns[roleID]; !ok {
 		s.columns[roleID] = nil
 	}
 	path, err := findPublished(ctx, name, home, offline)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	data, err := files.Read(path)
 	if err != nil {
-		return nil, false, err
+		return nil, err
+	}
+	if strings.HasSuffix(path, modified) {
+		warn("data-modified", "%s stands for a modified copy, so its figures and row numbers are not the published set's.",
+			name)
+	} else if fmt.Sprintf("%x", sha256.Sum256(data)) != published[name].sum {
+		return nil, fmt.Errorf("%s differs from the published file of %s; "+
+			"delete it to download that, or give its path to use it as your own data", path, name)
 	}
 	text, err := files.Decode(data)
 	if err != nil {
-		return nil, false, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	loaded, err := s.load(File{Text: text, Format: JSON})
 	if err != nil {
-		return nil, false, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	loaded.warnOfSkipped(name, warn)
-	sum := fmt.Sprintf("%x", sha256.Sum256(data))
-	return loaded.problems, sum == published[name].sum, nil
+	return loaded.problems, nil
 }
 
 // findPublished returns the path of a data set's file, which it downloads if there is none.
 func findPublished(ctx context.Context, name, home string, offline bool) (string, error) {
 	file := published[name]
-	if dir := os.Getenv("SALAMANDER_DATA"); dir != "" && files.Exists(filepath.Join(dir, file.path)) {
-		return filepath.Join(dir, file.path), nil
+	for _, copied := range []string{file.path, file.path + modified} {
+		if dir := os.Getenv("SALAMANDER_DATA"); dir != "" && files.Exists(filepath.Join(dir, copied)) {
+			return filepath.Join(dir, copied), nil
+		}
 	}
 	path := filepath.Join(home, "data", file.path)
 	if files.Exists(path) {

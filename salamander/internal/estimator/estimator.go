@@ -15,7 +15,7 @@ import (
 )
 
 // table has every estimator, by name. A changed formula gets a new name.
-var table = map[string]func(players int, o Options, warn warning.Func) (Estimator, error){
+var table = map[string]func(players int, o Options) (Estimator, error){
 	Exact:  exact,
 	Paired: paired,
 	Salama: salama,
@@ -50,8 +50,11 @@ var ErrNoPlayers = errors.New(
 	"no expression was found in the demo's answers; try --players rules for its instructions, " +
 		"--players steps or shots, or mark each player like [[this]]")
 
-// Choose returns the estimator for so many players. By default it is exact if that fits the budget, and else paired.
-func Choose(players int, o Options, warn warning.Func) (Estimator, error) {
+// Choose is [New].
+func Choose(players int, o Options, _ warning.Func) (Estimator, error) { return New(players, o) }
+
+// New returns the estimator for so many players. By default it is exact if that fits the budget, and else paired.
+func New(players int, o Options) (Estimator, error) {
 	if err := cmp.Or(checkPlayers(players), o.Check()); err != nil {
 		return Estimator{}, err
 	}
@@ -65,7 +68,7 @@ func Choose(players int, o Options, warn warning.Func) (Estimator, error) {
 	default:
 		name = Paired
 	}
-	e, err := table[name](players, o, warn)
+	e, err := table[name](players, o)
 	e.Name = name
 	return e, err
 }

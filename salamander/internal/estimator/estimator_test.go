@@ -7,7 +7,6 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 func TestChoose(t *testing.T) {
@@ -28,7 +27,7 @@ func TestChoose(t *testing.T) {
 		{7, Options{Name: Salama}, size{name: Salama, samples: 1}},
 		{7, Options{Name: Salama, Budget: int(shapley.SalamaCost(7, 3)) + 1}, size{name: Salama, samples: 3}},
 	} {
-		e, err := Choose(c.players, c.options, warning.Ignore)
+		e, err := New(c.players, c.options)
 		if got := (size{e.Name, e.Samples, e.Budget}); err != nil || got != c.want {
 			t.Errorf("%+v gives %+v, %v", c, got, err)
 		}
@@ -40,7 +39,7 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		{Name: "best"}, {Budget: MinBudget - 1}, {Samples: -1}, {Name: Exact, Budget: 127},
 		{Name: Paired, Samples: 1}, {Samples: 1, Budget: 64},
 	} {
-		if _, err := Choose(7, o, warning.Ignore); !errors.Is(err, option.Err) {
+		if _, err := New(7, o); !errors.Is(err, option.Err) {
 			t.Errorf("%+v gives %v", o, err)
 		}
 	}
@@ -50,7 +49,7 @@ func TestBadOptionsAreRefused(t *testing.T) {
 func TestEveryEstimatorDrawsTheEmptyAndTheFullCoalition(t *testing.T) {
 	for _, name := range Names() {
 		for players := 1; players < 10; players++ {
-			e, err := Choose(players, Options{Name: name}, warning.Ignore)
+			e, err := New(players, Options{Name: name})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -3,13 +3,12 @@ package estimator
 import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // Exact evaluates every coalition.
 const Exact = "exact"
 
-func exact(players int, o Options, _ warning.Func) (Estimator, error) {
+func exact(players int, o Options) (Estimator, error) {
 	cost := allCoalitions(players)
 	if players > shapley.MaxExactPlayers {
 		return Estimator{}, option.Bad("exact values of %d expressions need %.3g evaluations a problem, "+

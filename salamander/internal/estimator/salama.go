@@ -3,21 +3,20 @@ package estimator
 import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // Salama is the paper's Algorithm 1, whose m is [Options.Samples].
 const Salama = "salama"
 
-func salama(players int, o Options, warn warning.Func) (Estimator, error) {
+func salama(players int, o Options) (Estimator, error) {
 	m := max(1, o.Samples)
 	if o.Budget > 0 {
 		m = mostSamples(players, float64(o.Budget))
 	}
 	cost := shapley.SalamaCost(players, m)
 	if o.Budget > 0 && cost > float64(o.Budget) {
-		warn("over-budget", "salama needs about %.0f evaluations a problem for %d expressions, more than the budget of %d.",
-			cost, players, o.Budget)
+		return Estimator{}, option.Bad("salama needs about %.0f evaluations a problem for %d players, "+
+			"and --budget is %d; raise it, or use --estimator paired", cost, players, o.Budget)
 	}
 	if cost > maxBudget {
 		return Estimator{}, option.Bad("--samples %d needs %.3g evaluations a problem, and the limit is %d",

@@ -14,7 +14,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/suite"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/words"
 )
 
@@ -42,7 +41,7 @@ type Pick struct {
 }
 
 // DrawCandidates takes up to n shots from the pool, and checks that they can be attributed.
-func (m Method) DrawCandidates(c *Choice, n int, warn warning.Func) (err error) {
+func (m Method) DrawCandidates(c *Choice, n int) (err error) {
 	c.Candidates, err = c.Pool.Draw(n, m.Seed)
 	if err != nil {
 		return err
@@ -52,7 +51,7 @@ func (m Method) DrawCandidates(c *Choice, n int, warn warning.Func) (err error) 
 			"raise --size, or use a larger --pool", words.Count(c.Shots, "shot"), len(c.Candidates))
 	}
 	for _, shot := range c.Candidates {
-		if err := m.Check(warn, shot.Named); err != nil {
+		if err := m.Check(shot.Named); err != nil {
 			return fmt.Errorf("%s: %w", shot.Name, err)
 		}
 	}
@@ -87,8 +86,8 @@ func (e *Experiment) RehearseChoice(ctx context.Context, c *Choice) error {
 	return e.checkPicks(ctx, c, forwards, backwards)
 }
 
-// measureShots returns each candidate's values, and its accuracy on as many problems as the same evaluations buy.
-// It returns nil unless all are to be had.
+// measureShots returns each candidate's values, and its accuracy on as many problems as the same evaluations buy,
+// or on all that there are to choose on. It returns nil unless all are to be had.
 func (e *Experiment) measureShots(ctx context.Context, c *Choice) ([]Metrics, error) {
 	values, variants, err := e.valuesOfEach(ctx, suite.Demos(c.Candidates), c.Working, "Shot %d of %d")
 	if err != nil {
@@ -99,10 +98,6 @@ func (e *Experiment) measureShots(ctx context.Context, c *Choice) ([]Metrics, er
 	}
 	count := len(c.Candidates)
 	fair := (c.ByCoSP.Evaluations + count/2) / count
-	if have := len(c.ForChoosing.Problems); have < fair {
-		e.Session.Warn("unequal-cost", "Choice by accuracy could afford %d problems for each shot, "+
-			"and the data has only %d to choose on.", fair, have)
-	}
 	t, err := e.answers(ctx, e.Own, variants, c.ForChoosing.First(fair), "Each shot's accuracy")
 	c.ByAccuracy.Evaluations = len(t.problems) * count
 	if err != nil || len(t.problems) == 0 || slices.Contains(values, nil) {

@@ -22,7 +22,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/resultfile"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // A Method is how an experiment computes values.
@@ -33,9 +32,9 @@ type Method struct {
 }
 
 // Check reports demos that the method cannot attribute, so that a bad one costs no requests.
-func (m Method) Check(warn warning.Func, demos ...prompt.Named) error {
+func (m Method) Check(demos ...prompt.Named) error {
 	for i, d := range demos {
-		_, err := estimator.Choose(len(d.Players), m.Estimator, warn)
+		_, err := estimator.New(len(d.Players), m.Estimator)
 		if err != nil && len(demos) > 1 {
 			return fmt.Errorf("demo %d: %w", i+1, err)
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/words"
 )
 
 // A Column is the demos of one data set and shot count, in the grid of the paper's §4.2.
@@ -149,19 +148,15 @@ func spread(verdicts [][]float64) float64 {
 	return stats.Cochran(lists.Map(verdicts, func(demo []float64) []bool { return lists.Map(demo, isRight) }))
 }
 
-// WarnOfGrid warns of rows that are not finished, and of cells that have little to correlate.
+// WarnOfGrid warns of rows that are not finished, and of metrics that are mostly noise.
 func WarnOfGrid(rows []Row, warn warning.Func) {
-	var cells, flat, undecided, expressions int
+	var undecided, expressions int
 	for _, row := range rows {
 		if row.Finished < row.Planned {
 			warn("incomplete", "%s has %d of its %d demos so far. The same command, with that model served, adds the rest.",
 				row.Name, row.Finished, row.Planned)
 		}
 		for _, cell := range row.Cells {
-			cells++
-			if cell.SpreadP > 0.05 {
-				flat++
-			}
 			for _, d := range cell.Points {
 				undecided += int(d.CoSP0.High - d.CoSP0.Low)
 				expressions += d.NoE
@@ -171,9 +166,5 @@ func WarnOfGrid(rows []Row, warn warning.Func) {
 	if 2*undecided > expressions {
 		warn("undecided-signs", "The signs of %d of the %d expressions are undecided, so CoSP counts mostly noise, "+
 			"and CoSP-0 then grows with NoE. Raise --limit.", undecided, expressions)
-	}
-	if flat > 0 {
-		warn("no-spread", "In %d of %s, the demos' accuracies differ no more than chance allows (Cochran's Q), "+
-			"which leaves little for any metric to follow. Raise --held-out.", flat, words.Count(cells, "cell"))
 	}
 }

@@ -20,10 +20,17 @@ import (
 func (e *Experiment) AddOtherRows(
 	ctx context.Context, rows []Row, columns []*Column, alike func(model.Decoding) bool,
 ) ([]Row, error) {
+	rewards := reward.Defaults
+	if option.WithoutAuto(e.Reward) != "" {
+		rewards = []*reward.Reward{reward.Named(e.Reward)}
+	}
 	var leftOut []string
 	for _, key := range slices.Sorted(maps.Keys(e.others)) {
 		folder := e.others[key]
-		row, err := e.savedRow(ctx, folder, columns)
+		if len(rows) > 0 { // the means over models must be of one reward
+			rewards = []*reward.Reward{rows[0].Reward}
+		}
+		row, err := e.savedRow(ctx, folder, columns, rewards)
 		if err != nil {
 			return nil, err
 		}
@@ -35,10 +42,6 @@ func (e *Experiment) AddOtherRows(
 		}
 		row.Name = distinctName(row, rows)
 		rows = append(rows, row)
-		if row.Reward != rows[0].Reward {
-			e.Session.Warn("other-reward",
-				"The models do not all have the same reward, and the means mix them. --reward correct suits them all.")
-		}
 	}
 	for _, row := range rows {
 		if e.Own == nil || row.folder != e.Own.folder {
@@ -47,7 +50,8 @@ func (e *Experiment) AddOtherRows(
 	}
 	if leftOut != nil {
 		e.Session.Warn("other-design",
-			"The folder of results also has %s, left out for other settings, sizes or data.", words.List(leftOut))
+			"The folder of results also has %s, left out for another reward, or other settings, sizes or data.",
+			words.List(leftOut))
 	}
 	return rows, nil
 }
@@ -68,12 +72,10 @@ func (e *Experiment) warnOfSavedReplies(row Row, named bool) {
 	saved.WarnOfReplies()
 }
 
-// savedRow reads a folder's row. With "auto" it takes the one reward that the folder has most demos of.
-func (e *Experiment) savedRow(ctx context.Context, folder *archive.Folder, columns []*Column) (best Row, err error) {
-	rewards := reward.Defaults
-	if option.WithoutAuto(e.Reward) != "" {
-		rewards = []*reward.Reward{reward.Named(e.Reward)}
-	}
+// savedRow reads a folder's row, by the one of some rewards that it has most demos of.
+func (e *Experiment) savedRow(
+	ctx context.Context, folder *archive.Folder, columns []*Column, rewards []*reward.Reward,
+) (best Row, err error) {
 	for _, r := range rewards {
 		row, err := e.row(ctx, Model{Reward: r, folder: folder}, columns)
 		if err != nil {

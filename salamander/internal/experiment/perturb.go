@@ -91,10 +91,10 @@ func (e *Experiment) Perturb(
 	if err != nil {
 		return nil, err
 	}
-	result := &Perturbation{Values: values, Order: e.highestFirst(values, len(demo.Players))}
+	result := &Perturbation{Values: values, Order: highestFirst(values, len(demo.Players))}
 	p := perturber{demo: demo}
 	p.want(&result.Baseline, variantOf(demo))
-	p.alter(result, e.Session.Warn)
+	p.alter(result)
 	if deletions {
 		p.delete(result, e.Seed)
 	}
@@ -111,10 +111,8 @@ func (e *Experiment) Perturb(
 }
 
 // highestFirst orders players by their positives, as the paper does, and ties by their means.
-func (e *Experiment) highestFirst(v *Values, players int) []int {
+func highestFirst(v *Values, players int) []int {
 	if v == nil {
-		e.Session.Warn("order-unknown",
-			"Which expressions are altered depends on the values, so this prices the first and the last.")
 		return lists.Indices(players)
 	}
 	return lists.Order(players, func(i, j int) int {
@@ -125,13 +123,12 @@ func (e *Experiment) highestFirst(v *Values, players int) []int {
 
 func (r *Perturbation) ends() (highest, lowest int) { return r.Order[0], r.Order[len(r.Order)-1] }
 
-func (p *perturber) alter(r *Perturbation, warn warning.Func) {
+func (p *perturber) alter(r *Perturbation) {
 	highest, lowest := r.ends()
 	for _, a := range alterations {
 		highestText, possible := a.text(p.demo.Demo, highest)
 		lowestText, also := a.text(p.demo.Demo, lowest)
 		if !possible || !also {
-			warn("no-number", "The highest or the lowest expression has no number to get wrong, so %s was left out.", a.kind)
 			continue
 		}
 		r.Alterations = append(r.Alterations, Alteration{Kind: a.kind, HighestText: highestText, LowestText: lowestText})
@@ -203,7 +200,7 @@ func (r *Perturbation) DeletionGap() stats.Estimate {
 
 // WarnOfOrder warns if the values give no reason to trust the order.
 func (r *Perturbation) WarnOfOrder(warn warning.Func) {
-	r.Values.WarnIfFlat(r.Values.Rules, warn)
+	r.Values.WarnOfSignal(r.Values.Rules, warn)
 	if !r.Values.Gap(r.ends()).Above() {
 		warn("unclear-order", "The highest expression's mean value is not clearly above the lowest's, "+
 			"so they may owe their places to chance. Raise --limit.")

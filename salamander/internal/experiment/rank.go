@@ -120,9 +120,8 @@ func ranked(v *Values, heldOut accuracy.Column, sameProblems bool) Ranked {
 
 func (r *Ranking) warnOfOrder(warn warning.Func) {
 	first, last := r.Demos[0], r.Demos[len(r.Demos)-1]
-	if first.PooledCoSP(0) == last.PooledCoSP(0) {
-		warn("tied", "All demos have the same pooled CoSP-0, so their order is that of SSV, or else the one given.")
-	} else if slices.ContainsFunc(r.Demos, func(d Ranked) bool { return len(d.Players) != len(first.Players) }) {
+	isOtherSize := func(d Ranked) bool { return len(d.Players) != len(first.Players) }
+	if first.PooledCoSP(0) != last.PooledCoSP(0) && slices.ContainsFunc(r.Demos, isOtherSize) {
 		warn("unequal-sizes", "Pooled CoSP-0 is a count, so noise alone ranks a demo with more expressions higher. "+
 			"Demos of one size are a stricter test.")
 	}

@@ -51,7 +51,7 @@ func (m Method) CheckSearch(s *refine.Search) error {
 	case s.ByDecisions:
 		return pooled.CheckPlayers(s.Original)
 	}
-	return m.Check(s.Warn, prompt.Named{Demo: s.Original})
+	return m.Check(prompt.Named{Demo: s.Original})
 }
 
 // NewRefinement takes limit problems in all: a third to work on, and the rest, or else heldOut, for the check.

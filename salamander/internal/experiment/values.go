@@ -12,7 +12,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // Values are a demo's Shapley values on one model.
@@ -30,14 +29,14 @@ type Metrics struct {
 	Accuracy stats.Estimate
 }
 
-func (e *Experiment) rules(m *Model, d *prompt.Demo, warn warning.Func) (*attribution.Rules, error) {
-	sized, err := estimator.Choose(len(d.Players), e.Estimator, warn)
+func (e *Experiment) rules(m *Model, d *prompt.Demo) (*attribution.Rules, error) {
+	sized, err := estimator.New(len(d.Players), e.Estimator)
 	return &attribution.Rules{Demo: d, Reward: m.Reward, Estimator: sized, Seed: e.Seed}, err
 }
 
 // valuesCost is the number of evaluations that a demo's values take, or 0 if it cannot be attributed.
 func (e *Experiment) valuesCost(d *prompt.Demo, problems []sample.Problem) int {
-	rules, err := e.rules(e.Own, d, warning.Ignore)
+	rules, err := e.rules(e.Own, d)
 	if err != nil {
 		return 0
 	}
@@ -48,7 +47,7 @@ func (e *Experiment) valuesCost(d *prompt.Demo, problems []sample.Problem) int {
 func (e *Experiment) values(
 	ctx context.Context, m *Model, d prompt.Named, s sample.Sample, step string,
 ) (*Values, error) {
-	rules, err := e.rules(m, d.Demo, e.Session.Warn)
+	rules, err := e.rules(m, d.Demo)
 	if err != nil {
 		return nil, err
 	}
@@ -100,6 +99,9 @@ func (m *Model) savedValues(r *attribution.Rules, s sample.Sample) (*archive.Par
 func (e *Experiment) completeValues(
 	ctx context.Context, saved *archive.Part, name string, r *attribution.Rules, s sample.Sample, step string,
 ) (*archive.Part, error) {
+	if err := r.Reward.Suits(s.Problems); err != nil {
+		return nil, err
+	}
 	st := r.Study(step, s.Problems)
 	again := saved == nil || saved.Tally.Truncated > 0 && e.asksLonger()
 	if !again && len(saved.Failed) > 0 {

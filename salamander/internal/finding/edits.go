@@ -75,6 +75,8 @@ func (c Choice) String() string {
 	against := func(difference stats.Estimate) string {
 		return difference.Side("better", "worse", "not clearly different") + ", by " + Points(difference)
 	}
-	return fmt.Sprintf("CoSP chose %s, which scores %.1f%% on %s. Accuracy's choice is %s. A random choice is %s.",
-		c.Demo, 100*c.Accuracy, heldOutProblems(c.Problems), against(c.ByAccuracy), against(c.Random))
+	verdict := c.Random.Side("does worse than", "beats", "is not shown to beat")
+	return fmt.Sprintf("CoSP's choice %s random shots. CoSP chose %s, which scores %.1f%% on %s. "+
+		"Accuracy's choice is %s. A random choice is %s.",
+		verdict, c.Demo, 100*c.Accuracy, heldOutProblems(c.Problems), against(c.ByAccuracy), against(c.Random))
 }

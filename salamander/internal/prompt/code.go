@@ -130,6 +130,15 @@ func (d *Demo) HasCode() bool {
 	return slices.ContainsFunc(d.Shots, func(s Shot) bool { return len(d.codeOf(s)) > 0 })
 }
 
+// AfterCode returns what follows the last code in a shot's answer, and whether that has any code.
+func (d *Demo) AfterCode(s Shot) (rest string, hasCode bool) {
+	code := d.codeOf(s)
+	if len(code) == 0 {
+		return "", false
+	}
+	return d.Text[code[len(code)-1].End:s.Answer.End], true
+}
+
 func (d *Demo) isCode(p Span) bool {
 	return slices.ContainsFunc(d.Shots, func(s Shot) bool {
 		return s.Answer.Holds(p) && slices.ContainsFunc(d.codeOf(s), p.overlaps)

@@ -23,9 +23,6 @@ var firstOptions = regexp.MustCompile(`(\s+(?i:answer choices|options|choices) ?
 	`( ?,? ?\n|( ?,)? +)` + // the separator
 	`\(? ?[Bb] ?[).:]`)
 
-// HasOptions reports whether a question is multiple choice.
-func HasOptions(question string) bool { return firstOptions.MatchString(question) }
-
 // Question writes a question and its options as the demo's own shots do.
 func (d *Demo) Question(question string, choices []string) string {
 	if len(choices) == 0 {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
@@ -150,24 +149,5 @@ func (s *Search) DrawPool(pool suite.Pool, seed int64) (err error) {
 		return errors.New("the demo has no shots to swap, so leave out --pool")
 	}
 	s.Pool, err = pool.Draw(mostSwaps, seed, s.Original)
-	for _, shot := range s.Pool {
-		if styleOf(shot.Demo) != styleOf(s.Original) {
-			s.Warn("other-style", "The pool's shots have their options or final answers in another style "+
-				"than the demo's. Look at a swap before you use it.")
-		}
-	}
 	return err
-}
-
-// A style is the marks of a shot that a model would copy.
-type style struct{ options, hashes, boxed bool }
-
-func styleOf(d *prompt.Demo) style {
-	first := d.Shots[0]
-	solution := d.Slice(first.Answer)
-	return style{
-		options: prompt.HasOptions(d.Slice(first.Question)),
-		hashes:  strings.Contains(solution, "####"),
-		boxed:   strings.Contains(solution, `\boxed`),
-	}
 }

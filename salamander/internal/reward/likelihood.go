@@ -2,11 +2,8 @@ package reward
 
 import (
 	"context"
-	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // Likelihood is the mean log-probability of the reference solution's tokens. The model generates nothing.
@@ -15,7 +12,6 @@ var Likelihood = &Reward{
 	Evaluate:    likelihood,
 	Supports:    func(a model.Abilities) bool { return a.Scores },
 	Needs:       "a server that scores a given text: llama-server, vLLM or SGLang",
-	Warn:        warnOfMissingSolutions,
 	ScoresText:  true,
 	NeedsServer: true,
 }
@@ -31,10 +27,4 @@ func likelihood(ctx context.Context, backend model.Backend, q Question) (Result,
 	}
 	value, err := meanScore(reply.Tokens)
 	return Result{Outcome: Outcome{Value: value}, Text: reply.Text}, err
-}
-
-func warnOfMissingSolutions(problems []sample.Problem, warn warning.Func) {
-	if slices.ContainsFunc(problems, func(p sample.Problem) bool { return p.Solution == "" }) {
-		warn("no-solutions", `Some problems have no written solution, so likelihood scores only "The answer is …" there.`)
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
@@ -37,10 +38,9 @@ type Reward struct {
 	// Supports reports whether a model can give this reward. Needs says what that takes, for an error.
 	Supports func(model.Abilities) bool
 	Needs    string
-	// Warn, if not nil, says what a user should know before reading values on these problems.
-	Warn func(problems []sample.Problem, warn warning.Func)
 
 	Bounded         bool // it lies from 0 to 1
+	Inverted        bool // a wrong answer scores above a right one
 	ScoresText      bool // it scores a given text, so it gives no verdict and may need another API
 	NeedsServer     bool // batch files cannot give it
 	IgnoresLogprobs bool // its requests need not ask for them
@@ -70,6 +70,9 @@ type Verdict struct {
 	Looping      bool   `json:"looping,omitempty"` // it was cut off for repeating itself
 	PromptTokens int32  `json:"prompt_tokens,omitempty"`
 }
+
+// Unfinished reports a reply that a cap cut off before it was right, so that it might yet have been.
+func (v Verdict) Unfinished() bool { return v.Truncated && !v.Looping && !v.Correct }
 
 // A Result is an outcome with the text of its reply.
 type Result struct {
@@ -106,7 +109,6 @@ func Choose(name string, a model.Abilities, problems []sample.Problem, warn warn
 		if Confidence.Supports(a) {
 			return Confidence, nil
 		}
-		warn("no-logprobs", "The endpoint gives no log-probabilities, so the reward is correct: 1 or 0.")
 		return Correct, nil
 	}
 	r := Named(name)
@@ -114,8 +116,29 @@ func Choose(name string, a model.Abilities, problems []sample.Problem, warn warn
 		return nil, fmt.Errorf("%w: --reward %s needs %s; this endpoint supports %s",
 			errors.ErrUnsupported, name, r.Needs, strings.Join(Supported(a), ", "))
 	}
-	if r.Warn != nil {
-		r.Warn(problems, warn)
+	if r.Inverted {
+		warn("logprob-sign", "With %s, a right answer scores below a wrong one's 0, "+
+			"so helpful expressions come out negative. confidence has the intended sign.", name)
 	}
-	return r, nil
+	return r, r.Suits(problems)
+}
+
+// CheckSign is for a study that acts on the signs of values. It refuses a reward that has them the wrong way round.
+func CheckSign(name string) error {
+	if Named(name).Inverted {
+		return option.Bad("--reward %s scores a wrong answer above a right one, so nothing can be decided by it; "+
+			"--reward confidence uses the same replies", name)
+	}
+	return nil
+}
+
+// Suits refuses a problem that has no text for the reward to score. Its bare answer would do as one,
+// but a demo that teaches the model to show its working would then seem to hurt.
+func (r *Reward) Suits(problems []sample.Problem) error {
+	i := slices.IndexFunc(problems, func(p sample.Problem) bool { return p.Solution == "" })
+	if !r.ScoresText || i < 0 {
+		return nil
+	}
+	return option.Bad("--reward %s scores each problem's written solution, and problem %s has none; "+
+		"name that field with --columns solution=FIELD, or use another reward", r.Name, problems[i].ID)
 }

@@ -33,7 +33,7 @@ type Window struct {
 	Seed        int64
 	Shard       string
 	AnyAnswer   bool // accepts answers that are no number or option
-	Distinct    bool // leaves out repeated questions
+	Distinct    bool // leaves out repeated questions, however few
 }
 
 // Limits on the number of problems.
@@ -89,7 +89,7 @@ func (d Data) Take(w Window, warn warning.Func, demos ...*prompt.Demo) (Sample, 
 		return Sample{}, err
 	}
 	w.Limit = cmp.Or(w.Limit, DefaultLimit)
-	window, err := shard.take(lists.First(all[w.Skip:], w.Limit), warn)
+	window, err := shard.take(w.distinct(lists.First(all[w.Skip:], w.Limit), warn))
 	if err != nil {
 		return Sample{}, err
 	}
@@ -111,7 +111,7 @@ func (d Data) One(id string, warn warning.Func, demos ...*prompt.Demo) (Sample, 
 		return Sample{}, option.Bad("%s has no problem with the id %q", d.Name, id)
 	}
 	if IsShot(all[i].Problem, demos...) {
-		warn("shot-in-data", "Problem %s is also a shot of the demo, so the model can copy its solution.", id)
+		return Sample{}, option.Bad("problem %s is also a shot of the demo, so the model can copy its solution", id)
 	}
 	chosen, err := Window{}.ready(all[i:i+1], warn, nil)
 	return Sample{d.record(hash, Window{Limit: 1}, chosen), chosen}, err
@@ -175,13 +175,20 @@ func (w Window) ready(window []Problem, warn warning.Func, demos []*prompt.Demo)
 	if len(chosen) == 0 {
 		return nil, errors.New("every chosen problem is also a shot of the demo; use other data or a higher --limit")
 	}
-	distinct := withoutRepeats(chosen, nil)
-	if w.Distinct {
-		return distinct, nil
-	}
-	if repeats := len(chosen) - len(distinct); 20*repeats > len(chosen) {
-		warn("repeats", "%d of the %d problems repeat another's question, which makes the intervals too narrow.",
-			repeats, len(chosen))
-	}
 	return chosen, nil
+}
+
+// distinct leaves out a window's repeated questions, which would make intervals too narrow.
+// One in twenty hardly does, so unless w.Distinct is set, a published set with a few is taken as it is.
+func (w Window) distinct(window []Problem, warn warning.Func) []Problem {
+	distinct := withoutRepeats(window, nil)
+	repeats := len(window) - len(distinct)
+	switch {
+	case w.Distinct:
+	case 20*repeats <= len(window):
+		return window
+	default:
+		warn("fewer", "%d of the %d problems repeat another's question, so they were left out.", repeats, len(window))
+	}
+	return distinct
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // A shard is every count-th problem of a window, from first.
@@ -26,7 +25,7 @@ func parseShard(name string) (shard, error) {
 	return shard{name: name, first: cmp.Or(index, count) - 1, count: count}, nil
 }
 
-func (s shard) take(window []Problem, warn warning.Func) ([]Problem, error) {
+func (s shard) take(window []Problem) ([]Problem, error) {
 	if s.count == 1 {
 		return window, nil
 	}
@@ -34,8 +33,6 @@ func (s shard) take(window []Problem, warn warning.Func) ([]Problem, error) {
 		return nil, option.Bad("--shard %s needs at least %d problems, and there are %d; "+
 			"use fewer shards or a higher --limit", s.name, s.count, len(window))
 	}
-	warn("shard", "This is shard %s alone. Once all shards' replies are in one cache, "+
-		"the same command without --shard gives the whole result.", s.name)
 	var taken []Problem
 	for k := s.first; k < len(window); k += s.count {
 		taken = append(taken, window[k])
