@@ -27,7 +27,7 @@ type Lab struct {
 	URL string
 	// Model defaults to SALAMANDER_MODEL, else the only one served. For "local", see package local.
 	Model string
-	// APIKey defaults to SALAMANDER_API_KEY. OPENAI_API_KEY is used only for OPENAI_BASE_URL and OpenAI.
+	// APIKey goes to URL. The default is SALAMANDER_API_KEY or else OPENAI_API_KEY, if that belongs to the same server.
 	APIKey string
 	// Header is added to every request.
 	Header map[string]string

@@ -15,7 +15,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/progress"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/secret"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
@@ -45,12 +44,9 @@ func (l Lab) resolve() (Lab, error) {
 	l = l.withNotebookEndpoint()
 	l.URL = cmp.Or(l.URL, os.Getenv("SALAMANDER_URL"), os.Getenv("OPENAI_BASE_URL"), connection.LocalURL)
 	l.Model = cmp.Or(l.Model, os.Getenv("SALAMANDER_MODEL"))
-	var badURL, noHome error
-	if l.URL != connection.LocalURL {
-		l.APIKey, badURL = keyFor(l.URL, l.APIKey)
-	}
+	var noHome error
 	l.Home, noHome = files.Home(l.Home)
-	return l, cmp.Or(badURL, noHome)
+	return l, cmp.Or(checkURL(l.URL), noHome)
 }
 
 // following returns the Lab with the settings of its notebook, and then of the demos' own files,
@@ -122,10 +118,8 @@ func (l Lab) connectionSettings(warn warning.Func, report progress.Func) connect
 	if len(l.ExtraBody) > 0 {
 		like.Extra = l.ExtraBody
 	}
-	config := endpoint.Config{URL: l.URL, APIKey: l.APIKey, Header: l.Header, Timeout: l.Timeout, Retries: l.Retries}
-	_, config.Secrets = secret.Hide(l.ExtraBody)
 	return connection.Settings{
-		Config:      config,
+		Config:      l.endpointConfig(),
 		Model:       l.Model,
 		API:         l.API,
 		Concurrency: l.Concurrency,
