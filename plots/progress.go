@@ -2,6 +2,7 @@ package plots
 
 import (
 	"crypto/rand"
+	"strings"
 	"time"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/describe"
@@ -32,6 +33,10 @@ func Progress(show func(Output)) func(salamander.Progress) {
 		lastShown = time.Now()
 		line := ProgressLine(p)
 		html, _ := page.InlineProgress(line, p.Done, p.Total) // the text form stands in
+		if strings.HasPrefix(line, "Warning") {               // it must outlast the next update
+			show(Output{HTML: html, Text: line})
+			return
+		}
 		show(Output{HTML: html, Text: line, ID: id})
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/scale"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/words"
 )
 
@@ -91,7 +92,9 @@ func (l Lab) PlanAttribute(
 		return nil, err
 	}
 	if o.Precision > 0 {
-		s.warn("upper-bound", "This is for all %d problems. A run stops as soon as it reaches --precision.", p.data.Used)
+		if err := s.expectPrecision(ctx, p, o.Precision); err != nil {
+			return nil, err
+		}
 	}
 	plan := Plan{Study: "attribute", Data: Sample(p.data), Estimator: p.rules.Estimator.Name, Reward: p.rules.Reward.Name}
 	if p.rules.Reward.Bounded {
@@ -103,6 +106,7 @@ func (l Lab) PlanAttribute(
 // played is a demo's games on a sample of problems.
 type played struct {
 	rules  *attribution.Rules
+	study  study.Study[attribution.Game]
 	budget int // as given, or the scale's
 	data   sample.Record
 	games  []attribution.Game // those that were finished
@@ -119,7 +123,7 @@ func (s *session) play(ctx context.Context, demo *Demo, problems Problems, o Att
 		return played{}, err
 	}
 	rules := &attribution.Rules{Demo: parsed, Seed: o.Seed}
-	rules.Estimator, err = estimator.Choose(len(parsed.Players), method, s.warn)
+	rules.Estimator, err = estimator.New(len(parsed.Players), method)
 	if err != nil {
 		return played{}, err
 	}
@@ -127,6 +131,7 @@ func (s *session) play(ctx context.Context, demo *Demo, problems Problems, o Att
 	if err != nil {
 		return played{}, err
 	}
+	s.ungraded = o.Custom != nil || reward.Named(o.Reward).ScoresText
 	if err := s.connect(ctx, o.Seed, o.Reward); err != nil {
 		return played{}, err
 	}
@@ -142,9 +147,12 @@ func (s *session) play(ctx context.Context, demo *Demo, problems Problems, o Att
 		st.Needs = func(games []attribution.Game) int {
 			return attribution.Summarise(attribution.Rows(games), rules.Reward.Bounded).ProblemsNeeded(o.Precision)
 		}
+		if s.rehearsal == nil && s.studies.Cache.Ledger.Overrun(st.Size()) != "" {
+			s.foresee(func(l Lab) (*Plan, error) { return l.PlanAttribute(ctx, demo, problems, &o) })
+		}
 	}
 	found, err := st.Run(ctx, s.studies)
-	return played{rules: rules, budget: method.Budget, data: chosen.Record, games: found.Conclusions}, err
+	return played{rules: rules, study: st, budget: method.Budget, data: chosen.Record, games: found.Conclusions}, err
 }
 
 // resolve checks the options, and gives them their scale's defaults. total is the number of problems in the data.

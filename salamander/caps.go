@@ -6,6 +6,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/progress"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
 )
 
@@ -26,6 +27,7 @@ func (p Price) of(tokens model.Usage) Float {
 }
 
 // ErrCapped matches the error of a run that [Lab.MaxRequests], [Lab.MaxTime] or [Lab.MaxCost] ended with work left.
+// Without any of those, a run on an endpoint other than the local model ends so at 20,000 requests.
 var ErrCapped = model.ErrCapped
 
 func (l Lab) checkCaps() error {
@@ -46,4 +48,31 @@ func (l Lab) checkCaps() error {
 		option.NotNegative("--price", p.Completion),
 		option.NotNegative("--price", p.CachedPrompt),
 	)
+}
+
+// defaultCap is the number of requests at which a run on an endpoint stops, if it has no cap.
+var defaultCap = 20_000
+
+func (s *session) newLedger(report progress.Func) *replies.Ledger {
+	l := s.lab
+	caps := replies.Spend{Requests: l.MaxRequests, Cost: l.MaxCost}
+	ledger := &replies.Ledger{Price: replies.Price(l.Price), Caps: caps, Progress: report}
+	if !ledger.HasCaps() && l.MaxTime == 0 && !l.Offline && !s.conn.IsLocal() {
+		ledger.DefaultCap = defaultCap
+	}
+	return ledger
+}
+
+// foresee says, before anything is sent, if the default cap may stop a study of many steps.
+// The scheduler does that for a study of one.
+func (s *session) foresee(plan func(Lab) (*Plan, error)) {
+	ledger := s.studies.Cache.Ledger
+	if !ledger.WantsForecast() {
+		return
+	}
+	quiet := s.given
+	quiet.Offline, quiet.Progress = true, nil
+	if p, err := plan(quiet); err == nil { // else the run will meet the error
+		ledger.Foresee(p.mayNeed)
+	}
 }

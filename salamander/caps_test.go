@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -130,6 +131,41 @@ func TestPrecision(t *testing.T) {
 		checkIsStart(t, a, problems)
 		if a := must(lab.Attribute(t.Context(), testDemo(), problems, &options{Precision: 0.045, Limit: 20})); len(a.Problems) != 20 || !warned(a, "imprecise") {
 			t.Errorf("a limit gives %+v", a.Header)
+		}
+	}
+}
+
+func TestMaxCostHoldsWhenRepliesGrowLong(t *testing.T) {
+	for name, c := range map[string]struct{ maxTokens, long, overBy int }{
+		"to the token cap":     {8192, 8192, 0},
+		"beyond the token cap": {200, 20_000, 20_000},
+	} {
+		var mu sync.Mutex
+		var billed, flying, mostFlying int
+		lab, _ := mockLab(t, salamandertest.Model{Intercept: func(w http.ResponseWriter, _ *http.Request, n int) bool {
+			tokens := 20
+			if n > 200 {
+				tokens = c.long
+			}
+			mu.Lock()
+			billed += tokens
+			flying++
+			mostFlying = max(mostFlying, flying)
+			mu.Unlock()
+			time.Sleep(50 * time.Millisecond)
+			mu.Lock()
+			flying--
+			mu.Unlock()
+			fmt.Fprintf(w, `{"choices":[{"message":{"content":"0"},"finish_reason":"stop"}],
+				"usage":{"prompt_tokens":100,"completion_tokens":%d}}`, tokens)
+			return true
+		}})
+		const affordable = 1_000_000 // tokens
+		lab.Price, lab.MaxCost = salamander.Price{Completion: 1}, 1
+		lab.MaxTokens, lab.Concurrency = c.maxTokens, 400
+		_, err := lab.Attribute(t.Context(), testDemo(), testProblems(100), &options{Reward: "correct", Limit: 100})
+		if !errors.Is(err, salamander.ErrCapped) || billed > affordable+c.overBy || billed < affordable*9/10 || mostFlying < 10 {
+			t.Errorf("%s: %d tokens were billed, with up to %d in flight: %v", name, billed, mostFlying, err)
 		}
 	}
 }

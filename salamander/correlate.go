@@ -43,6 +43,7 @@ func (l Lab) Correlate(ctx context.Context, grid Grid, options *ExperimentOption
 	var stopped error
 	switch err := e.begin(ctx); {
 	case err == nil:
+		s.foresee(func(l Lab) (*Plan, error) { return l.PlanCorrelate(ctx, grid, options) })
 		rows, stopped = e.work.OwnRows(ctx, columns)
 	case !l.Offline || !errors.Is(err, connection.ErrNotProbed): // else other models' results may be there to draw
 		return nil, err

@@ -12,7 +12,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/words"
 )
 
@@ -42,6 +41,9 @@ func (l Lab) Decide(ctx context.Context, demo *Demo, problems Problems, options 
 	if err != nil {
 		return nil, err
 	}
+	if s.studies.Cache.Ledger.Overrun(rules.MayNeed()) != "" {
+		s.foresee(func(l Lab) (*Plan, error) { return l.PlanDecide(ctx, demo, problems, options) })
+	}
 	found, err := rules.Run(ctx, s.studies)
 	if found == nil || found.Problems == 0 {
 		return nil, err
@@ -63,7 +65,7 @@ func (l Lab) Decide(ctx context.Context, demo *Demo, problems Problems, options 
 func (s *session) addAttribution(ctx context.Context, d *Decisions, found *pooled.Found) error {
 	played := found.Rules
 	rules := &attribution.Rules{Demo: played.Demo, Reward: played.Reward, Seed: played.Seed}
-	rules.Estimator, _ = estimator.Choose(len(d.Expressions), estimator.Options{}, warning.Ignore) // so few are exact
+	rules.Estimator, _ = estimator.New(len(d.Expressions), estimator.Options{}) // so few are exact
 	again, err := rules.Study("", found.Visited).Run(ctx, s.studies.Replay())
 	if err != nil {
 		return err
@@ -95,7 +97,6 @@ func (l Lab) PlanDecide(ctx context.Context, demo *Demo, problems Problems, opti
 		return nil, err
 	}
 	plan := Plan{Study: "attribute", Data: Sample(data), Reward: rules.Reward.Name, Within: rules.Margin}
-	plan.MostRequests = outlook.Most
 	if rules.Reward.Bounded {
 		players, problems := len(rules.Demo.Players), len(rules.Problems)
 		plan.addForecasts(players, problems, max(rules.Margin, decide.SmallestPooled(players, problems)))
@@ -127,6 +128,7 @@ func (s *session) prepareDecisions(
 	if err != nil {
 		return nil, none, err
 	}
+	s.ungraded = o.Custom != nil || reward.Named(o.Reward).ScoresText
 	if err := s.connect(ctx, o.Seed, o.Reward); err != nil {
 		return nil, none, err
 	}
@@ -148,5 +150,10 @@ func (o DecideOptions) check() error {
 	if o.Within <= 0 {
 		return option.Bad("--within must be above 0; write 0.05 to settle effects of five points")
 	}
-	return cmp.Or(option.NotNegative("--within", o.Within), reward.Check(o.Reward), o.Custom.check(o.Reward))
+	return cmp.Or(
+		option.NotNegative("--within", o.Within),
+		reward.Check(o.Reward),
+		reward.CheckSign(o.Reward),
+		o.Custom.check(o.Reward),
+	)
 }

@@ -3,11 +3,12 @@ package salamander
 import (
 	"context"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
 )
 
-// PlanRefine says the most that [Lab.Refine] would cost, and the smallest gain that it could detect,
-// without generating anything.
+// PlanRefine says what [Lab.Refine] would cost, with the dearest search as its estimate,
+// and the smallest gain that it could detect, without generating anything.
 func (l Lab) PlanRefine(ctx context.Context, demo *Demo, problems Problems, options *RefineOptions) (*Plan, error) {
 	s := l.startPlan()
 	defer s.close()
@@ -20,10 +21,13 @@ func (l Lab) PlanRefine(ctx context.Context, demo *Demo, problems Problems, opti
 	if err != nil {
 		return nil, err
 	}
-	if !r.ByDecisions {
-		s.warn("upper-bound",
-			"The edits depend on the values, so this is the most that a run can send. Stored replies may make it less.")
+	values := 0
+	for _, d := range r.Attributed() {
+		if !r.ByDecisions {
+			values += r.ValuesCost(d)
+		}
 	}
+	s.narrow = func(c *replies.Count) { expectSearch(c, values, 0.2) }
 	plan, err := r.experimenter.plan(ctx, "refine", r.Working.Record, planPart(r.Split, 1, 0))
 	if err != nil {
 		return nil, err
@@ -34,7 +38,7 @@ func (l Lab) PlanRefine(ctx context.Context, demo *Demo, problems Problems, opti
 	return plan, nil
 }
 
-// PlanChoose says the most that [Lab.Choose] would cost, without generating anything.
+// PlanChoose says what [Lab.Choose] would cost, without generating anything.
 func (l Lab) PlanChoose(ctx context.Context, pool, problems Problems, options *ChooseOptions) (*Plan, error) {
 	s := l.startPlan()
 	defer s.close()
@@ -45,7 +49,7 @@ func (l Lab) PlanChoose(ctx context.Context, pool, problems Problems, options *C
 	if err := e.work.RehearseChoice(ctx, choice); err != nil {
 		return nil, err
 	}
-	s.warn("upper-bound", "The methods may share prompts, so this is the most that a run can send.")
+	s.narrow = func(c *replies.Count) { expectSearch(c, c.Cached+c.Missing-3*choice.HeldOut.Used, 0.3) }
 	plan, err := e.plan(ctx, "choose", choice.Working.Record, planPart(choice.Split, len(choice.Candidates), 0))
 	if err == nil {
 		plan.rehearsed = nil // the chosen shots are a guess
@@ -53,13 +57,21 @@ func (l Lab) PlanChoose(ctx context.Context, pool, problems Problems, options *C
 	return plan, err
 }
 
+// expectSearch gives a range to the count of the dearest search, which starts with so many evaluations that are sure.
+// It takes a share of the others at least, unless it has begun: stand-ins cannot show which of its replies are stored.
+func expectSearch(c *replies.Count, sure int, share float64) {
+	low := 0
+	if c.Cached <= sure {
+		low = min(c.Missing, sure-c.Cached)
+		low += int(share * float64(c.Missing-low))
+	}
+	c.Widen(c.Missing-low, 0)
+}
+
 // plan prices what the experiment has found unsaved.
 func (e *experimenter) plan(ctx context.Context, name string, data sample.Record, parts ...PlanPart) (*Plan, error) {
 	const mostLookedUp = 100_000 // more would keep a user waiting for minutes
 	stride := 1 + e.rehearsal.RoughSize()/mostLookedUp
-	if stride > 1 {
-		e.warn("estimated", "This plan is large, so its counts are scaled up from one problem in %d.", stride)
-	}
 	plan := Plan{
 		Study:     name,
 		Data:      Sample(data),

@@ -43,7 +43,7 @@ func newWorld(t testing.TB, limit, heldOut int) *world {
 			text = append(append(text, must(json.Marshal(map[string]string{"question": question, "answer": answer}))...), '\n')
 		}
 		os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o755)
-		os.WriteFile(filepath.Join(dir, path), text, 0o644)
+		os.WriteFile(filepath.Join(dir, path+".modified"), text, 0o644)
 	}
 	for pool, path := range []string{"gsm8k/train.jsonl", "mathqa/dev.json", "aqua/dev.json"} {
 		write(path, 140, func(r int) (string, string) {
@@ -128,6 +128,7 @@ func checkPaperGrid(t testing.TB, w *world, o salamander.ExperimentOptions, tole
 	var c *salamander.Correlation
 	for law := range laws {
 		lab, server := w.serve(t, law)
+		lab.MaxRequests = math.MaxInt32
 		plan := must(lab.PlanCorrelate(t.Context(), salamander.Grid{}, &o))
 		c = must(lab.Correlate(t.Context(), salamander.Grid{}, &o))
 		if !(math.Abs(float64(plan.Missing)/float64(server.Requests())-1) <= 0.01) {
@@ -338,7 +339,7 @@ func TestALargePlanIsEstimated(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{})
 	demos := []*salamander.Demo{must(lab.LoadDemo(t.Context(), "starter:demos:36", nil)), testDemo()}
 	plan := must(lab.PlanRank(t.Context(), demos, testProblems(1100), &salamander.ExperimentOptions{Estimator: "exact", Limit: 101, HeldOut: 999}))
-	if plan.Missing != 101*(1024+8)+2*999 || !warned(plan, "estimated") {
+	if plan.Missing != 101*(1024+8)+2*999 || plan.Range.Requests.Low >= float64(plan.Missing) {
 		t.Errorf("%+v", plan)
 	}
 }

@@ -71,6 +71,7 @@ func (l Lab) Perturb(
 	if err != nil {
 		return nil, err
 	}
+	s.foresee(func(l Lab) (*Plan, error) { return l.PlanPerturb(ctx, demo, problems, options) })
 	found, err := e.work.Perturb(ctx, column.Demos[0], column.Split, !e.design.NoDeletions)
 	if found == nil || found.Problems == 0 {
 		return nil, experiment.NothingYet(err)

@@ -150,7 +150,7 @@ func TestAThinkerKeepsItsCap(t *testing.T) {
 			}
 			lab.Temperature = temperatures[1]
 			plan := must(lab.PlanEvaluate(t.Context(), testDemo(), testProblems(2), nil))
-			if plan.MaxCompletionTokens != plan.Missing*8192 || plan.Missing == 0 || warned(plan, "not-probed") {
+			if plan.MaxCompletionTokens != plan.Missing*(8192+32768) || plan.Missing == 0 || warned(plan, "not-probed") {
 				t.Errorf("%s at %v: %+v", owner, temperatures, plan)
 			}
 		}

@@ -82,6 +82,7 @@ func (l Lab) Rank(ctx context.Context, demos []*Demo, problems Problems, options
 	if err != nil {
 		return nil, err
 	}
+	s.foresee(func(l Lab) (*Plan, error) { return l.PlanRank(ctx, demos, problems, options) })
 	found, err := e.work.Rank(ctx, column)
 	if found == nil {
 		return nil, experiment.NothingYet(err)

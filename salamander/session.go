@@ -19,13 +19,18 @@ import (
 // to be priced and finishes nothing. So each study is written once, for both.
 type session struct {
 	lab       Lab
+	given     Lab // as the caller had it
 	started   time.Time
-	rehearsal *schedule.Rehearsal // nil in a run
-	forecast  replies.Count       // a plan's requests that cannot be rehearsed
+	rehearsal *schedule.Rehearsal  // nil in a run
+	forecast  replies.Count        // a plan's requests that cannot be rehearsed
+	narrow    func(*replies.Count) // nil unless a run may stop short of what was rehearsed
 	clock     replies.Clock
 	stopClock func()
+	leaveCell func()
+	billed    bool    // a result says what was spent
 	demos     []*Demo // the user's, whose own settings hold unless the Lab has others
 	continues bool    // the model must go on from parts of replies
+	ungraded  bool    // its reward needs no stated answer
 
 	mu     sync.Mutex // guards header
 	header Header
@@ -36,21 +41,26 @@ type session struct {
 	conn      *connection.Connection
 	studies   *study.Session
 
+	material
 	seed int64
 }
 
 // newSession touches nothing yet, so that bad options leave no trace. The caller closes the session.
 func (l Lab) newSession(kind string) *session {
-	l, use := l.withUse()
+	filled, use := l.withUse()
 	use.Announce()
-	return &session{lab: l, started: time.Now(), stopClock: func() {}, header: newHeader(kind)}
+	nothing := func() {}
+	return &session{
+		lab: filled, given: l, started: time.Now(), stopClock: nothing, leaveCell: nothing, header: newHeader(kind),
+	}
 }
 
 // startRun also returns a context that ends when [Lab.MaxTime] has passed.
 func (l Lab) startRun(ctx context.Context, kind string) (context.Context, *session) {
 	s := l.newSession(kind)
+	ctx, s.leaveCell = heedCell(ctx)
 	if s.lab.MaxTime > 0 {
-		ctx, s.stopClock = s.clock.Start(ctx, s.lab.MaxTime, s.warn)
+		ctx, s.stopClock = s.clock.Start(ctx, s.lab.MaxTime)
 	}
 	return ctx, s
 }
@@ -62,8 +72,11 @@ func (l Lab) startPlan() *session {
 }
 
 func (s *session) close() {
+	defer s.leaveCell()
 	s.stopClock()
 	if s.file != nil {
+		s.sayBill()
+		s.noteRate()
 		s.conn.Close()
 		_ = s.file.Close() // replies are stored as they arrive, so nothing is lost
 	}
@@ -94,8 +107,7 @@ func (s *session) open(ctx context.Context) error {
 	report := l.listener()
 	s.conn = connection.New(l.connectionSettings(s.warn, report), s.file)
 	s.conn.Continues = s.continues
-	caps := replies.Spend{Requests: l.MaxRequests, Cost: l.MaxCost}
-	cache := &replies.Cache{Ledger: replies.NewLedger(replies.Price(l.Price), caps, s.warn)}
+	cache := &replies.Cache{Ledger: s.newLedger(report)}
 	s.studies = &study.Session{Cache: cache, Warn: s.warn, Progress: report}
 	return nil
 }
@@ -103,6 +115,11 @@ func (s *session) open(ctx context.Context) error {
 // connect opens the cache and finds out what the model can do, after which studies can run.
 // The reward, which may be empty, can decide the API.
 func (s *session) connect(ctx context.Context, seed int64, rewardName string) error {
+	if !s.ungraded {
+		if err := checkGradable(s.demos...); err != nil {
+			return err
+		}
+	}
 	if err := s.open(ctx); err != nil {
 		return err
 	}
@@ -114,10 +131,7 @@ func (s *session) connect(ctx context.Context, seed int64, rewardName string) er
 	if err := ready(ctx, reward.Named(rewardName).ScoresText); err != nil {
 		return err
 	}
-	s.studies.Cache.Identity = s.conn.Identity()
-	s.studies.Cache.Store = s.conn.Replies(s.file)
-	s.studies.Cache.Fault = s.conn.Profile.Fault
-	s.studies.Prompter = s.prompter()
+	s.attach()
 	if !s.lab.Offline {
 		s.clock.Watch(s.studies.Cache)
 	}
@@ -140,7 +154,7 @@ func (s *session) readyToRun(ctx context.Context, scoring bool) error {
 		Timed:    s.lab.MaxTime > 0,
 		Progress: s.studies.Progress,
 	}
-	return s.conn.Learn(ctx, scoring)
+	return s.learn(ctx, scoring)
 }
 
 func (s *session) readyToPlan(ctx context.Context, scoring bool) error {

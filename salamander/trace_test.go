@@ -183,7 +183,7 @@ func TestTraceUnderCapsAndPlans(t *testing.T) {
 	want := must(whole.Trace(t.Context(), demo, problems, o))
 
 	lab, server := solverLab(t)
-	if p := must(lab.PlanTrace(t.Context(), demo, problems, o)); p.Missing < 30 || !warned(p, "no-forecast") || len(server.sent) > 0 {
+	if p := must(lab.PlanTrace(t.Context(), demo, problems, o)); p.Missing < 30 || p.Range.Requests.High < 2*float64(p.Missing) || len(server.sent) > 0 {
 		t.Errorf("the first plan is %+v", p)
 	}
 	lab.MaxRequests = 20
@@ -191,7 +191,7 @@ func TestTraceUnderCapsAndPlans(t *testing.T) {
 	if !errors.Is(err, salamander.ErrCapped) || r.Status != salamander.Capped || !r.Unfinished || r.Evaluations < 10 || len(server.sent) > 20 {
 		t.Fatalf("capped: %v, %+v", err, r)
 	}
-	if p := must(lab.PlanTrace(t.Context(), demo, problems, o)); p.Cached != len(server.sent) || p.Missing == 0 || p.MostRequests < want.Evaluations || warned(p, "no-forecast") {
+	if p := must(lab.PlanTrace(t.Context(), demo, problems, o)); p.Cached != len(server.sent) || p.Missing == 0 || p.MostRequests < want.Evaluations {
 		t.Errorf("the second plan is %+v", p)
 	}
 	for range 20 {

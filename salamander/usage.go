@@ -1,13 +1,17 @@
 package salamander
 
 import (
+	"fmt"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/progress"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/words"
 )
 
 // Usage counts the replies behind a result.
 type Usage struct {
-	Requests  int `json:"requests"` // answered by the server in this run
+	Requests  int `json:"requests"` // sent in this run, less those that the server turned down
 	CacheHits int `json:"cache_hits"`
 	// Tokens and cost are those of this run's requests. Prompt tokens include those that
 	// the server had cached, and completion tokens include reasoning tokens.
@@ -16,6 +20,10 @@ type Usage struct {
 	CompletionTokens   int   `json:"completion_tokens"`
 	ReasoningTokens    int   `json:"reasoning_tokens"`
 	Cost               Float `json:"cost"` // undefined without a [Lab.Price]
+	// Estimated counts the requests whose tokens are estimates, since their replies were lost or the server counts
+	// none. If there are any, MaxCost is the most that the run may be billed.
+	Estimated int     `json:"estimated,omitempty"`
+	MaxCost   float64 `json:"max_cost,omitempty"`
 	// The rest count stored replies too.
 	Graded     int            `json:"graded"`
 	Truncated  int            `json:"truncated"`
@@ -25,7 +33,7 @@ type Usage struct {
 }
 
 func usageOf(spent replies.Usage, tally reward.Tally, price Price) Usage {
-	return Usage{
+	u := Usage{
 		Requests:           spent.Requests,
 		CacheHits:          spent.CacheHits,
 		PromptTokens:       spent.Tokens.Prompt,
@@ -38,5 +46,31 @@ func usageOf(spent replies.Usage, tally reward.Tally, price Price) Usage {
 		Looping:            tally.Looping,
 		Unanswered:         tally.Unanswered,
 		Providers:          spent.Providers,
+		Estimated:          spent.Estimated,
 	}
+	if spent.Estimated > 0 && price != (Price{}) {
+		u.MaxCost = float64(u.Cost) + spent.Unseen
+	}
+	return u
+}
+
+// usage is the run's, for its result.
+func (s *session) usage() Usage {
+	s.billed = true
+	return usageOf(s.studies.Cache.Ledger.Usage(), s.studies.Tally, s.lab.Price)
+}
+
+// sayBill tells what a run with no result has spent.
+func (s *session) sayBill() {
+	ledger := s.studies.Cache.Ledger
+	spent := ledger.Usage()
+	if s.billed || spent.Requests == 0 {
+		return
+	}
+	text := fmt.Sprintf("This run sent %s, with %d prompt and %d completion tokens",
+		words.Count(spent.Requests, "request"), spent.Tokens.Prompt, spent.Tokens.Completion)
+	if spent.Estimated > 0 {
+		text += fmt.Sprintf(" (estimated for %d)", spent.Estimated)
+	}
+	s.studies.Progress.Send(progress.Report{Step: text, Cost: ledger.Spent().Cost})
 }

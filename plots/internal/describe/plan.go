@@ -23,11 +23,15 @@ func plan(p *salamander.Plan) view.Document {
 	if p.Saved > 0 {
 		t.Add("Saved", fmt.Sprintf("%d evaluations, which need no requests", p.Saved))
 	}
-	t.Add("Requests", requestsFact(p))
-	t.Add("Tokens", fmt.Sprintf("about %s (at most %d)", plannedTokens(p), p.MaxCompletionTokens))
-	if isPriced(p) {
-		likely, most := money(float64(p.Cost)), money(float64(p.MaxCost))
-		t.Add("Cost", fmt.Sprintf("about %s, or %s if every reply hits the cap", likely, most))
+	t.Add("Requests", fmt.Sprintf("%d cached, and %s to send", p.Cached, plannedRequests(p))+requestsBound(p))
+	if p.Missing > 0 {
+		t.Add("Tokens", plannedTokens(p))
+		if isPriced(p) {
+			t.Add("Cost", plannedCost(p)+costBound(p))
+		}
+		if p.Range.Seconds.High > 0 {
+			t.Add("Time", plannedTime(p)+", going by the last run")
+		}
 	}
 	if p.DetectableGain > 0 {
 		gain := fmt.Sprintf("a gain of %.1f points or more", 100*p.DetectableGain)
@@ -43,19 +47,79 @@ func plan(p *salamander.Plan) view.Document {
 	return d
 }
 
-func requestsFact(p *salamander.Plan) string {
-	if p.Study == "trace" && p.Missing > 0 {
-		fact := fmt.Sprintf("%d cached, and about %s to send", p.Cached, roughly(p.Missing))
-		if p.MostRequests > 0 {
-			fact += fmt.Sprintf(" (at most %d)", p.MostRequests)
+// span writes a range, or the estimate of a plan that has none.
+func span(r salamander.Range, estimate float64, write func(float64) string) string {
+	low, high := write(r.Low), write(r.High)
+	switch {
+	case r == salamander.Range{}:
+		return write(estimate)
+	case low == high:
+		return low
+	}
+	return low + " to " + high
+}
+
+// outwards rounds a range of counts to two figures, and leaves an end that is the exact count.
+func outwards(r salamander.Range, exact ...int) salamander.Range {
+	round := func(n float64, by func(float64) float64) float64 {
+		if slices.Contains(exact, int(n)) {
+			return n
 		}
-		return fact
+		unit := math.Pow(10, max(0, math.Floor(math.Log10(n))-1))
+		return by(n/unit) * unit
 	}
-	if p.MostRequests == 0 {
-		return fmt.Sprintf("%d, of which %d cached and %d to send", p.Requests, p.Cached, p.Missing)
+	return salamander.Range{Low: round(r.Low, math.Floor), High: round(r.High, math.Ceil)}
+}
+
+func wholeNumber(n float64) string { return fmt.Sprintf("%.0f", n) }
+
+func plannedRequests(p *salamander.Plan) string {
+	r := outwards(p.Range.Requests, p.Missing)
+	r.High = min(r.High, float64(p.MostRequests))
+	return span(r, float64(p.Missing), wholeNumber)
+}
+
+func requestsBound(p *salamander.Plan) string {
+	if float64(p.MostRequests) <= p.Range.Requests.High {
+		return ""
 	}
-	return fmt.Sprintf("%d cached, and about %s to send, to settle every player within ±%g (at most %d)",
-		p.Cached, roughly(p.Missing), p.Within, p.MostRequests)
+	return fmt.Sprintf(" (at most %d)", p.MostRequests)
+}
+
+func plannedTokens(p *salamander.Plan) string {
+	return span(outwards(p.Range.PromptTokens), float64(p.PromptTokens), wholeNumber) + " prompt and " +
+		span(outwards(p.Range.CompletionTokens), float64(p.CompletionTokens), wholeNumber) + " completion"
+}
+
+func plannedCost(p *salamander.Plan) string { return span(p.Range.Cost, float64(p.Cost), money) }
+
+func costBound(p *salamander.Plan) string {
+	const loose = 20 // times the top of the range
+	most := float64(p.MaxCost)
+	switch {
+	case p.Capless:
+		return " (no bound, since replies can outgrow the token cap)"
+	case p.Range.Cost.High == 0:
+		return ""
+	}
+	unit := math.Pow(10, min(-2, math.Floor(math.Log10(most))-1))
+	bound := " (at most " + money(math.Ceil(most/unit)*unit)
+	if p.MaxCompletionTokens > 0 && most > loose*p.Range.Cost.High {
+		bound += "; only --max-tokens or --max-cost brings that down"
+	}
+	return bound + ")"
+}
+
+func plannedTime(p *salamander.Plan) string {
+	return span(p.Range.Seconds, 0, func(seconds float64) string {
+		switch {
+		case seconds >= 2*60*60:
+			return fmt.Sprintf("%.0f h", seconds/60/60)
+		case seconds >= 2*60:
+			return fmt.Sprintf("%.0f min", seconds/60)
+		}
+		return fmt.Sprintf("%.0f s", math.Ceil(seconds))
+	})
 }
 
 func smallestFact(p *salamander.Plan) string {
@@ -98,10 +162,6 @@ func partFact(part salamander.PlanPart) string {
 		part.Demos, name, part.Problems, part.HeldOut)
 }
 
-func plannedTokens(p *salamander.Plan) string {
-	return tokensFact(p.PromptTokens, p.CompletionTokens, p.ReasoningTokens)
-}
-
 func isPriced(p *salamander.Plan) bool { return !math.IsNaN(float64(p.Cost)) }
 
 func batch(b *salamander.Batch) view.Document {
@@ -120,16 +180,12 @@ func CostLine(p *salamander.Plan) string {
 	if p.Missing == 0 {
 		return "Nothing to send: every evaluation is saved or cached."
 	}
-	line := "To send: "
-	if slices.ContainsFunc(p.Warnings, func(w salamander.Warning) bool { return w.Code == "upper-bound" }) {
-		line += "at most "
-	}
-	if p.Within > 0 {
-		line += "likely "
-	}
-	line += fmt.Sprintf("%d requests, with about %s tokens", p.Missing, plannedTokens(p))
+	line := "To send: " + plannedRequests(p) + " requests"
 	if isPriced(p) {
-		line += ", for about " + money(float64(p.Cost))
+		line += ", for " + plannedCost(p)
+	}
+	if p.Range.Seconds.High > 0 {
+		line += ", in " + plannedTime(p)
 	}
 	return line + fmt.Sprintf(". Saved or cached: %d.", p.Saved+p.Cached)
 }

@@ -4,9 +4,13 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/http/httptrace"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/flight"
 )
 
 const (
@@ -26,8 +30,12 @@ func (c *Client) retry(ctx context.Context, retries int, limiter *Limiter, attem
 	}
 	var faults, timeouts int
 	var throttled time.Duration
+	payer := flight.PayerOf(ctx)
+	if limiter == nil { // the route does not run the model
+		payer = flight.Nobody{}
+	}
 	for {
-		err := limiter.do(ctx, func() error { return c.withTimeout(ctx, attempt) })
+		err := limiter.do(ctx, func() error { return c.fly(ctx, payer, attempt) })
 		if err != nil && ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -55,7 +63,40 @@ func (c *Client) retry(ctx context.Context, retries int, limiter *Limiter, attem
 		if err := sleep(ctx, wait); err != nil {
 			return err
 		}
+		if err := payer.Renew(ctx); err != nil {
+			return err
+		}
 	}
+}
+
+// fly makes an attempt unless ctx has ended, and tells the payer what came of it.
+func (c *Client) fly(ctx context.Context, payer flight.Payer, attempt func(context.Context) error) error {
+	err := context.Cause(ctx)
+	if err != nil {
+		return err
+	}
+	payer.Fly(ctx, func(ctx context.Context) flight.Outcome {
+		var sent atomic.Bool
+		trace := &httptrace.ClientTrace{WroteRequest: func(w httptrace.WroteRequestInfo) { sent.Store(w.Err == nil) }}
+		err = c.withTimeout(httptrace.WithClientTrace(ctx, trace), attempt)
+		return outcomeOf(err, sent.Load())
+	})
+	return err
+}
+
+// outcomeOf takes an error status to be free, unless it says that a gateway gave up on a server that was at work.
+func outcomeOf(err error, sent bool) flight.Outcome {
+	const cloudflareTimeout = 524
+	f, failed := errors.AsType[*Failure](err)
+	switch {
+	case !failed:
+		return flight.Answered
+	case f.Status == 0 && !sent:
+		return flight.Free
+	case f.Status < http.StatusBadRequest, f.Status == http.StatusGatewayTimeout, f.Status == cloudflareTimeout:
+		return flight.Lost
+	}
+	return flight.Free
 }
 
 func (c *Client) withTimeout(ctx context.Context, attempt func(context.Context) error) error {

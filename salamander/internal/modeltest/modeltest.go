@@ -47,8 +47,7 @@ func (w written) Wait() (first bool, err error) { return w.first, nil }
 
 // NewCache returns an empty cache in front of a model, without a price or caps.
 func NewCache(source model.Func) *replies.Cache {
-	ledger := replies.NewLedger(replies.Price{}, replies.Spend{}, warning.Ignore)
-	return &replies.Cache{Identity: "test", Store: new(Memory), Source: source, Ledger: ledger}
+	return &replies.Cache{Identity: "test", Store: new(Memory), Source: source, Ledger: new(replies.Ledger)}
 }
 
 // NewSession returns a session on a model that takes one text, and gives log-probabilities.

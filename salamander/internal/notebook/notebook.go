@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 )
 
+// IsOpen reports whether the program was started by a notebook's cell.
+func IsOpen() bool { return path() != "" }
+
 // Defaults returns the values that the notebook has given flags, by the flags' names.
 func Defaults() (defaults map[string]string) {
 	read("defaults.json", &defaults)

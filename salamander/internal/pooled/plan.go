@@ -3,10 +3,13 @@ package pooled
 import (
 	"context"
 	"errors"
+	"math"
+	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/decide"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
@@ -14,47 +17,90 @@ import (
 // An Outlook is what a run is likely to send, beyond what is stored.
 type Outlook struct {
 	Count replies.Count
-	Most  int // that it can send
 }
 
 // Plan goes through the stored replies as far as they reach, and forecasts the rest from them.
 // The round that comes next shows how long the requests are.
 func (r *Rules) Plan(ctx context.Context, s *study.Session) (Outlook, error) {
-	found, err := r.Run(ctx, s.Replay())
-	if err != nil && !errors.Is(err, model.ErrMissing) {
+	replay := s.Replay()
+	var stored replies.Sample
+	replay.Cache.Ledger.Sample = &stored
+	found, err := r.Run(ctx, replay)
+	switch {
+	case err == nil:
+		return Outlook{replies.Count{Cached: found.Evaluations}}, nil
+	case !errors.Is(err, model.ErrMissing):
 		return Outlook{}, err
 	}
-	var o Outlook
-	if err != nil {
-		o.Count, err = found.Unfinished.Count(ctx, s)
-		o.Most = decide.MostEvaluations(len(r.Demo.Players), len(r.Problems))/r.shards() - found.Evaluations
-		o.Count.ScaleMissing(min(o.Most, max(o.Count.Missing, r.forecast(found, s.Warn))))
-	}
-	o.Count.Cached = found.Evaluations
-	return o, err
+	count, err := found.Unfinished.Count(ctx, s)
+	count.Cached = found.Evaluations
+	count.Stored = stored
+
+	next := count.Missing
+	most := max(next, r.mostEvaluations()-found.Evaluations)
+	low, likely, high := r.forecast(found, float64(next), float64(most), s.Warn)
+	clamp := func(n float64) int { return min(most, max(next, int(n))) }
+	count.Expect(clamp(low), clamp(likely), clamp(high))
+	count.Limit(most, r.dearest(s))
+	return Outlook{count}, err
 }
 
-// forecast is the number of evaluations that a run which is under way, or has not begun, is likely to add.
-func (r *Rules) forecast(found *Found, warn warning.Func) int {
+// mostEvaluations is the number that a run cannot pass.
+func (r *Rules) mostEvaluations() int {
+	problems := len(r.Problems)
+	if r.Share != nil {
+		problems = len(r.Share)
+	}
+	return decide.MostEvaluations(len(r.Demo.Players), problems)
+}
+
+// dearest is the request with the longest prompt.
+func (r *Rules) dearest(s *study.Session) model.Request {
+	question := func(p sample.Problem) string { return r.Demo.Question(p.Question, p.Choices) }
+	longest := slices.MaxFunc(r.Problems, func(a, b sample.Problem) int { return len(question(a)) - len(question(b)) })
+	request := s.Prompter.Request(r.Demo, "", question(longest))
+	if r.Reward.ScoresText {
+		longest = slices.MaxFunc(r.Problems, func(a, b sample.Problem) int { return len(a.Worked()) - len(b.Worked()) })
+		return request.Scoring("", r.Demo.Gap()+longest.Worked())
+	}
+	return request
+}
+
+// The whole cost lies within these factors of its forecast: from the run's own noise, and from the usual noise.
+const (
+	ownLow, ownHigh     = 0.5, 2.0
+	usualLow, usualHigh = 0.2, 3.0
+)
+
+// MayNeed is the top of the range of a run's evaluations, before any reply.
+func (r *Rules) MayNeed() int {
+	most := float64(r.mostEvaluations())
+	_, _, high := r.forecast(new(Found), 0, most, warning.Ignore)
+	return int(min(most, high))
+}
+
+// forecast is the number of evaluations that a run which is under way, or has not begun, will add.
+// It lies from next to most.
+func (r *Rules) forecast(found *Found, next, most float64, warn warning.Func) (low, likely, high float64) {
 	const enoughToTell = 12 // problems
-	need := found.More
+	problems := len(r.Problems) / r.shards()
+	need, below, above := found.More, ownLow, ownHigh
+	done := float64(found.Evaluations)
 	switch {
 	case found.Problems >= enoughToTell:
 	case r.Reward.Bounded:
-		need = decide.Likely(len(r.Demo.Players), len(r.Problems)/r.shards(), r.Margin).Typical
-	default:
-		warn("no-forecast", "Before any reply, nothing says how much %s varies, so this is only the first round. "+
-			"Run with --max-requests, and plan again.", r.Reward.Name)
-		return 0
+		need, below, above = decide.Likely(len(r.Demo.Players), problems, r.Margin).Typical, usualLow, usualHigh
+		need.Evaluations -= found.Evaluations
+	default: // nothing says how much the reward varies
+		return next, math.Sqrt(next * most), most
 	}
-	if need.Problems == 0 {
-		return need.Evaluations
+	if need.Problems > 0 {
+		warn("too-few-problems", "To settle every player within ±%g is likely to take about %d problems, and there are %d. "+
+			"The run finds the larger effects, and stops once these problems have no more to tell.",
+			r.Margin, need.Problems, problems)
 	}
-	problems := len(r.Problems) / r.shards()
-	warn("too-few-problems", "To settle every player within ±%g is likely to take about %d problems, and there are %d. "+
-		"The run finds the larger effects, and stops once these problems have no more to tell.",
-		r.Margin, need.Problems, problems)
-	return need.Evaluations
+	likely = min(most, float64(need.Evaluations))
+	return below*(done+likely) - done, likely, above*(done+likely) - done
 }
 
 func (r *Rules) shards() int {

@@ -19,19 +19,18 @@ func TestReadingTakesAtMostHalfTheTime(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var clock Clock
-			warned := false
 			start := time.Now()
-			ctx, stop := clock.Start(t.Context(), 40*time.Second, func(string, string, ...any) { warned = true })
+			ctx, stop := clock.Start(t.Context(), 40*time.Second)
 			defer stop()
-			cache := new(Cache)
+			cache := &Cache{Ledger: new(Ledger)}
 			setUp := time.AfterFunc(c.setUp, func() { clock.Watch(cache) })
 			defer setUp.Stop()
 			buying := time.AfterFunc(c.setUp+c.reading, func() { cache.bought.Store(true) })
 			defer buying.Stop()
 			<-ctx.Done()
 			took := time.Since(start).Round(time.Second)
-			if took != c.want || warned != (took > 40*time.Second) || !errors.Is(context.Cause(ctx), model.ErrCapped) {
-				t.Errorf("%s: %v, warned %v, %v", name, took, warned, context.Cause(ctx))
+			if took != c.want || !errors.Is(context.Cause(ctx), model.ErrCapped) {
+				t.Errorf("%s: %v, %v", name, took, context.Cause(ctx))
 			}
 		})
 	}

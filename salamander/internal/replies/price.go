@@ -35,33 +35,3 @@ func (a Spend) Plus(b Spend) Spend { return Spend{a.Requests + b.Requests, a.Cos
 
 // Minus returns the difference.
 func (a Spend) Minus(b Spend) Spend { return Spend{a.Requests - b.Requests, a.Cost - b.Cost} }
-
-// experience is what the replies so far say of the longest to come. A request's own cap is a poor guide:
-// some servers bill reasoning outside it, and a model that thinks seldom comes near it.
-type experience struct {
-	replies int
-	longest int  // completion tokens
-	overran bool // a reply was billed for more than its cap
-}
-
-func (e *experience) add(r model.Request, completion int) {
-	e.replies++
-	e.longest = max(e.longest, completion)
-	e.overran = e.overran || !r.IsScoring() && completion > r.MostCompletionTokens()
-}
-
-// mostCompletion is the length to allow for. A short cap is allowed for in full, since that holds up little.
-func (e experience) mostCompletion(r model.Request) int {
-	const shortCap, margin = 1024, 2
-	capped := r.MostCompletionTokens()
-	switch {
-	case e.replies == 0 || r.IsScoring():
-		return capped
-	case e.overran:
-		return margin * e.longest
-	}
-	return min(capped, max(shortCap, margin*e.longest))
-}
-
-// mostInFlight keeps much money from riding on a few replies.
-func (e experience) mostInFlight() int { return 1 + 4*e.replies }

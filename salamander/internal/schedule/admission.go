@@ -47,11 +47,16 @@ func (r *run) admit(ctx context.Context) *problem {
 	return p
 }
 
-// price finds the most that a problem's missing replies can cost, if there is a cap to keep.
+// price finds the most that a problem's missing replies can cost. It leaves out the requests that they may lead to,
+// which are few, and are checked as they come.
 func (r *run) price(ctx context.Context, p *problem) error {
 	ledger := r.Cache.Ledger
-	if !ledger.HasCaps() {
-		return nil
+	if ledger.Caps.Cost == 0 {
+		// Far from a cap on requests, it is not worth finding which replies are stored.
+		if all := (replies.Spend{Requests: p.task.Size()}); ledger.Allow(r.promised.Plus(all)) == nil {
+			p.promised = all
+			return nil
+		}
 	}
 	backend := r.Cache.Survey(func(v replies.Visit) error {
 		if v.Stored == nil {
@@ -70,14 +75,14 @@ func (r *run) price(ctx context.Context, p *problem) error {
 // hasRoomFor reports whether a problem may start now. It ends the run at one that never can.
 func (r *run) hasRoomFor(p *problem) bool {
 	ledger := r.Cache.Ledger
-	if p.promised.Requests == 0 || ledger.Afford(r.promised.Plus(p.promised)) == nil {
+	if p.promised.Requests == 0 || ledger.Allow(r.promised.Plus(p.promised)) == nil {
 		return true
 	}
 	if r.underWay > 0 {
 		return false
 	}
 	// Replies seldom cost their worst, so the problem may fit on its own. Each request is still checked.
-	err := ledger.Afford(replies.Spend{Requests: p.promised.Requests})
+	err := ledger.Allow(replies.Spend{Requests: p.promised.Requests})
 	if err != nil {
 		r.endAt(p.place, err)
 	}
@@ -89,5 +94,19 @@ func (r *run) discharge(p *problem) {
 	r.underWay--
 	if p.paid {
 		r.bought++
+	}
+}
+
+// foresee has the ledger say so before anything is sent, if the work is too much for the default cap.
+func (r *run) foresee(ctx context.Context) {
+	const mostLookedUp = 4096
+	ledger := r.Cache.Ledger
+	size := r.meter.size()
+	if r.work.Needs != nil || !ledger.WantsForecast() || ledger.Overrun(size) == "" {
+		return
+	}
+	var count replies.Count
+	if r.work.surveySome(ctx, r.Cache, 1+size/mostLookedUp, count.Add) == nil { // else the run will meet the error
+		ledger.Foresee(count.Missing)
 	}
 }

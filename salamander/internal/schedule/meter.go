@@ -34,6 +34,9 @@ func newMeter(w Work, ledger *replies.Ledger, listener progress.Func) *meter {
 	return m
 }
 
+// size is the number of evaluations in the work, or 0 if nobody listens.
+func (m *meter) size() int { return int(m.upTo[len(m.upTo)-1]) }
+
 // expect sets the number of problems that the run is thought to take.
 func (m *meter) expect(problems int) { m.report.Total = m.upTo[min(problems, len(m.upTo)-1)] }
 

@@ -1,11 +1,9 @@
 package schedule
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/progress"
@@ -33,8 +31,7 @@ type run struct {
 	pending     int // goroutines that have yet to send their last event
 	lanes, idle []*lane
 	meter       *meter
-	ctx         context.Context
-	cancel      context.CancelCauseFunc
+	cancel      context.CancelCauseFunc // nothing more is sent, and the ledger waits for what is in flight
 
 	faults   Report
 	done     []bool
@@ -42,7 +39,6 @@ type run struct {
 	finished int   // problems done, from the start
 	end      int   // problems from here on are not wanted
 	cause    error // why not, if they were asked for
-	fatal    error // nothing more is started
 
 	admission
 	checks
@@ -57,12 +53,12 @@ func (s *Scheduler) Run(parent context.Context, w Work) (Report, error) {
 		work:      w,
 		events:    make(chan func(), 256),
 		meter:     newMeter(w, s.Cache.Ledger, s.Progress),
-		ctx:       ctx,
 		cancel:    cancel,
 		faults:    make(Report, len(w.IDs)),
 		done:      make([]bool, len(w.IDs)),
 		end:       len(w.IDs),
 	}
+	r.foresee(ctx)
 	r.startChecks()
 	r.dispatch(ctx)
 	for r.pending > 0 {
@@ -77,7 +73,7 @@ func (s *Scheduler) Run(parent context.Context, w Work) (Report, error) {
 		}
 		return r.faults[:r.end], r.cause
 	}
-	cause := cmp.Or(r.fatal, context.Cause(ctx))
+	cause := context.Cause(ctx)
 	// A caller's own cause need not say that the context ended, and a cap is no interruption.
 	if ended := parent.Err(); ended != nil && !errors.Is(cause, ended) && !errors.Is(cause, model.ErrCapped) {
 		cause = errors.Join(ended, cause)
@@ -88,7 +84,7 @@ func (s *Scheduler) Run(parent context.Context, w Work) (Report, error) {
 // dispatch starts jobs until the limit is reached or none is ready.
 func (r *run) dispatch(ctx context.Context) {
 	limit := r.Limit()
-	for len(r.lanes)-len(r.idle) < limit && r.fatal == nil && ctx.Err() == nil {
+	for len(r.lanes)-len(r.idle) < limit && ctx.Err() == nil {
 		if len(r.idle) == 0 {
 			added := new(lane)
 			r.lanes = append(r.lanes, added)
@@ -149,7 +145,9 @@ func (r *run) settle(ctx context.Context, j job, transaction *replies.Transactio
 			return
 		}
 		p.paid = p.paid || transaction.Paid()
-		r.meter.tick(transaction.Paid())
+		if ctx.Err() == nil { // or it would hide the notice that the run is ending
+			r.meter.tick(transaction.Paid())
+		}
 		if last {
 			r.finish(p)
 		}
@@ -163,17 +161,7 @@ func (r *run) fail(p *problem, err error) {
 	case errors.Is(err, model.ErrCapped), errors.Is(err, model.ErrMissing):
 		r.endAt(p.place, err)
 	default:
-		r.stop(fmt.Errorf("problem %s: %w", r.work.IDs[p.place], err))
-	}
-}
-
-// grace is how long a run that has failed waits for the replies in flight, which are paid for.
-const grace = 10 * time.Second
-
-func (r *run) stop(cause error) {
-	if r.fatal == nil && r.ctx.Err() == nil {
-		r.fatal = cause
-		time.AfterFunc(grace, func() { r.cancel(cause) })
+		r.cancel(fmt.Errorf("problem %s: %w", r.work.IDs[p.place], err))
 	}
 }
 
@@ -188,7 +176,7 @@ func (r *run) checkFirstProblems() {
 			return
 		}
 	}
-	r.stop(fmt.Errorf("the first %d problems all failed: %w", windowProblems, r.faults[0]))
+	r.cancel(fmt.Errorf("the first %d problems all failed: %w", windowProblems, r.faults[0]))
 }
 
 // endAt drops the problems from place on. Their requests in flight are paid for, so they run to their end.

@@ -19,7 +19,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/modeltest"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/schedule"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // A fixture is problems that each ask "a", "b" and "c", followed by their own number.
@@ -153,7 +152,7 @@ func TestAnyOtherFailureEndsTheRun(t *testing.T) {
 func TestACapBuysWholeProblems(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture(10, 4, always)
-		f.Cache.Ledger = replies.NewLedger(replies.Price{}, replies.Spend{Requests: 14}, warning.Ignore)
+		f.Cache.Ledger = &replies.Ledger{Caps: replies.Spend{Requests: 14}}
 		report, err := f.Run(t.Context(), f.work)
 		if len(report) != 4 || len(f.sent) != 12 || !errors.Is(err, model.ErrCapped) {
 			t.Errorf("reported %d after %v: %v", len(report), f.sent, err)
@@ -203,7 +202,7 @@ func TestTheEarliestProblemThatCannotFinishEndsTheRun(t *testing.T) {
 func TestACapSlowsNothingWhileThereIsRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture(80, 6, always)
-		f.Cache.Ledger = replies.NewLedger(replies.Price{}, replies.Spend{Requests: 300}, warning.Ignore)
+		f.Cache.Ledger = &replies.Ledger{Caps: replies.Spend{Requests: 300}}
 		started := time.Now()
 		if _, err := f.Run(t.Context(), f.work); err != nil || time.Since(started) != 40*time.Second {
 			t.Errorf("it took %v: %v", time.Since(started), err)
