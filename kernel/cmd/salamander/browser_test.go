@@ -143,6 +143,9 @@ func (w *workbench) testJupyterLab(t *testing.T, b *rod.Browser) {
 	eventually(t, "the server stalls", func() bool { return w.mock.Requests() > asked && w.mock.Requests()%5 == 0 })
 	p.run(5) // queued behind it
 	p.command("notebook:interrupt-kernel")
+	p.await(shows("Waiting for 1 request in flight"))
+	time.Sleep(6 * time.Second) // by which GoNB would have killed it
+	p.command("notebook:interrupt-kernel")
 	p.await(shows("Interrupted: every reply so far is stored") + " && " + kernelIsIdle)
 	if now := must(salamander.Lab{}.Cache(t.Context())).Replies; now-stored != w.mock.Requests()-asked-1 {
 		t.Errorf("%d of %d replies were stored", now-stored, w.mock.Requests()-asked-1)

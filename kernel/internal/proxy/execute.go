@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/kballard/go-shellquote"
 
@@ -28,6 +29,7 @@ type execution struct {
 	magics      []int  // their lines, in order
 	succeeded   int    // of those
 	unfinished  int
+	magic       int // the process of the one that is running, or 0
 	settings    []setting
 	pending     string // the start of a record
 	displays    map[string]bool
@@ -120,7 +122,9 @@ func (p *proxy) rewrite(c cell, e *execution) ([]string, error) {
 		if err := os.WriteFile(path, marshal(magic), 0o600); err != nil {
 			return nil, err
 		}
-		c.lines[i] = "!exec " + shellquote.Join(p.self, "magic", path)
+		// GoNB passes on one interrupt only, and kills its process five seconds later, which is too soon for the requests
+		// in flight. In the background a magic is out of its reach, while GoNB still waits for the output to end.
+		c.lines[i] = "!" + shellquote.Join(p.self, "magic", path) + " &"
 	}
 	for _, i := range c.resets {
 		p.ready = false
@@ -136,6 +140,12 @@ func (p *proxy) rewrite(c cell, e *execution) ([]string, error) {
 		return append(c.lines, "%noautoget"), nil
 	}
 	return c.lines, nil
+}
+
+func (e *execution) interruptMagic() {
+	if e.magic > 0 {
+		_ = syscall.Kill(e.magic, syscall.SIGINT) // it may just have ended
+	}
 }
 
 // output passes on what GoNB publishes.

@@ -52,7 +52,7 @@ func (p *proxy) serve(ctx context.Context) {
 				return // Jupyter has died
 			}
 			if p.running != nil && p.running.interrupted { // one during compilation is lost
-				p.interrupt()
+				p.interruptGoNB()
 			}
 		case <-ctx.Done():
 			return
@@ -133,6 +133,11 @@ func (p *proxy) reply(m *message) {
 func (p *proxy) interrupt() {
 	if p.running != nil {
 		p.running.interrupted = true
-		_ = p.process.Signal(os.Interrupt) // if GoNB has ended, so does the loop
+		p.running.interruptMagic()
+		p.interruptGoNB()
 	}
+}
+
+func (p *proxy) interruptGoNB() {
+	_ = p.process.Signal(os.Interrupt) // if GoNB has ended, so does the loop
 }

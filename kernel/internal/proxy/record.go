@@ -8,10 +8,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/salamander-cot/gonb-salamander/kernel/internal/verbs"
 	"github.com/salamander-cot/gonb-salamander/plots"
@@ -20,8 +18,9 @@ import (
 // A record is a line of base64 after this mark, since GoNB may split a stream inside a character.
 const recordMark = "\x1e"
 
-// A record is an output, or else the end of a magic.
+// A record is the start of a magic, an output, or else the end.
 type record struct {
+	Started int // the magic's process
 	Output  *plots.Output
 	Failure string
 }
@@ -43,8 +42,8 @@ func RunMagic(path string, stdout io.Writer) error {
 		emit(record{})
 		return nil
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
+	ctx := verbs.WithSignals(context.Background())
+	emit(record{Started: os.Getpid()})
 	if err := magic.Run(ctx, func(o plots.Output) { emit(record{Output: &o}) }); err != nil {
 		emit(record{Failure: err.Error()})
 		const reason = "a magic in this cell has failed, so its Go code starts no study"
@@ -90,7 +89,15 @@ func (p *proxy) record(line string) {
 		p.publishStdout(recordMark + line + "\n") // the cell's own code printed the mark
 		return
 	}
+	if r.Started > 0 {
+		e.magic = r.Started
+		if e.interrupted {
+			e.interruptMagic()
+		}
+		return
+	}
 	if r.Output == nil {
+		e.magic = 0
 		e.unfinished--
 		e.failure = cmp.Or(e.failure, r.Failure)
 		if e.failure == "" {

@@ -59,7 +59,7 @@ const (
 func (t *terminal) progress(p salamander.Progress) {
 	switch {
 	case p.Total <= 0:
-		t.note(p.Step)
+		t.note(plots.ProgressLine(p))
 	case isTerminal(t.stderr):
 		t.drawBar(p)
 	default:
