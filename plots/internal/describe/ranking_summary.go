@@ -2,6 +2,7 @@ package describe
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
@@ -19,6 +20,9 @@ func rankingSummary(r *salamander.Ranking) view.Summary {
 	s.Certainty = "Each pair has a 95% interval of its own, so among many pairs one may stand out by luck."
 	if valuesMayBeNoise(r.Halves) {
 		s.Certainty += " The values behind the order may be noise, so a lead is weak evidence for CoSP itself."
+	}
+	if slices.ContainsFunc(r.Demos, func(d salamander.RankedDemo) bool { return d.NoE != r.Demos[0].NoE }) {
+		s.Certainty += " The demos differ in size, and a count such as CoSP-0 favours the larger."
 	}
 	return s
 }

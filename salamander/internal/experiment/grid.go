@@ -148,23 +148,12 @@ func spread(verdicts [][]float64) float64 {
 	return stats.Cochran(lists.Map(verdicts, func(demo []float64) []bool { return lists.Map(demo, isRight) }))
 }
 
-// WarnOfGrid warns of rows that are not finished, and of metrics that are mostly noise.
+// WarnOfGrid warns of rows that are not finished.
 func WarnOfGrid(rows []Row, warn warning.Func) {
-	var undecided, expressions int
 	for _, row := range rows {
 		if row.Finished < row.Planned {
 			warn("incomplete", "%s has %d of its %d demos so far. The same command, with that model served, adds the rest.",
 				row.Name, row.Finished, row.Planned)
 		}
-		for _, cell := range row.Cells {
-			for _, d := range cell.Points {
-				undecided += int(d.CoSP0.High - d.CoSP0.Low)
-				expressions += d.NoE
-			}
-		}
-	}
-	if 2*undecided > expressions {
-		warn("undecided-signs", "The signs of %d of the %d expressions are undecided, so CoSP counts mostly noise, "+
-			"and CoSP-0 then grows with NoE. Raise --limit.", undecided, expressions)
 	}
 }

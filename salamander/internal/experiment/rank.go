@@ -13,7 +13,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // A Ranking is the paper's §4.3: demos in the order of their pooled CoSP-0, and their accuracy on other problems.
@@ -61,7 +60,6 @@ func (e *Experiment) Rank(ctx context.Context, c *Column) (*Ranking, error) {
 	})
 	r.comparePairs()
 	r.compareHalves()
-	r.warnOfOrder(e.Session.Warn)
 	return r, err
 }
 
@@ -116,13 +114,4 @@ func ranked(v *Values, heldOut accuracy.Column, sameProblems bool) Ranked {
 		total += len(v.Rows)
 	}
 	return Ranked{Metrics: Metrics{v, heldOut.Accuracy()}, Overall: stats.Proportion(right, total), column: heldOut}
-}
-
-func (r *Ranking) warnOfOrder(warn warning.Func) {
-	first, last := r.Demos[0], r.Demos[len(r.Demos)-1]
-	isOtherSize := func(d Ranked) bool { return len(d.Players) != len(first.Players) }
-	if first.PooledCoSP(0) != last.PooledCoSP(0) && slices.ContainsFunc(r.Demos, isOtherSize) {
-		warn("unequal-sizes", "Pooled CoSP-0 is a count, so noise alone ranks a demo with more expressions higher. "+
-			"Demos of one size are a stricter test.")
-	}
 }

@@ -32,7 +32,7 @@ func (e *Experiment) regradeSheet(ctx context.Context, s *savedSheet, problems [
 	corrected := false
 	for _, p := range lists.Filter(problems, s.Has) {
 		saved := s.Verdicts[p.ID]
-		if saved.Truncated && !saved.Looping && e.asksLonger() {
+		if saved.Unfinished() && e.asksLonger() {
 			delete(s.Verdicts, p.ID)
 			continue
 		}
