@@ -67,6 +67,7 @@ func (l Lab) Choose(ctx context.Context, pool, problems Problems, options *Choos
 	if err != nil {
 		return nil, err
 	}
+	s.foresee(func(l Lab) (*Plan, error) { return l.PlanChoose(ctx, pool, problems, options) })
 	err = e.work.Choose(ctx, found)
 	if len(found.Checked) == 0 {
 		return nil, experiment.NothingYet(err)
@@ -112,7 +113,9 @@ func (s *session) prepareChoice(
 		}
 	}
 	sample.WarnIfFewer(s.warn, "--size", o.Size, len(c.Candidates), c.Pool.Name)
-	all, err := s.data(problems).Deal(e.window, e.design.HeldOut, s.warn, prompt.Unnamed(suite.Demos(c.Candidates))...)
+	candidates := prompt.Unnamed(suite.Demos(c.Candidates))
+	s.prompts = append(s.prompts, candidates...)
+	all, err := s.data(problems).Deal(e.window, e.design.HeldOut, s.warn, candidates...)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -99,6 +99,7 @@ func (e *experimenter) split(data sample.Data, demos ...prompt.Named) (sample.Sp
 			return sample.Split{}, err
 		}
 	}
+	e.prompts = append(e.prompts, prompt.Unnamed(demos)...)
 	if kind := demos[0].Kind; kind != prompt.Expressions && kind != prompt.Marked {
 		e.design.Players = kind
 	}

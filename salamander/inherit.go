@@ -11,6 +11,7 @@ import (
 // data readies problems for sampling, and takes over the warnings about them and about the demos' sources.
 func (s *session) data(problems Problems, demos ...*Demo) sample.Data {
 	s.demos = append(s.demos, demos...)
+	s.questions = append(s.questions, problems.Rows...)
 	s.header.inherit(problems.Warnings)
 	for _, d := range demos {
 		s.header.inherit(lists.Filter(d.Warnings, changesPrompt))

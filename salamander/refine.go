@@ -56,6 +56,7 @@ func (l Lab) Refine(ctx context.Context, demo *Demo, problems Problems, options 
 			return whole, nil
 		}
 	}
+	s.foresee(func(l Lab) (*Plan, error) { return l.PlanRefine(ctx, demo, problems, options) })
 	winner, err := r.Run(ctx)
 	if err != nil {
 		return nil, experiment.NothingYet(err)

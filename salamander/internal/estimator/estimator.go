@@ -11,7 +11,6 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // table has every estimator, by name. A changed formula gets a new name.
@@ -49,9 +48,6 @@ func Names() []string { return slices.Sorted(maps.Keys(table)) }
 var ErrNoPlayers = errors.New(
 	"no expression was found in the demo's answers; try --players rules for its instructions, " +
 		"--players steps or shots, or mark each player like [[this]]")
-
-// Choose is [New].
-func Choose(players int, o Options, _ warning.Func) (Estimator, error) { return New(players, o) }
 
 // New returns the estimator for so many players. By default it is exact if that fits the budget, and else paired.
 func New(players int, o Options) (Estimator, error) {
