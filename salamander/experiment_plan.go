@@ -22,10 +22,8 @@ func (l Lab) PlanRefine(ctx context.Context, demo *Demo, problems Problems, opti
 		return nil, err
 	}
 	values := 0
-	for _, d := range r.Attributed() {
-		if !r.ByDecisions {
-			values += r.ValuesCost(d)
-		}
+	if games := r.Attributed(); len(games) > 0 && !r.ByDecisions {
+		values = r.ValuesCost(games[0])
 	}
 	s.narrow = func(c *replies.Count) { expectSearch(c, values, 0.2) }
 	plan, err := r.experimenter.plan(ctx, "refine", r.Working.Record, planPart(r.Split, 1, 0))

@@ -35,7 +35,8 @@ func (s *session) expectPrecision(ctx context.Context, p played, precision float
 		missing := func(problems float64) int {
 			return min(c.Missing, max(0, int(min(1, problems/all)*float64(c.Cached+c.Missing))-c.Cached))
 		}
-		c.Expect(missing(low), missing(likely), missing(high))
+		const uneven = 0.8 // some problems take fewer requests than the mean
+		c.Expect(missing(uneven*low), missing(likely), missing(high))
 	}
 	return nil
 }

@@ -37,6 +37,7 @@ func loadProblems(n int) (problems salamander.Problems) {
 // attributeMany makes about so many evaluations, with the default estimator on 10 expressions.
 func attributeMany(tb testing.TB, lab salamander.Lab, evaluations int) (perSecond float64) {
 	lab.Home, lab.Progress = tb.TempDir(), func(salamander.Progress) {}
+	lab.MaxRequests = 2 * evaluations
 	demo, problems := must(lab.LoadDemo(tb.Context(), "starter:demos:36", nil)), loadProblems(evaluations/64)
 	start := time.Now()
 	a := must(lab.Attribute(tb.Context(), demo, problems, &salamander.AttributeOptions{Limit: len(problems.Rows)}))

@@ -34,7 +34,7 @@ func (r *Rules) Plan(ctx context.Context, s *study.Session) (Outlook, error) {
 	}
 	count, err := found.Unfinished.Count(ctx, s)
 	count.Cached = found.Evaluations
-	count.Stored = stored
+	count.Stored.Merge(stored)
 
 	next := count.Missing
 	most := max(next, r.mostEvaluations()-found.Evaluations)
@@ -68,8 +68,8 @@ func (r *Rules) dearest(s *study.Session) model.Request {
 
 // The whole cost lies within these factors of its forecast: from the run's own noise, and from the usual noise.
 const (
-	ownLow, ownHigh     = 0.5, 2.0
-	usualLow, usualHigh = 0.2, 3.0
+	ownLow, ownHigh     = 0.4, 2.5
+	usualLow, usualHigh = 0.4, 4.0
 )
 
 // MayNeed is the top of the range of a run's evaluations, before any reply.

@@ -60,7 +60,7 @@ func (c *Count) AddSampled(v Visit) error {
 func (c *Count) Merge(other Count) {
 	c.Cached += other.Cached
 	c.Missing += other.Missing
-	c.Stored.merge(other.Stored)
+	c.Stored.Merge(other.Stored)
 	c.fewer += other.fewer
 	c.more += other.more
 	c.bytes += other.bytes

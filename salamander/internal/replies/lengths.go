@@ -78,7 +78,8 @@ func (s *Sample) addProblem(id uint32, more problemSample) {
 	s.generations += more.generations
 }
 
-func (s *Sample) merge(other Sample) {
+// Merge adds another sample.
+func (s *Sample) Merge(other Sample) {
 	s.bytes += other.bytes
 	s.tokens = s.tokens.Plus(other.tokens)
 	s.seen.overran = s.seen.overran || other.seen.overran

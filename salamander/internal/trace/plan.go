@@ -37,7 +37,7 @@ func (r *Rules) Plan(ctx context.Context, s *study.Session) (Outlook, error) {
 		return Outlook{}, err
 	}
 	count.Cached = replay.Tally.Graded
-	count.Stored = stored
+	count.Stored.Merge(stored)
 
 	next := count.Missing
 	likely, most := found.left()
@@ -86,7 +86,7 @@ func (f *Found) left() (likely, most int) {
 }
 
 // A search takes from and to so many times its forecast.
-const easiest, hardest = 0.25, 4.0
+const easiest, hardest = 0.4, 6.0
 
 // leftRange is the range of [Found.left].
 func (f *Found) leftRange() (low, high int) {
