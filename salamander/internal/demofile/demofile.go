@@ -11,14 +11,11 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
 )
 
-// The codes of warnings.
-const (
-	notHonoured = "not-honoured"
-	shotsChosen = "shots-chosen"
-)
+// notHonoured is the code of a warning.
+const notHonoured = "not-honoured"
 
 // WarningCodes are the codes of all the warnings that reading a demo can give.
-var WarningCodes = []string{notHonoured, shotsChosen, prompt.Unfilled, prompt.OwnBrackets}
+var WarningCodes = []string{notHonoured, prompt.Unfilled, prompt.OwnBrackets}
 
 var hasSettings = regexp.MustCompile(`\b(?:doc_to_text|messages|signature)"?\s*:`)
 
@@ -40,7 +37,7 @@ func (r Reader) Parse(text, format string) (*prompt.Demo, error) {
 	}
 	// The reader of rows is more lenient, and names the line of an error. It would drop a file's settings, though.
 	document, err := decode(text, format)
-	if err != nil && hasSettings.MatchString(text) {
+	if errors.Is(err, errAliases) || err != nil && hasSettings.MatchString(text) {
 		return nil, err
 	}
 	fields, _ := document.(object)

@@ -25,7 +25,7 @@ func TestTasks(t *testing.T) {
 		"delimited": {"Be brief.Q: One?\nA: -> 1 + 0 = 1\n===\nQ: NEW\nA: ",
 			`{"max_tokens":48,"temperature":0.5,"body":{"stop":["===","Q:"],"top_p":0.9}}`, "repeats"},
 		"prefixed": {"Q: One?\nA: Well, 1 + 0 = 1\n\nQ: Two?\nA: Well, 1 + 1 = 2\n\nQ: NEW\nA: Well,", `{}`, ""},
-		"split":    {"Was: Three?\nSo 1 + 2 = 3 (3)\n\nNow: NEW\nSo", `{"max_tokens":256,"body":{"stop":["\n\n"]}}`, "rows 1 of train.jsonl"},
+		"split":    {"Was: Three?\nSo 1 + 2 = 3 (3)\n\nNow: NEW\nSo", `{"max_tokens":256,"body":{"stop":["\n\n"]}}`, ""},
 	} {
 		file, _ := dataset.ReadFile(filepath.Join("testdata", name+".yaml"))
 		d, err := Reader{Dir: "testdata"}.Parse(file.Text, file.Format)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -51,6 +52,9 @@ func decodeYAML(text string) (value any, err error) {
 	var root yaml.Node
 	err = yaml.Unmarshal([]byte(text), &root)
 	if err == nil && len(root.Content) > 0 {
+		if room := 4*len(text) + mostAliased; !fits(&root, &room, 0) { // without aliases, it takes less
+			return nil, errAliases
+		}
 		spellFunctions(&root)
 		err = root.Decode(&value)
 	}
@@ -58,6 +62,23 @@ func decodeYAML(text string) (value any, err error) {
 		return nil, fmt.Errorf("bad YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	return value, nil
+}
+
+// mostAliased is about how many bytes aliases may add to a file. A demo is no larger.
+const mostAliased = 4 << 20
+
+var errAliases = fmt.Errorf("the file's aliases add more than the limit of %d MB", mostAliased>>20)
+
+// fits takes from room what a node holds once its aliases are expanded, and reports whether there was enough.
+// aliases is how many of them led to the node, which one that names its own anchor would raise without end.
+func fits(n *yaml.Node, room *int, aliases int) bool {
+	if *room -= 1 + len(n.Value); *room < 0 || aliases > mostDepth {
+		return false
+	}
+	if n.Alias != nil {
+		return fits(n.Alias, room, aliases+1)
+	}
+	return !slices.ContainsFunc(n.Content, func(child *yaml.Node) bool { return !fits(child, room, aliases) })
 }
 
 func spellFunctions(n *yaml.Node) {

@@ -2,8 +2,8 @@ package demofile
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,18 +18,19 @@ var taskDefaults = object{"target_delimiter": " ", "fewshot_delimiter": "\n\n"}
 
 // task reads one of lm-evaluation-harness, as the prompt that the harness builds without a chat template.
 func (r Reader) task(settings object) (*prompt.Demo, error) {
-	settings, err := withIncluded(settings, r.Dir, 0)
+	templates := newRenderer()
+	settings, err := (&includer{meter: &templates.meter}).withIncluded(settings, r.Dir)
 	if err != nil {
 		return nil, err
 	}
 	settings = with(taskDefaults, settings)
-	asking, field, err := askingLayout(settings)
+	asking, field, err := templates.askingLayout(settings)
 	if err != nil {
 		return nil, err
 	}
-	description, badDescription := render(settings, "description", nil)
-	prefix, badPrefix := render(settings, "gen_prefix", nil)
-	shots, badShots := r.taskShots(settings, field)
+	description, badDescription := templates.render(settings, "description", nil)
+	prefix, badPrefix := templates.render(settings, "gen_prefix", nil)
+	shots, badShots := r.taskShots(templates, settings, field)
 	if err := cmp.Or(badDescription, badPrefix, badShots); err != nil {
 		return nil, err
 	}
@@ -45,23 +46,32 @@ func (r Reader) task(settings object) (*prompt.Demo, error) {
 	if err != nil {
 		return nil, err
 	}
-	if shots.chosen != "" {
-		d.Warn(shotsChosen, "%s", shots.chosen)
-	}
 	body := generationBody(settings, d.Stop())
 	return d, takeBody(d, body, append(shots.lost, unhonoured(settings)...))
 }
 
+// mostIncluded is how many files a task may include, directly or not. One that is included twice counts twice.
+const mostIncluded = 32
+
+// An includer reads the files that a task includes.
+type includer struct {
+	meter *meter
+	files int
+}
+
 // withIncluded puts a task's settings over those of the files that it includes.
-func withIncluded(settings object, dir string, depth int) (object, error) {
-	const mostDepth = 10
+func (in *includer) withIncluded(settings object, dir string) (object, error) {
 	base := object{}
 	for _, name := range texts(settings["include"]) {
-		if depth == mostDepth {
-			return nil, errors.New("the task's files include one another without end")
+		if in.files++; in.files > mostIncluded {
+			return nil, fmt.Errorf("the task includes more than %d files, or they include one another without end",
+				mostIncluded)
 		}
 		path := within(dir, name)
-		file, err := dataset.ReadFile(path)
+		file, err := readNamed(path)
+		if err == nil {
+			err = in.meter.add(float64(yamlWork * len(file.Text)))
+		}
 		if err != nil {
 			return nil, fmt.Errorf("include: %w", err)
 		}
@@ -70,13 +80,21 @@ func withIncluded(settings object, dir string, depth int) (object, error) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		included, _ := document.(object)
-		included, err = withIncluded(included, filepath.Dir(path), depth+1)
+		included, err = in.withIncluded(included, filepath.Dir(path))
 		if err != nil {
 			return nil, err
 		}
 		base = with(base, included)
 	}
 	return with(base, settings), nil
+}
+
+// readNamed reads a file that a task names. A device or a pipe might never end.
+func readNamed(path string) (dataset.File, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return dataset.File{}, fmt.Errorf("%s is not a plain file", path)
+	}
+	return dataset.ReadFile(path)
 }
 
 func within(dir, path string) string {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/dataset"
@@ -16,12 +15,11 @@ import (
 // taskShots are a task's examples, and what a user must know of how they were picked.
 type taskShots struct {
 	examples []prompt.Example
-	chosen   string
 	lost     []string
 }
 
 // taskShots takes the first rows of the task's samples or split. field holds a row's question.
-func (r Reader) taskShots(task object, field string) (shots taskShots, err error) {
+func (r Reader) taskShots(templates *renderer, task object, field string) (shots taskShots, err error) {
 	own, _ := task["fewshot_config"].(object)
 	settings := with(task, own)
 	count, err := number(task, "num_fewshot")
@@ -35,15 +33,12 @@ func (r Reader) taskShots(task object, field string) (shots taskShots, err error
 	if n == 0 {
 		return shots, nil
 	}
-	rows, source, err := r.shotRows(settings)
+	rows, err := r.shotRows(settings)
 	if err != nil {
 		return shots, err
 	}
 	if n > len(rows) {
 		return shots, fmt.Errorf("num_fewshot is %d, and the task has %d rows to take shots from", n, len(rows))
-	}
-	if source != "" {
-		shots.chosen = fmt.Sprintf("The task's shots are rows %s of %s.", firstNumbers(n), source)
 	}
 	if own["sampler"] != "first_n" && len(rows) > 1 {
 		shots.lost = append(shots.lost, "the sampler, which would draw other shots for each problem than these first rows")
@@ -51,8 +46,11 @@ func (r Reader) taskShots(task object, field string) (shots taskShots, err error
 	if own["fewshot_indices"] != nil {
 		shots.lost = append(shots.lost, "fewshot_indices")
 	}
+	if settings["doc_to_target"] == nil { // the harness would refuse this, but the row tells its answer
+		settings["doc_to_target"] = "{{ answer if answer is defined else target }}"
+	}
 	for i, row := range rows[:n] {
-		example, err := exampleOf(settings, row, field)
+		example, err := templates.exampleOf(settings, row, field)
 		if err != nil {
 			return shots, fmt.Errorf("shot %d: %w", i+1, err)
 		}
@@ -61,27 +59,19 @@ func (r Reader) taskShots(task object, field string) (shots taskShots, err error
 	return shots, nil
 }
 
-func firstNumbers(n int) string {
-	numbers := make([]string, n)
-	for i := range numbers {
-		numbers[i] = strconv.Itoa(i + 1)
-	}
-	return strings.Join(numbers, ", ")
-}
-
-// shotRows returns the rows to take shots from, and their source unless they are in the task itself.
-func (r Reader) shotRows(settings object) (rows []object, source string, err error) {
+// shotRows returns the rows to take shots from.
+func (r Reader) shotRows(settings object) (rows []object, err error) {
 	split := cmp.Or(textOf(settings["split"]), textOf(settings["fewshot_split"]))
 	if samples := settings["samples"]; split == "" && samples != nil {
 		if rows = objects(samples); rows == nil {
-			return nil, "", fmt.Errorf("the samples are not a list of rows, and Python is not run; %s", saveAsText)
+			return nil, fmt.Errorf("the samples are not a list of rows, and Python is not run; %s", saveAsText)
 		}
-		return rows, "", nil
+		return rows, nil
 	}
 	split = cmp.Or(split, textOf(settings["training_split"]), textOf(settings["validation_split"]),
 		textOf(settings["test_split"]))
 	if split == "" {
-		return nil, "", errors.New("num_fewshot needs fewshot_split, or samples in fewshot_config")
+		return nil, errors.New("num_fewshot needs fewshot_split, or samples in fewshot_config")
 	}
 	path := textOf(settings["dataset_path"])
 	kwargs, _ := settings["dataset_kwargs"].(object)
@@ -92,13 +82,11 @@ func (r Reader) shotRows(settings object) (rows []object, source string, err err
 	isGSM8K := filepath.Base(path) == "gsm8k" && textOf(settings["dataset_name"]) != "socratic"
 	switch named := texts(dataFiles[split]); {
 	case len(named) > 0:
-		rows, err = r.fileRows(named[0])
-		return rows, named[0], err
+		return r.fileRows(named[0])
 	case isGSM8K && r.Rows != nil:
-		rows, err = r.gsm8kRows("gsm8k:" + split)
-		return rows, "gsm8k:" + split, err
+		return r.gsm8kRows("gsm8k:" + split)
 	}
-	return nil, "", fmt.Errorf("the shots come from the %s split of %s, which cannot be fetched; "+
+	return nil, fmt.Errorf("the shots come from the %s split of %s, which cannot be fetched; "+
 		"name a file of it in dataset_kwargs.data_files, or list samples in fewshot_config", split, path)
 }
 
@@ -115,7 +103,7 @@ func (r Reader) fileRows(path string) (rows []object, err error) {
 	if beside := within(r.Dir, path); files.Exists(beside) {
 		path = beside
 	}
-	file, err := dataset.ReadFile(path)
+	file, err := readNamed(path)
 	if err != nil {
 		return nil, err
 	}
@@ -133,13 +121,10 @@ func (r Reader) fileRows(path string) (rows []object, err error) {
 }
 
 // exampleOf lays out a row as the harness does.
-func exampleOf(settings, row object, field string) (prompt.Example, error) {
-	if settings["doc_to_target"] == nil { // the harness would refuse this, but the row tells its answer
-		settings = with(settings, object{"doc_to_target": "{{ answer if answer is defined else target }}"})
-	}
-	text, badText := render(settings, "doc_to_text", row)
-	answer, badAnswer := render(settings, "doc_to_target", row)
-	prefix, badPrefix := render(settings, "gen_prefix", row)
+func (r *renderer) exampleOf(settings, row object, field string) (prompt.Example, error) {
+	text, badText := r.render(settings, "doc_to_text", row)
+	answer, badAnswer := r.render(settings, "doc_to_target", row)
+	prefix, badPrefix := r.render(settings, "gen_prefix", row)
 	if err := cmp.Or(badText, badAnswer, badPrefix); err != nil {
 		return prompt.Example{}, err
 	}
@@ -149,7 +134,10 @@ func exampleOf(settings, row object, field string) (prompt.Example, error) {
 	}
 	before, after, _ := strings.Cut(text, question)
 
-	between := textOf(settings["target_delimiter"])
+	between, gap := textOf(settings["target_delimiter"]), textOf(settings["fewshot_delimiter"])
+	if err := r.add(float64(len(between) + len(gap))); err != nil {
+		return prompt.Example{}, err
+	}
 	if prefix != "" {
 		between = delimiter(text, prefix, between) + prefix + delimiter(prefix, answer, " ")
 	}
@@ -158,6 +146,6 @@ func exampleOf(settings, row object, field string) (prompt.Example, error) {
 	return prompt.Example{
 		Pair:   prompt.Pair{Question: question, Answer: working},
 		Layout: prompt.Layout{Before: before, After: after + between + spaceBefore},
-		Gap:    spaceAfter + textOf(settings["fewshot_delimiter"]),
+		Gap:    spaceAfter + gap,
 	}, nil
 }
