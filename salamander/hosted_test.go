@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
@@ -34,7 +37,7 @@ func TestOpenRouterIsKeptToProvidersWithLogprobs(t *testing.T) {
 		if routing["sort"] != "price" {
 			t.Errorf("the user's routing became %v", routing)
 		}
-		if routing["require_parameters"] != true {
+		if routing["require_parameters"] != true && fmt.Sprint(routing["only"]) != "[Whole]" {
 			return 200, `{"provider":"Cheap","choices":[{"message":{"content":"5"}}]}`
 		}
 		return 200, `{"provider":"Whole","choices":[{"message":{"content":"5"},"logprobs":{"content":[{"token":"5","logprob":-0.5}]}}]}`
@@ -44,7 +47,7 @@ func TestOpenRouterIsKeptToProvidersWithLogprobs(t *testing.T) {
 		t.Errorf("got %v", a.Full)
 	}
 	lab.CacheTag = "again"
-	if a := attributeEasy(t, lab, "correct"); a.Usage.Providers["Cheap"] != 2 {
+	if a := attributeEasy(t, lab, "correct"); a.Usage.Providers["Whole"] != 2 {
 		t.Errorf("a reward that needs none went to %v", a.Usage.Providers)
 	}
 }
@@ -110,5 +113,54 @@ func TestLongRepliesKeepTheirAnswersScore(t *testing.T) {
 		if size := must(lab.Cache(t.Context())).Models[0].Bytes; a.Full != -0.25 || a.Usage.Requests > 0 || size > 4000 {
 			t.Errorf("%s: %v from %d bytes, with %+v", name, a.Full, size, a.Usage)
 		}
+	}
+}
+
+func TestRepliesEndAtATasksStopStringsThoughTheServerGoesOn(t *testing.T) {
+	const task = "doc_to_text: 'Q: {{question}}'\ngeneration_kwargs: {until: [A1, A2, A3, A4, END]}\n" +
+		"fewshot_config: {sampler: first_n, samples: [{question: 'Two?', answer: 'So 1 + 1 = 2.'}]}"
+	path := filepath.Join(t.TempDir(), "task.yaml")
+	if err := os.WriteFile(path, []byte(task), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, most := range []int{0, 4} {
+		lab := hostedLab(t, func(body map[string]any) (int, string) {
+			if stops, _ := body["stop"].([]any); len(stops) > most {
+				return 400, `{"error":{"message":"Invalid 'stop': array too long."}}`
+			}
+			return 200, `{"choices":[{"message":{"content":"The answer is 5. END The answer is 6."},"finish_reason":"stop",
+				"logprobs":{"content":[{"token":"The answer is ","logprob":-1},{"token":"5","logprob":-0.5},
+				{"token":". END The answer is ","logprob":-1},{"token":"6","logprob":-2},{"token":".","logprob":-1}]}}]}`
+		})
+		problems := salamander.Problems{Rows: []salamander.Problem{{ID: "a", Question: "Five?", Answer: "5"}}}
+		demo := must(lab.LoadDemo(t.Context(), path, nil))
+		for _, lab.Offline = range []bool{false, true} {
+			a, err := lab.Attribute(t.Context(), demo, problems, &salamander.AttributeOptions{Reward: "logprob"})
+			if err != nil || a.Full != -0.5 {
+				t.Errorf("with %d stop strings: got %+v, %v", most, a, err)
+			}
+		}
+	}
+}
+
+func TestOnlyAPromptsSharedStartIsCached(t *testing.T) {
+	var mu sync.Mutex
+	cached := map[string]int{}
+	lab := hostedLab(t, func(body map[string]any) (int, string) {
+		mu.Lock()
+		defer mu.Unlock()
+		if parts, ok := body["messages"].([]any)[0].(map[string]any)["content"].([]any); ok {
+			cached[parts[0].(map[string]any)["text"].(string)]++
+		}
+		return 200, `{"choices":[{"message":{"content":"The answer is 5."},"finish_reason":"stop"}]}`
+	})
+	lab.Model = "gpt-5.6"
+	text := strings.Repeat("Be exact. ", 300) + "\n\n" + demoText
+	options := &salamander.EvaluateOptions{}
+	if _, err := lab.Evaluate(t.Context(), must(salamander.ParseDemo(text, nil)), testProblems(3), options); err != nil {
+		t.Fatal(err)
+	}
+	if cached[text+"\n\n"] != 3 {
+		t.Errorf("these were cached: %v", cached)
 	}
 }

@@ -27,6 +27,15 @@ func (s Server) CheckContinues(api string) error {
 	return nil
 }
 
+// CheckContinuesText fails if the probe found that the completions API does not go on from a text.
+func (p Profile) CheckContinuesText() error {
+	if !p.WrapsText {
+		return nil
+	}
+	return fmt.Errorf("%w: this server cannot continue a partial reply, since it gives %s each text as a user's message; "+
+		"give the URL of a llama-server, vLLM or SGLang itself", errors.ErrUnsupported, p.Model)
+}
+
 // CheckTemplateRoutes fails if a router or a proxy hides the routes that continuing a chat reply needs.
 // It generates nothing.
 func (c *Client) CheckTemplateRoutes(ctx context.Context, s Server) error {

@@ -1,6 +1,7 @@
 package endpoint
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -17,7 +18,7 @@ type listedModel struct {
 	ID      string `json:"id"`
 	Owner   string `json:"owned_by"`
 	Root    string `json:"root"`
-	Context int    `json:"max_model_len"`
+	Context count  `json:"max_model_len"`
 	Meta    struct {
 		Size int64 `json:"size"`
 	} `json:"meta"`
@@ -44,7 +45,7 @@ func (c *Client) Discover(ctx context.Context, name string) (Server, error) {
 		Kind:     d.traits().kind,
 		Model:    chosen.ID,
 		Identity: cmp.Or(chosen.Root, chosen.ID),
-		Context:  chosen.Context,
+		Context:  int(chosen.Context),
 	}
 	if err := d.describe(ctx, c, &s, chosen); err != nil {
 		return s, err
@@ -72,7 +73,12 @@ func (c *Client) listModelsPatiently(ctx context.Context) ([]listedModel, error)
 
 func (c *Client) listModels(ctx context.Context) ([]listedModel, error) {
 	var list struct{ Data []listedModel }
-	read := func(got payload) error { return json.Unmarshal(got.body, &list) }
+	read := func(got payload) error {
+		if bytes.HasPrefix(bytes.TrimSpace(got.body), []byte("[")) { // as Together's is
+			return json.Unmarshal(got.body, &list.Data)
+		}
+		return json.Unmarshal(got.body, &list)
+	}
 	if err := c.attempt(ctx, call{url: c.URL() + modelsPath}, read); err != nil {
 		return nil, err
 	}

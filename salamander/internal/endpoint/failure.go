@@ -56,7 +56,14 @@ func (f *Failure) Is(target error) bool {
 
 // isBusy reports a refusal that fewer requests at once may avoid.
 func (f *Failure) isBusy() bool {
-	return f.passing && (f.Status == http.StatusTooManyRequests || f.Status == http.StatusServiceUnavailable)
+	return f.passing && slices.Contains(busyStatuses, f.Status)
+}
+
+// statusNoCapacity is Groq's answer while its flex tier is full.
+const statusNoCapacity = 498
+
+var busyStatuses = []int{
+	http.StatusPaymentRequired, http.StatusTooManyRequests, statusNoCapacity, http.StatusServiceUnavailable,
 }
 
 // IsRefusal reports whether a server turned a request down, rather than failed at it.
@@ -102,13 +109,18 @@ func (c *Client) failure(got response, readErr error) *Failure {
 		f.Status = namedStatus
 	}
 	switch {
+	case f.Status == http.StatusPaymentRequired && f.retryAfter > 0: // OpenRouter's budget for requests in flight
+		f.passing = true
+		f.fix = "lower --concurrency, or add credit to the account"
+	case f.Status == statusNoCapacity:
+		f.passing = true
 	case bytes.Contains(got.body, []byte("insufficient_quota")), f.Status == http.StatusPaymentRequired:
 		f.fix = "add credit to the account"
 	case f.Status == http.StatusUnauthorized:
-		f.fix = "set SALAMANDER_API_KEY to a key for this server"
+		f.fix = c.keyAdvice()
 	case f.Status == http.StatusForbidden: // also OpenRouter's answer to a flagged prompt
 		f.unexplained = true
-		f.fix = "if every prompt gets this, set SALAMANDER_API_KEY to a key for this server"
+		f.fix = "if every prompt gets this, " + c.keyAdvice()
 	case strings.Contains(message, "only supported in v1/responses"):
 		f.fix = "SalaMAnder does not speak the Responses API, so choose another --model"
 	case f.Status == http.StatusNotFound:

@@ -2,9 +2,9 @@ package endpoint
 
 import (
 	"context"
-	"maps"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // Other is the kind of any OpenAI-compatible server that has no dialect of its own, such as a hosted API.
@@ -20,23 +20,15 @@ func (o other) traits() traits {
 	return t
 }
 
-func (other) generate(ctx context.Context, c *Client, p Profile, r model.Request, post request) (completion, error) {
-	isOpenRouter := p.Routed || c.base.Hostname() == "openrouter.ai"
-	if isOpenRouter && p.Logprobs && r.NeedsLogprobs != nil {
-		post.requireParameters()
+func (other) warn(p Profile, warn warning.Func) {
+	if p.WrapsText {
+		warn("chat-template", "The server puts completions in the chat template too, as a user's message. Prefer --api chat.")
 	}
-	return c.complete(ctx, post)
 }
 
-// requireParameters keeps OpenRouter from providers that would ignore a field, such as logprobs.
-// The user's own routing has the last word.
-func (r request) requireParameters() {
-	given, isSet := r.patch["provider"]
-	theirs, isObject := given.(map[string]any)
-	if isSet && !isObject {
-		return
-	}
-	routing := fields{"require_parameters": true}
-	maps.Copy(routing, theirs)
-	r.patch["provider"] = routing
+func (other) generate(ctx context.Context, c *Client, p Profile, r model.Request, post request) (completion, error) {
+	p.Routed = p.Routed || c.base.Hostname() == "openrouter.ai"
+	// A provider that the probe chose is known to give log-probabilities, though it may ignore some other field.
+	strict := p.Provider == "" && p.Logprobs && r.NeedsLogprobs != nil
+	return c.complete(ctx, p.routed(post, strict))
 }

@@ -31,11 +31,12 @@ func (c *Client) Probe(ctx context.Context, s Server, api string, like model.Req
 func (c *Client) probeAPI(ctx context.Context, s Server, api string, like model.Request) (Profile, error) {
 	p := Profile{Server: s, API: api, Logprobs: true}
 	r := p.probeRequest(like)
-	reply, err := c.completeWithoutRefused(ctx, &p, r)
+	reply, err := c.completeSwitched(ctx, &p, r)
 	if err != nil {
 		return Profile{}, err
 	}
 	p.ReplyModel = reply.Model
+	p.Finishes = reply.Finish != ""
 	p.NoStop = slices.Contains(p.Refused, "stop")
 	// A model that hides all signs of its thinking is still known by its taking the setting.
 	p.Thinks = showsThinking(reply.Reply) || p.NoStop && like.Reasoning != "" && like.Reasoning != "off"
@@ -45,7 +46,17 @@ func (c *Client) probeAPI(ctx context.Context, s Server, api string, like model.
 	p.Tempered = s.tempers(like)
 	p.Routed = reply.routed
 	if p.Routed && !slices.ContainsFunc(reply.Tokens, hasScore) {
-		reply.Tokens = c.probeOtherProviders(ctx, p, r)
+		// Another provider may give log-probabilities. The request is refused if there is none.
+		if other, _ := c.complete(ctx, p.routed(p.request(r), true)); slices.ContainsFunc(other.Tokens, hasScore) {
+			reply = other
+		}
+	}
+	p.Provider = reply.Provider
+	p.Examined = true
+	if s.Kind == Other {
+		if err := c.findQuirks(ctx, &p, r, reply.Reply); err != nil {
+			return Profile{}, err
+		}
 	}
 	p.Logprobs = slices.ContainsFunc(reply.Tokens, hasScore)
 	p.Logits = hasLogits(reply.Tokens)
@@ -56,14 +67,6 @@ func (c *Client) probeAPI(ctx context.Context, s Server, api string, like model.
 		p.Scoring, err = c.probeScoring(ctx, p, r)
 	}
 	return p, err
-}
-
-// probeOtherProviders returns the tokens of a reply from a provider that gives log-probabilities, if there is one.
-func (c *Client) probeOtherProviders(ctx context.Context, p Profile, r model.Request) []answer.Token {
-	request := p.request(r)
-	request.requireParameters()
-	reply, _ := c.complete(ctx, request) // it is refused if there is none
-	return reply.Tokens
 }
 
 func (p Profile) probeRequest(like model.Request) model.Request {
@@ -137,7 +140,7 @@ func (p Profile) sentFields(r model.Request) (fields, error) {
 
 // defaultField matches the name of a field that may be sent unasked. Its group is any other word for logprobs.
 var defaultField = regexp.MustCompile(
-	`\b(?:max_tokens|temperature|stop|top_logprobs|logprobs|seed|\w+_penalty)\b|((?i:log ?prob))`)
+	`\b(?:max_tokens|temperature|stop|top_logprobs|logprobs|seed|prompt_cache_options|\w+_penalty)\b|((?i:log ?prob))`)
 
 // refusedDefault returns the first default that was sent and that the refusal names, or "".
 // What the user set is no default.

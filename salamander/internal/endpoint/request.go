@@ -3,6 +3,7 @@ package endpoint
 import (
 	"encoding/json"
 	"maps"
+	"slices"
 
 	openai "github.com/sashabaranov/go-openai"
 
@@ -21,6 +22,9 @@ const (
 	chatPath = "/chat/completions"
 	textPath = "/completions"
 )
+
+// mostStops is how many stop strings OpenAI takes, and many other hosts.
+const mostStops = 4
 
 const templateSettingsField = "chat_template_kwargs"
 
@@ -59,8 +63,9 @@ type request struct {
 // A chatRequest is go-openai's, but for the fields that it would change.
 type chatRequest struct {
 	openai.ChatCompletionRequest
-	Messages    []prompt.Turn `json:"messages"`    // it drops an empty content
-	Temperature float64       `json:"temperature"` // it drops 0, and rounds to float32
+	Messages    []prompt.Turn `json:"messages"`           // it drops an empty content
+	Temperature float64       `json:"temperature"`        // it drops 0, and rounds to float32
+	Thinking    fields        `json:"thinking,omitempty"` // it has none
 }
 
 // A textRequest is the same for the completions API.
@@ -104,7 +109,7 @@ func (p Profile) request(r model.Request) request {
 		TopLogProbs: alternatives,
 	}
 	chat.ReasoningEffort, chat.ChatTemplateKwargs = p.reasoning(r.Reasoning)
-	return request{chat: &chatRequest{chat, r.Messages, r.Temperature}, patch: p.patch(r)}
+	return request{chat: &chatRequest{chat, r.Messages, r.Temperature, p.thinking(r.Reasoning)}, patch: p.patch(r)}
 }
 
 // patch returns what must change in go-openai's request. The user's extra fields have the last word.
@@ -122,34 +127,16 @@ func (p Profile) patch(r model.Request) fields {
 			patch["max_completion_tokens"] = r.MaxTokens
 		}
 	}
+	p.setBreakpoint(patch, r)
 	maps.Copy(patch, r.Own)
+	// A reply is cut at its file's stop strings before it is graded, so those that cannot be sent cost only tokens.
+	if slices.Contains(p.Refused, "stop") {
+		patch["stop"] = nil
+	} else if stops, _ := patch["stop"].([]any); p.Kind == Other && len(stops) > mostStops {
+		patch["stop"] = stops[:mostStops]
+	}
 	maps.Copy(patch, r.Extra)
 	return patch
-}
-
-// reasoning returns the reasoning_effort and the chat template's settings that ask for a level of reasoning.
-// The level is "off", "on", an effort, or "" for the model's default. Only the chat API has one.
-func (s Server) reasoning(level string) (effort string, template map[string]any) {
-	if level == "" {
-		return "", nil
-	}
-	if !s.traits().thinksByTemplate {
-		switch level {
-		case "off":
-			return openai.ReasoningEffortNone, nil
-		case "on":
-			return openai.ReasoningEffortMedium, nil
-		}
-		return level, nil
-	}
-	// Templates differ in the name that they read.
-	thinks := level != "off"
-	template = map[string]any{"enable_thinking": thinks, "thinking": thinks}
-	if level == "off" || level == "on" {
-		return "", template
-	}
-	template["reasoning_effort"] = level
-	return level, template
 }
 
 // stream asks for the reply as an event stream, to be taken in by read.

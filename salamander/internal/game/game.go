@@ -63,6 +63,8 @@ func (p *Prompter) Evaluate(
 	request := p.Request(t.Demo, t.Absent, t.Demo.Question(problem.Question, problem.Choices))
 	// Where an answer can be scored later, leaving them out loses nothing.
 	request.NoLogprobs = t.Reward.IgnoresLogprobs && !t.KeepLogprobs && p.Model.Scores
+	request.Shared = t.shared(request.Messages, problem.Question)
+	backend = StopsOf(request.Own, request.Extra).enforce(backend)
 	return t.Reward.Evaluate(ctx, backend, reward.Question{
 		Problem: problem,
 		Request: request,
