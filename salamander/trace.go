@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/game"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/locate"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
@@ -51,11 +52,12 @@ func (l Lab) Trace(ctx context.Context, demo *Demo, problems Problems, options *
 	if err != nil {
 		return nil, err
 	}
+	s.foresee(func(l Lab) (*Plan, error) { return l.PlanTrace(ctx, demo, problems, options) })
 	found, err := rules.Run(ctx, s.studies)
 	if found.Solved == 0 {
 		return nil, err
 	}
-	if err := rules.CheckSteps(found, s.warn); err != nil {
+	if err := cmp.Or(rules.CheckSteps(found, s.warn), found.CheckSampled()); err != nil {
 		return nil, err
 	}
 	found.Warn(s.warn)
@@ -79,7 +81,7 @@ func (l Lab) PlanTrace(ctx context.Context, demo *Demo, problems Problems, optio
 		return nil, err
 	}
 	s.forecast = outlook.Count
-	plan := Plan{Study: "trace", Data: Sample(data), Within: rules.Goal.Within, MostRequests: outlook.Most}
+	plan := Plan{Study: "trace", Data: Sample(data), Within: rules.Goal.Within}
 	priced, err := s.price(ctx, plan, 1)
 	if err == nil {
 		priced.rehearsed = nil // each round depends on the replies of the last
@@ -103,6 +105,9 @@ func (s *session) prepareTrace(
 
 	s.continues = true
 	if err := s.connect(ctx, o.Seed, ""); err != nil {
+		return nil, chosen.Record, err
+	}
+	if err := s.conn.Profile.CheckContinuesText(); err != nil {
 		return nil, chosen.Record, err
 	}
 	if demo == nil {
@@ -131,6 +136,10 @@ func (s *session) chooseTraced(r *trace.Rules, demo *Demo, problems Problems, o 
 	}
 	if err := trace.CheckFields(s.lab.ExtraBody, r.Demo.Settings.Body); err != nil {
 		return sample.Sample{}, err
+	}
+	if before, found := game.StopsOf(r.Demo.Settings.Body, s.lab.ExtraBody).Cut(strings.TrimSpace(r.Text)); found {
+		return sample.Sample{}, option.Bad("the solution holds a stop string of the prompt's file after %d bytes, "+
+			"so the model's own would have ended there; take the string out of one of them", len(before))
 	}
 	if o.Problem != "" {
 		return data.One(o.Problem, s.warn, r.Demo)

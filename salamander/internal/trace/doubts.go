@@ -1,9 +1,9 @@
 package trace
 
 import (
+	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
@@ -31,20 +31,34 @@ func (r *Rules) CheckSteps(found *Found, warn warning.Func) error {
 	return fmt.Errorf("the solution has no %s before its answer: %q. %s", lacks, words.Excerpt(bare[0].Text), try)
 }
 
+// CheckSampled fails if the server seems not to sample. Each prefix was then tried only once, however often it was
+// asked for, and no interval would hold.
+func (f *Found) CheckSampled() error {
+	const enoughInAll, enoughOfOne = 10, 5 // with fewer rollouts, no step can be decided
+	inAll, ofOne := 0, 0
+	for _, s := range f.Solutions {
+		if s.varied {
+			return nil
+		}
+		for _, count := range s.Counts {
+			inAll += count.Rollouts
+			ofOne = max(ofOne, count.Rollouts)
+		}
+	}
+	if inAll < enoughInAll || ofOne < enoughOfOne {
+		return nil
+	}
+	return errors.New("from each point, the model wrote the same continuation every time, so no chance can be measured; " +
+		"raise --temperature, or turn off the server's fixed seed or cache of replies and give a new --seed")
+}
+
 // Warn says why a run's findings may not mean what they seem to.
 func (f *Found) Warn(warn warning.Func) {
-	const enoughToTell = 20
-	rollouts, smallest := 0, 0.0
+	smallest := 0.0
 	for _, s := range f.Solutions {
-		rollouts += s.Rollouts()
 		if len(s.Steps) > 0 {
 			smallest = max(smallest, f.Goal.Smallest(len(s.Steps)))
 		}
-	}
-	varied := slices.ContainsFunc(f.Solutions, func(s *Solution) bool { return s.varied })
-	if !varied && rollouts >= enoughToTell && f.Goal.Most > 1 {
-		warn("not-sampled", "From each point, the model wrote the same continuation every time. If the server does not "+
-			"sample, as with a fixed seed or a caching proxy, each point was really tried once, and nothing here holds.")
 	}
 	switch {
 	case math.IsInf(smallest, 1):
