@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/batch"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
 )
@@ -34,22 +33,31 @@ func (b *Batch) Check() error {
 // The requests have the settings of the Lab that made the plan. Its server need not exist if it is [Lab.Offline] and
 // names a model.
 func (l Lab) WriteBatch(ctx context.Context, plan *Plan, path string) (*Batch, error) {
+	return l.WriteBatchWithin(ctx, plan, path, 0)
+}
+
+// WriteBatchWithin is [Lab.WriteBatch] with at most so many tokens in each file, or any number if tokens is 0.
+// OpenAI limits the tokens that an account may have queued. A request counts as its estimated prompt and its cap.
+func (l Lab) WriteBatchWithin(ctx context.Context, plan *Plan, path string, tokens int) (*Batch, error) {
 	if plan == nil || plan.rehearsed == nil {
 		return nil, option.Bad("a batch needs a plan that was just made, such as by PlanAttribute")
 	}
 	if reward.Named(plan.Reward).NeedsServer {
 		return nil, option.Bad("--reward %s needs a live server, so it cannot go in a batch", plan.Reward)
 	}
+	if err := option.NotNegative("--file-tokens", tokens); err != nil {
+		return nil, err
+	}
 	planner := plan.rehearsed.lab
 	planner.Home = l.Home
 	s := planner.newSession("batch")
 	defer s.close()
-	// The writer says what a missing probe means for a batch.
-	s.header.inherit(lists.Filter(plan.Warnings, func(w Warning) bool { return w.Code != "not-probed" }))
+	s.header.inherit(plan.Warnings)
 	if err := s.open(ctx); err != nil {
 		return nil, err
 	}
 	w := batch.Writer{Path: path, Limits: batch.OpenAI, Warn: s.warn, Files: []string{}}
+	w.Limits.Tokens = tokens
 	if err := w.Write(ctx, plan.rehearsed.rehearsal, plan.rehearsed.conn, s.file); err != nil {
 		return nil, err
 	}

@@ -16,6 +16,8 @@ type batchInputs struct {
 	modelFlags
 	promptFlags
 	priceFlag
+	FileTokens int `group:"Output" placeholder:"N" help:"The most tokens in a file, to fit the limit of a queue."`
+
 	Out  string `group:"Output" placeholder:"FILE" default:"salamander-batch.jsonl" help:"The file of requests to write."`
 	JSON bool   `group:"Output" help:"Print the files and the plan as JSON."`
 }
@@ -37,7 +39,7 @@ func (in batchInputs) write(c *call, plan planner) error {
 	if err != nil {
 		return err
 	}
-	b, err := lab.WriteBatch(c.ctx, p, in.Out)
+	b, err := lab.WriteBatchWithin(c.ctx, p, in.Out, in.FileTokens)
 	if err != nil {
 		return err
 	}

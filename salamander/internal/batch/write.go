@@ -2,10 +2,12 @@ package batch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,16 +17,21 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/output"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/schedule"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/secret"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/store"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // Limits are the most that one file may hold.
-type Limits struct{ Requests, Bytes int }
+type Limits struct {
+	Requests, Bytes int
+	Tokens          int // or 0 for any number
+}
 
-// OpenAI are the limits of OpenAI's Batch API.
+// OpenAI are the limits of OpenAI's Batch API. That on tokens differs with the account and the model.
 var OpenAI = Limits{Requests: 50_000, Bytes: 200_000_000}
 
 // A Writer writes requests to a path, and past its limits goes on in numbered files.
@@ -37,8 +44,10 @@ type Writer struct {
 	Files    []string
 	Requests int
 
+	out     output.Writer
 	pending bytes.Buffer
 	lines   int
+	tokens  int
 }
 
 // Write writes the missing requests of a plan's work, as they would be sent through the connection.
@@ -53,6 +62,10 @@ func (w *Writer) Write(
 	if c.Profile.BatchesOnlyChat() && c.Profile.API == endpoint.Completions {
 		return option.Bad("vllm run-batch takes only chat requests; use --api chat, or a live server for completions")
 	}
+	if _, keys := secret.Hide(c.Like.Extra); keys != nil {
+		return option.Bad("--extra-body holds a key, which would be written into the batch file; leave that field out")
+	}
+	w.out = output.Writer{Home: c.Home}
 	tag, err := w.storeNote(ctx, c, file)
 	if err != nil {
 		return err
@@ -89,12 +102,6 @@ func (w *Writer) storeNote(ctx context.Context, c *connection.Connection, file *
 		n.Probe.Assumed = true
 		n.Probe.Profile.Scoring = ""
 		n.ProbeKey = c.ProbeKey(n.Probe)
-		assumed := "vLLM"
-		if c.Profile.IsNamedByHost() {
-			assumed = "a hosted API"
-		}
-		w.Warn("not-probed", "%s has not been probed, so the requests suit %s with log-probabilities. "+
-			"If it refuses them, run `salamander doctor` on it first.", c.Profile.Model, assumed)
 	}
 	encoded, _ := json.Marshal(n) // plain fields always encode
 	tag = fmt.Sprintf("%.6x", sha256.Sum256(encoded))
@@ -110,40 +117,17 @@ func (w *Writer) pathOf(number int) string {
 	return fmt.Sprint(strings.TrimSuffix(w.Path, extension), "-", number, extension)
 }
 
-func notRequests(path string) error {
-	return option.Bad("%s exists, and holds something other than a batch's requests; choose another name", path)
-}
-
 func (w *Writer) removeEarlier() error {
-	if !files.Exists(w.Path) {
-		return nil
-	}
-	if err := w.removeRequests(w.Path); err != nil {
+	if err := w.out.Check(w.Path); err != nil {
 		return err
 	}
-	for number := 2; files.Exists(w.pathOf(number)); number++ {
-		removed := w.removeRequests(w.pathOf(number)) == nil
-		if !removed { // someone else's, and not in the way unless this batch is as large
-			break
+	// A later file that is someone else's is not in the way, unless this batch is as large.
+	for number := 1; files.Exists(w.pathOf(number)) && w.out.Check(w.pathOf(number)) == nil; number++ {
+		if err := os.Remove(w.pathOf(number)); err != nil {
+			return err
 		}
 	}
 	return nil
-}
-
-// removeRequests removes a file if it holds nothing but requests that were written here.
-func (w *Writer) removeRequests(path string) error {
-	err := files.EachLine(path, w.Limits.Bytes, func(_ int, text string) error {
-		var l line
-		unread := json.Unmarshal([]byte(text), &l)
-		if _, _, ours := parseCustomID(l.ID); unread != nil || !ours || l.Method == "" {
-			return notRequests(path)
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return os.Remove(path)
 }
 
 func (w *Writer) add(id string, r model.Request, profile endpoint.Profile) error {
@@ -156,14 +140,26 @@ func (w *Writer) add(id string, r model.Request, profile endpoint.Profile) error
 	if err != nil {
 		return err
 	}
-	if w.lines == w.Limits.Requests || w.pending.Len()+len(text) >= w.Limits.Bytes {
+	tokens := queuedTokens(r)
+	most := cmp.Or(w.Limits.Tokens, math.MaxInt)
+	if tokens > most {
+		return option.Bad("one request takes about %d tokens, so --file-tokens %d is too few", tokens, most)
+	}
+	if w.lines == w.Limits.Requests || w.pending.Len()+len(text) >= w.Limits.Bytes || w.tokens+tokens > most {
 		if err := w.flush(); err != nil {
 			return err
 		}
 	}
 	w.pending.Write(append(text, '\n'))
 	w.lines++
+	w.tokens += tokens
 	return nil
+}
+
+// queuedTokens estimates what a request takes of a queue. To be safe, that includes the longest reply.
+func queuedTokens(r model.Request) int {
+	const perMessage = 8 // of the chat template
+	return model.GuessTokens(r.Size()) + perMessage*len(r.Messages) + r.MostCompletionTokens()
 }
 
 func (w *Writer) flush() error {
@@ -171,15 +167,13 @@ func (w *Writer) flush() error {
 		return nil
 	}
 	path := w.pathOf(len(w.Files) + 1)
-	if files.Exists(path) {
-		return notRequests(path)
-	}
-	if err := files.Write(path, w.pending.Bytes()); err != nil {
+	if err := w.out.Write(path, w.pending.Bytes()); err != nil {
 		return err
 	}
 	w.Files = append(w.Files, path)
 	w.Requests += w.lines
 	w.lines = 0
+	w.tokens = 0
 	w.pending.Reset()
 	return nil
 }
