@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
+	"os/signal"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -74,6 +77,20 @@ func TestACancelledRunStoresTheRequestsInFlight(t *testing.T) {
 	if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)); a.Usage.Requests != 80 || server.Requests() != 160 {
 		t.Errorf("160 replies took %d requests", server.Requests())
 	}
+}
+
+func TestAnInterruptedGoCellStoresTheRequestsInFlight(t *testing.T) {
+	t.Setenv("SALAMANDER_SESSION", t.TempDir())
+	interrupts := make(chan os.Signal, 2) // or the one that is passed on would end the test
+	signal.Notify(interrupts, os.Interrupt)
+	defer signal.Stop(interrupts)
+	lab, server := holdingLab(t, func() { syscall.Kill(os.Getpid(), syscall.SIGINT) }, func() bool { return true })
+	_, err := lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)
+	if stored := must(lab.Cache(t.Context())).Replies; !errors.Is(err, context.Canceled) || stored != 80 || server.Requests() != 80 {
+		t.Fatalf("%d of %d replies were stored: %v", stored, server.Requests(), err)
+	}
+	<-interrupts
+	<-interrupts
 }
 
 func TestDroppedRequestsAreCounted(t *testing.T) {

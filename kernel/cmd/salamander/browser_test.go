@@ -58,7 +58,7 @@ func shows(text string) string {
 const liveCharts = "document.querySelectorAll('.salamander-live svg').length"
 
 // checkCharts wants drawn charts, the demo's text as text, and replies behind a click on the heat map.
-func (p *page) checkCharts(n int) {
+func (p *page) checkDrawn(n int) {
 	p.t.Helper()
 	p.await(fmt.Sprint(liveCharts, " == ", n))
 	if !p.holds(shows("<script>document.title='run'</script> __f__alert(1)__f__ $5 and $10?\n!touch ran\n%env RAN yes")) ||
@@ -66,6 +66,12 @@ func (p *page) checkCharts(n int) {
 		p.holds("document.title == 'run' || document.querySelector('.salamander mjx-container')") {
 		p.t.Error("the demo's text is not shown as text")
 	}
+}
+
+// checkCharts is for a notebook, which also holds the replies.
+func (p *page) checkCharts(n int) {
+	p.t.Helper()
+	p.checkDrawn(n)
 	eventually(p.t, "a click shows replies", func() bool {
 		at := p.MustEval(`() => {
 			const map = document.querySelector("div:has(> .salamander-replies) > .salamander-live");
@@ -80,7 +86,7 @@ func (p *page) checkCharts(n int) {
 func (w *workbench) testOfflinePages(t *testing.T, b *rod.Browser) {
 	report := "file://" + filepath.Join(w.dir, "sub", "report.html")
 	p := open(t, b, report)
-	p.checkCharts(3)
+	p.checkDrawn(3)
 	for url := range p.requests.Range {
 		if url != report && !strings.HasPrefix(url.(string), "data:") {
 			t.Errorf("the report requested %s", url)
