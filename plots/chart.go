@@ -28,7 +28,7 @@ type Chart struct {
 
 // Charts returns a result's charts, in the order in which they are shown.
 func Charts(r salamander.Result) ([]*Chart, error) {
-	d, err := documentOf(r)
+	d, err := documentOf(redacted(r, describe.Redaction{}))
 	if err != nil {
 		return nil, err
 	}

@@ -9,19 +9,31 @@ import (
 // An excerpt is a result with less to show.
 type excerpt struct {
 	salamander.Result
-	document view.Document
+	names []string
 }
 
 // Only returns a result that shows just the charts and tables of the given names. The name "finding" stands for
 // the finding and the warnings. It is for display: what it writes as JSON is not the result.
 func Only(r salamander.Result, names ...string) (salamander.Result, error) {
-	whole, err := documentOf(r)
-	if err != nil {
+	e := &excerpt{r, names}
+	if _, err := e.document(); err != nil {
 		return nil, err
 	}
-	part, err := describe.Excerpt(whole, names)
+	return e, nil
+}
+
+func (e *excerpt) document() (view.Document, error) {
+	d, err := documentOf(e.Result)
 	if err != nil {
-		return nil, err
+		return view.Document{}, err
 	}
-	return &excerpt{Result: r, document: part}, nil
+	return describe.Excerpt(d, e.names)
+}
+
+// whole returns the result that an excerpt is of, or any other result itself.
+func whole(r salamander.Result) salamander.Result {
+	if e, ok := r.(*excerpt); ok {
+		return whole(e.Result)
+	}
+	return r
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 
+	"github.com/salamander-cot/gonb-salamander/plots/internal/describe"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/page"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/terminal"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
@@ -40,7 +41,7 @@ func (o Output) Data() map[string]any {
 // Outputs returns what [Show] displays: the finding, each chart, and the tables.
 // The first live chart of a notebook brings the [Library] along.
 func Outputs(r salamander.Result) ([]Output, error) {
-	d, err := documentOf(r)
+	d, err := documentOf(forNotebook(r))
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +62,16 @@ func Outputs(r salamander.Result) ([]Output, error) {
 		outputs = append(outputs, body)
 	}
 	return outputs, nil
+}
+
+// forNotebook redacts a result as far as leaves its commands running in this folder.
+func forNotebook(r salamander.Result) salamander.Result {
+	switch whole(r).(type) {
+	case *salamander.Batch, *salamander.Cache, *salamander.Diagnosis, *salamander.Exported, *salamander.Transfer:
+		return r // they were asked where things are
+	}
+	dir, _ := os.Getwd() // without one, files go by their names
+	return redacted(r, describe.Redaction{Dir: dir, DefaultURL: salamander.Lab{}.PublicURL()})
 }
 
 // asMagic makes the next command one that can be pasted into a cell of our kernel.

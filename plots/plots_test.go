@@ -161,8 +161,8 @@ func TestReportWithoutEChartsSaysHowToGetIt(t *testing.T) {
 	}
 	html := string(must(os.ReadFile(path)))
 	for _, want := range []string{
-		"salamander install", "data:image/png", "few-signals", a.Data.Hash, "On 3 problems",
-		"salamander attribute result.json --reward confidence",
+		"salamander install", "data:image/png", a.Data.Hash, "On 3 problems",
+		"salamander attribute prompt.json --reward confidence",
 	} {
 		if !strings.Contains(html, want) {
 			t.Errorf("the report lacks %q", want)

@@ -8,20 +8,19 @@ import (
 
 // WriteReport writes a result as one HTML file that needs no network, atomically.
 // Its charts are live if ECharts is installed, and else still images.
+// It holds the prompts, the settings and the examples that it shows, and no host or absolute path.
 func WriteReport(path string, r salamander.Result) error {
+	r = redacted(r, describe.Redaction{})
 	d, err := documentOf(r)
 	if err != nil {
 		return err
 	}
-	if e, ok := r.(*excerpt); ok {
-		r = e.Result
-	}
-	resultJSON, err := salamander.MarshalResult(r)
+	report, err := describe.Report(d, whole(r))
 	if err != nil {
 		return err
 	}
 	library, _ := Library() // it is empty if ECharts is not installed
-	html, err := page.Report(describe.Report(d), resultJSON, library, packedTemml())
+	html, err := page.Report(report, library, packedTemml())
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ type Table struct {
 
 // Tables returns a result's tables. That of an attribution's values has a row for each problem and expression.
 func Tables(r salamander.Result) ([]*Table, error) {
-	d, err := documentOf(r)
+	d, err := documentOf(redacted(r, describe.Redaction{}))
 	if err != nil {
 		return nil, err
 	}

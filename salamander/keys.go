@@ -34,6 +34,20 @@ func checkExtraBody(extra map[string]any) error {
 	return nil
 }
 
+// PublicURL returns the URL that [Lab.URL] stands for, as a result has it: without a password or a query.
+// It is empty if the settings are wrong.
+func (l Lab) PublicURL() string {
+	l.IgnoreUse = true // only the endpoint matters
+	l, err := l.resolve()
+	if err != nil {
+		return ""
+	}
+	if u, err := endpoint.ParseURL(l.URL); err == nil {
+		return endpoint.Public(u)
+	}
+	return l.URL
+}
+
 // endpointConfig is how to reach the server, for a Lab that has been resolved.
 func (l Lab) endpointConfig() endpoint.Config {
 	c := endpoint.Config{URL: l.URL, Header: l.Header, Timeout: l.Timeout, Retries: l.Retries}
@@ -99,10 +113,4 @@ func checkURL(url string) error {
 		return option.Bad("%w", err)
 	}
 	return nil
-}
-
-// keyFor returns the given key, or else the environment's. OpenAI's goes only where it is meant for.
-func keyFor(url, given string) (string, error) {
-	c := Lab{URL: url, APIKey: given}.endpointConfig()
-	return c.APIKey, checkURL(url)
 }

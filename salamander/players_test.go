@@ -82,6 +82,7 @@ var exportCases = map[string]string{
 }
 
 func TestExportsReadBack(t *testing.T) {
+	t.Setenv("SALAMANDER_HOME", t.TempDir())
 	lab, dir := salamander.Lab{Home: t.TempDir(), Offline: true, ShotsAs: "text"}, t.TempDir()
 	request := func(d *salamander.Demo) string {
 		all := make([]int, len(d.Expressions))

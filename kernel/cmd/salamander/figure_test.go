@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -28,7 +29,7 @@ const figureFaults = `() => [...document.querySelectorAll(".salamander-live svg"
 })`
 
 // checkFigures opens some of a result's charts on a desk and then on a phone. Each must hold every wanted text whole.
-func checkFigures(t *testing.T, b *rod.Browser, r salamander.Result, charts []string, want []string) *page {
+func checkFigures(t *testing.T, b *rod.Browser, r salamander.Result, charts []string, want []string) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.html")
 	if err := plots.WriteReport(path, must(plots.Only(r, charts...))); err != nil {
@@ -55,6 +56,19 @@ func checkFigures(t *testing.T, b *rod.Browser, r salamander.Result, charts []st
 			p.MustScreenshot(filepath.Join(*screenshots, fmt.Sprintf("figure-%s-%d.png", filepath.Base(t.Name()), width)))
 		}
 	}
+}
+
+// openOutputs shows a result's one chart on a phone, as a notebook would.
+func openOutputs(t *testing.T, b *rod.Browser, r salamander.Result) *page {
+	html := `<!DOCTYPE html><meta charset="utf-8">`
+	for _, o := range must(plots.Outputs(r)) {
+		html += o.HTML
+	}
+	path := filepath.Join(t.TempDir(), "outputs.html")
+	os.WriteFile(path, []byte(html), 0o644)
+	p := open(t, b, "about:blank")
+	p.show("file://"+path, screen{390, 2600})
+	p.await(liveCharts + " == 1")
 	return p
 }
 
@@ -90,7 +104,8 @@ func TestFiguresInABrowser(t *testing.T) {
 			for i, e := range a.Expressions {
 				labels = append(labels, fmt.Sprintf("(%d) %s", i+1, e.Text))
 			}
-			p := checkFigures(t, b, a, []string{"values", "heatmap"}, labels)
+			checkFigures(t, b, a, []string{"values", "heatmap"}, labels)
+			p := openOutputs(t, b, must(plots.Only(a, "heatmap")))
 
 			// On a phone a row's cells are under its label, and a click must still find their replies.
 			at := p.MustEval(`() => {

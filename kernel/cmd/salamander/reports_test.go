@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"html"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-rod/rod"
 	"github.com/kballard/go-shellquote"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
@@ -103,7 +105,7 @@ func (d desk) writeReports() {
 }
 
 var (
-	repeatCommand = regexp.MustCompile(`(?s)download="result.json" href="data:application/json;base64,([^"]*)".*?<pre>(.*?)</pre>`)
+	repeatCommand = regexp.MustCompile(`(?s)To repeat this run.*?<pre>(.*?)</pre>`)
 	nextCommand   = regexp.MustCompile(`(?m)^  (salamander .*)$`)
 )
 
@@ -124,8 +126,13 @@ func keepMeasured(value any) {
 	}
 }
 
+// downloads has the links of a page's files, by name.
+const downloads = `() => Object.fromEntries([...document.querySelectorAll("a[download]")].map(a => [a.download, a.href]))`
+
 // testCommands repeats each run in a folder and a home that have neither the prompts nor the saved results.
-func (d desk) testCommands(t *testing.T) {
+func (d desk) testCommands(t *testing.T, b *rod.Browser) {
+	home, host := os.Getenv("SALAMANDER_HOME"), must(url.Parse(os.Getenv("SALAMANDER_URL"))).Host
+	p := open(t, b, "about:blank")
 	for _, s := range studies {
 		report := string(must(os.ReadFile(filepath.Join(d.dir, s[0]+".html"))))
 		match := repeatCommand.FindStringSubmatch(report)
@@ -133,12 +140,19 @@ func (d desk) testCommands(t *testing.T) {
 			t.Errorf("the report of %s has no command", s[1])
 			continue
 		}
-		stored := must(base64.StdEncoding.DecodeString(html.UnescapeString(match[1])))
+		stored := must(os.ReadFile(filepath.Join(home, "results", s[0]+".json")))
 		elsewhere := desk{t, t.TempDir()}
 		t.Setenv("SALAMANDER_HOME", t.TempDir())
-		os.WriteFile(filepath.Join(elsewhere.dir, "result.json"), stored, 0o644)
+		p.show(d.url(s[0]), desktop)
+		for name, link := range p.MustEval(downloads).Map() {
+			_, encoded, _ := strings.Cut(link.Str(), ",")
+			os.WriteFile(filepath.Join(elsewhere.dir, name), must(base64.StdEncoding.DecodeString(encoded)), 0o644)
+		}
+		if held := html.UnescapeString(report); strings.Contains(held, host) || strings.Contains(held, d.dir) || strings.Contains(held, home) {
+			t.Errorf("the report of %s holds a host or a path", s[1])
+		}
 		var output string
-		for line := range strings.Lines(html.UnescapeString(match[2])) {
+		for line := range strings.Lines(html.UnescapeString(match[1])) {
 			output = elsewhere.run(strings.TrimSpace(line) + " --json")
 		}
 		var was, now map[string]any
@@ -148,7 +162,7 @@ func (d desk) testCommands(t *testing.T) {
 		keepMeasured(now)
 		for field := range was {
 			if field != "design" && !reflect.DeepEqual(was[field], now[field]) {
-				t.Errorf("%s changes %s from\n%.600s to\n%.600s", match[2], field, must(json.Marshal(was[field])), must(json.Marshal(now[field])))
+				t.Errorf("%s changes %s from\n%.600s to\n%.600s", match[1], field, must(json.Marshal(was[field])), must(json.Marshal(now[field])))
 			}
 		}
 	}
@@ -186,5 +200,5 @@ func TestReports(t *testing.T) {
 	t.Run("refine", func(t *testing.T) { d.testRefine(t, b) })
 	t.Run("compare", func(t *testing.T) { d.testCompare(t, b) })
 	t.Run("traces", func(t *testing.T) { d.testTraces(t, b) })
-	t.Run("commands", d.testCommands)
+	t.Run("commands", func(t *testing.T) { d.testCommands(t, b) })
 }

@@ -36,11 +36,11 @@ func (v *exportVerb) Run(c *call) error {
 	}
 
 	lab := plainLab
-	var run salamander.Run // a result's numbers depend on its system prompt and data too
+	var run salamander.Run // a result's numbers depend on its data too
 	if !isSavedDemo(lab, source) {
 		run = storedRun(lab, source)
 	}
-	demo, err := lab.LoadDemo(c.ctx, source, &salamander.DemoOptions{System: run.Decoding.System})
+	demo, err := lab.LoadDemo(c.ctx, source, nil)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package verbs
 import (
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -39,7 +40,7 @@ const oneProblem = "evaluate starter:demos:12 --limit 1"
 // wantWithheld runs a study on the server, which must get no key, and wants the error to name a variable.
 func (g *guarded) wantWithheld(t *testing.T, variable string) {
 	t.Helper()
-	code, _, stderr := run(t, strings.Fields(oneProblem+" --url "+g.url)...)
+	code, _, stderr := run(t, strings.Fields(oneProblem+" --skip 50 --url "+g.url)...)
 	if code != 1 || g.keyed.Load() > 0 || !strings.Contains(stderr, variable+" was not sent") {
 		t.Errorf("exit %d, after %d requests with the key: %s", code, g.keyed.Load(), stderr)
 	}
@@ -71,11 +72,8 @@ func TestAKeyGoesOnlyToTheOriginOfItsURL(t *testing.T) {
 
 func TestAKeyWithoutAURLStaysWithTheServerThatTookIt(t *testing.T) {
 	own, other := newGuarded(t), newGuarded(t)
-	broken := useMock(t, salamandertest.Model{Intercept: func(w http.ResponseWriter, r *http.Request, _ int) bool {
-		http.NotFound(w, r)
-		return true
-	}})
-	t.Setenv("SALAMANDER_URL", "")
+	broken := httptest.NewServer(http.NotFoundHandler())
+	defer broken.Close()
 	t.Setenv("SALAMANDER_API_KEY", "the-key")
 	run(t, strings.Fields(oneProblem+" --url "+broken.URL)...) // a slip does not tie it
 

@@ -75,7 +75,7 @@ func byLikelihood(
 	if a != nil {
 		message := fmt.Sprintf("The model got only %.0f%% right, too few for the %s reward, so this uses likelihood.",
 			100*weak.Accuracy, weak.Reward)
-		a.Warnings = append(a.Warnings, salamander.Warning{Code: "weak-model", Message: message})
+		c.screen.note(message)
 	}
 	return a, err
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"github.com/kballard/go-shellquote"
 
@@ -48,7 +49,8 @@ func whichPrompt(c *call, source string, demo *salamander.Demo) string {
 			}
 			return "This is the original prompt of " + r.Original.Name + ", since refine showed no edit to be better."
 		case *salamander.Choice:
-			return "This is the prompt that choose recommends."
+			first, _, _ := strings.Cut(r.Finding(), ". ")
+			return "These are the shots that choose picked. " + first + "."
 		default:
 			which = "This is the demo " + demo.Name + ", as that result measured it."
 		}

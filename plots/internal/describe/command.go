@@ -127,8 +127,11 @@ func (c *command) endpoint(e salamander.Endpoint) {
 	model := e.Model
 	if e.URL == "local" { // its identity is the name that it was asked for by, and a hash
 		model, _, _ = strings.Cut(e.Identity, "@sha256:")
+		model = strings.TrimPrefix(model, elided)
 	}
-	c.setting("model", model)
+	if !strings.HasPrefix(model, elided) { // another server has its own path, and seldom a second model
+		c.setting("model", model)
+	}
 	c.setting("api", e.API)
 	c.setting("cache-tag", e.CacheTag)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
+	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
 // reportSections are the parts of a report, from the top. One that has nothing to say returns the zero section.
@@ -18,24 +19,28 @@ var reportSections = []func(view.Document) view.ReportSection{
 	repeatSection,
 }
 
-// Report arranges a document as a page of its own.
-func Report(d view.Document) view.Report {
-	r := view.Report{Title: d.Title}
+// Report arranges a result's document as a page of its own, which holds no more of the result than it shows.
+func Report(d view.Document, result salamander.Result) (view.Report, error) {
+	attached, err := attachmentsOf(result)
+	if err != nil {
+		return view.Report{}, err
+	}
+	d.Next, d.Command = attached.next(d.Next), attached.command(d.Command)
+	d.Charts = slices.Clone(d.Charts)
+	for i, c := range d.Charts {
+		if h, ok := c.Data.(view.HeatMap); ok {
+			h.Replies = nil
+			d.Charts[i].Data = h
+		}
+	}
+	r := view.Report{Title: d.Title, Files: attached.files}
 	for _, section := range reportSections {
 		r.Sections = append(r.Sections, section(d))
 	}
-	return r
+	return r, nil
 }
 
-func headSection(d view.Document) view.ReportSection {
-	head := d.Head()
-	if readsResult(head.Next) {
-		next := *head.Next
-		next.Note = "First save " + resultFile + " from the foot of this page."
-		head.Next = &next
-	}
-	return view.ReportSection{Section: head}
-}
+func headSection(d view.Document) view.ReportSection { return view.ReportSection{Section: d.Head()} }
 
 // promptSection comes before the charts of numbers, so that what is handed over is near the top.
 func promptSection(d view.Document) view.ReportSection {

@@ -12,7 +12,11 @@ import (
 // A fact is a phrase for a table that lists names and values, such as the table "run" of every study.
 
 func modelFact(e salamander.Endpoint) string {
-	return fmt.Sprintf("%s on %s (%s, %s)", cmp.Or(e.Model, "the default"), e.URL, e.Server, e.API)
+	fact := cmp.Or(e.Model, "the default")
+	if e.URL != "" {
+		fact += " on " + e.URL
+	}
+	return fmt.Sprintf("%s (%s, %s)", fact, e.Server, e.API)
 }
 
 func sampleFact(s salamander.Sample) string {
@@ -69,6 +73,12 @@ func costFact(r salamander.Run) string {
 	fact := fmt.Sprintf("%d requests and %d cache hits; %s tokens; %.1f s", u.Requests, u.CacheHits, tokens, r.Seconds)
 	if r.Price != (salamander.Price{}) {
 		fact += "; " + money(float64(u.Cost))
+	}
+	if u.Estimated > 0 {
+		fact += fmt.Sprintf("; the tokens of %d requests are estimates", u.Estimated)
+	}
+	if u.MaxCost > 0 {
+		fact += ", so the bill may reach " + money(u.MaxCost)
 	}
 	return fact
 }

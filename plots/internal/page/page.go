@@ -26,6 +26,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"quoted":   quoted,
 		"words":    func(line string) []string { return strings.Split(view.Printable(line), " ") },
 		"wide":     isWide,
+		"download": func(data []byte) template.URL { return dataURL("application/octet-stream", data) },
 		"file":     func(text string) template.URL { return dataURL("text/plain", []byte(text)) },
 	}
 	return template.Must(template.New("").Funcs(functions).Funcs(traceFunctions).Parse(source + traceSource))

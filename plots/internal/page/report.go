@@ -12,7 +12,7 @@ import (
 type report struct {
 	Title      string
 	Sections   []section
-	JSON       template.URL
+	Files      []view.File
 	Library    template.JS
 	StillsOnly bool
 }
@@ -22,11 +22,11 @@ type section struct {
 	Figures []Figure
 }
 
-// Report returns one HTML file that needs no network, with a result's JSON inside it.
+// Report returns one HTML file that needs no network.
 // The library is the script that makes charts live. If it is empty, they are still images.
 // temml is as for [NewFigure].
-func Report(r view.Report, resultJSON []byte, library string, temml []byte) (string, error) {
-	data := report{Title: r.Title, JSON: dataURL("application/json", resultJSON)}
+func Report(r view.Report, library string, temml []byte) (string, error) {
+	data := report{Title: r.Title, Files: r.Files}
 	for _, s := range r.Sections {
 		var figures []Figure
 		for _, c := range s.Charts {

@@ -69,13 +69,20 @@ type Side struct {
 type Report struct {
 	Title    string
 	Sections []ReportSection
+	Files    []File // that its commands read
+}
+
+// A File is one that can be saved from a report.
+type File struct {
+	Name string
+	Data []byte
 }
 
 // A ReportSection is a section with what only a page of its own can have.
 type ReportSection struct {
 	Heading string
 	Section
-	// Command is shown with a link to the result's JSON, which it may read.
+	// Command is shown with links to the report's files.
 	Command string
 	// StillsNote makes this the place to say that the charts are still images, if they are.
 	StillsNote bool

@@ -51,7 +51,7 @@ func (c *Client) keyAdvice() string {
 	return cmp.Or(c.config.Withheld, "set SALAMANDER_API_KEY to a key for this server")
 }
 
-// A watcher tells of a transport's first request that succeeds.
+// A watcher tells of a transport's first completion that succeeds.
 type watcher struct {
 	*http.Transport
 	accepted func()
@@ -67,7 +67,7 @@ func watched(transport *http.Transport, accepted func()) http.RoundTripper {
 // RoundTrip implements [http.RoundTripper].
 func (w watcher) RoundTrip(r *http.Request) (*http.Response, error) {
 	got, err := w.Transport.RoundTrip(r)
-	if err == nil && got.StatusCode == http.StatusOK {
+	if err == nil && r.Method == http.MethodPost && got.StatusCode == http.StatusOK { // a list of models may be public
 		w.accepted()
 	}
 	return got, err

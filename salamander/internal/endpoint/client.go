@@ -27,7 +27,7 @@ type Config struct {
 	OnRetry func(cause error, wait time.Duration) // may be nil
 
 	Withheld   string // why a key that the user has is not sent, and what to do about it
-	OnAccepted func() // is called after the first request that succeeds; may be nil
+	OnAccepted func() // is called after the first completion that succeeds; may be nil
 }
 
 // A Client is safe for concurrent use.
