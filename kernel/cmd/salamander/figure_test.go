@@ -29,7 +29,7 @@ const figureFaults = `() => [...document.querySelectorAll(".salamander-live svg"
 })`
 
 // checkFigures opens some of a result's charts on a desk and then on a phone. Each must hold every wanted text whole.
-func checkFigures(t *testing.T, b *rod.Browser, r salamander.Result, charts []string, want []string) {
+func checkFigures(t *testing.T, b *rod.Browser, r salamander.Result, charts []string, want []string) *page {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.html")
 	if err := plots.WriteReport(path, must(plots.Only(r, charts...))); err != nil {
@@ -56,6 +56,7 @@ func checkFigures(t *testing.T, b *rod.Browser, r salamander.Result, charts []st
 			p.MustScreenshot(filepath.Join(*screenshots, fmt.Sprintf("figure-%s-%d.png", filepath.Base(t.Name()), width)))
 		}
 	}
+	return p
 }
 
 // openOutputs shows a result's one chart on a phone, as a notebook would.

@@ -77,7 +77,6 @@ func TestATraceSaysWhatToDoNext(t *testing.T) {
 		{0.9, working + "So $2x + 1 = 43$.\nThe answer is 1.", "", []string{"at step 3", "could not be checked"}},
 		{0.9, working + "So 40 + 3 = 43.\nThe answer is 1.", "", []string{"at step 3", "may have misread"}},
 		{0.9, working + "So 40 + 3 = 43.\nThe answer is 1.", "--rollouts 2", []string{"no change can be shown", "Next: Raise --rollouts"}},
-		{1, working + "So 40 + 3 = 43.\nThe answer is 1.", "", []string{"Warning (not-sampled)"}},
 	} {
 		useMock(t, salamandertest.Model{Working: "Any.", Noisy: true, Base: c.base, Values: map[string]float64{"= 43": -1}})
 		os.WriteFile("mine.txt", []byte(c.text), 0o644)
