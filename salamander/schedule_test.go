@@ -119,11 +119,16 @@ func TestRacingRunsAgreeOnTheFirstStoredReply(t *testing.T) {
 	}
 }
 
+// withTwins has one repeated question in twenty, which is as many as a study keeps.
+func withTwins() salamander.Problems {
+	problems := testProblems(19)
+	problems.Rows = append(problems.Rows, problems.Rows[0])
+	return problems
+}
+
 func TestEqualRequestsArePaidForOnce(t *testing.T) {
 	lab, server := mockLab(t, salamandertest.Model{Latency: func(int) time.Duration { return 5 * time.Millisecond }})
-	problems := testProblems(2)
-	problems.Rows = append(problems.Rows, problems.Rows...)
-	if a := must(lab.Attribute(t.Context(), testDemo(), problems, nil)); a.Evaluations != 32 || server.Requests() != 16 {
+	if a := must(lab.Attribute(t.Context(), testDemo(), withTwins(), nil)); a.Evaluations != 20*8 || server.Requests() != 19*8 {
 		t.Errorf("%d requests", server.Requests())
 	}
 }
@@ -150,9 +155,7 @@ func TestLogprobsAreLeftOutWhereTheyCanBeHadLater(t *testing.T) {
 
 func TestProblemsThatSharePromptsDoNotWaitForEachOther(t *testing.T) {
 	lab, server := mockLab(t, salamandertest.Model{})
-	twins := testProblems(1)
-	twins.Rows = append(twins.Rows, twins.Rows[0])
-	const evaluations = 2 * 8
+	const evaluations = 20 * 8
 	var scoring atomic.Int64
 	allScoring := make(chan struct{})
 	slow := &salamander.CustomReward{Name: "slow", Score: func(salamander.Response) (float64, error) {
@@ -167,8 +170,8 @@ func TestProblemsThatSharePromptsDoNotWaitForEachOther(t *testing.T) {
 		}
 	}}
 	lab.Concurrency = evaluations
-	_, err := lab.Attribute(t.Context(), testDemo(), twins, &salamander.AttributeOptions{Custom: slow})
-	if err != nil || server.Requests() != 8 {
+	_, err := lab.Attribute(t.Context(), testDemo(), withTwins(), &salamander.AttributeOptions{Custom: slow})
+	if err != nil || server.Requests() != 19*8 {
 		t.Errorf("after %d requests: %v", server.Requests(), err)
 	}
 }
