@@ -110,7 +110,7 @@ func TestTraceOwnsUpToAChangeThatTheTokenCapMade(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{Intercept: func(w http.ResponseWriter, r *http.Request, _ int) bool {
 		var q solverRequest
 		json.NewDecoder(r.Body).Decode(&q)
-		choice := map[string]any{"text": " And so on", "finish_reason": "length"}
+		choice := map[string]any{"text": " And so on" + strings.Repeat(" on", int(q.Seed%2)), "finish_reason": "length"}
 		if strings.Contains(q.Prompt, "3 + 4") {
 			choice = map[string]any{"text": " The answer is 2.", "finish_reason": "stop"}
 		}

@@ -57,7 +57,7 @@ func shows(text string) string {
 
 const liveCharts = "document.querySelectorAll('.salamander-live svg').length"
 
-// checkCharts wants drawn charts, the demo's text as text, and replies behind a click on the heat map.
+// checkDrawn wants drawn charts, and the demo's text as text.
 func (p *page) checkDrawn(n int) {
 	p.t.Helper()
 	p.await(fmt.Sprint(liveCharts, " == ", n))
