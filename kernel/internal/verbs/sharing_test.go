@@ -46,7 +46,7 @@ func saveEmbedded(path string) (lines [][]string) {
 
 func TestWhatIsSharedHoldsNoPathOrHost(t *testing.T) {
 	model := plantedModel
-	model.Name = "/srv/alice/weights"
+	model.Name, model.Working, model.Noisy = "/srv/alice/weights", "Count them.", true
 	server := useMock(t, model)
 	t.Setenv("SALAMANDER_HOME", filepath.Join(t.TempDir(), "alice", "home"))
 	dir := filepath.Join(t.TempDir(), "alice", "my work")

@@ -14,7 +14,7 @@ import (
 )
 
 func TestAServersTextStaysText(t *testing.T) {
-	const escapes, name = "\x1b]0;title\a\x1b[2J\u009b1m", "../../up/$(touch ran)'; touch ran; '"
+	const escapes, name = "\x1b]0;title\a\x1b[2J\u009b1m", "x/../../../up/$(touch ran)'; touch ran; '"
 	fail := false
 	useMock(t, salamandertest.Model{Name: name + escapes, Intercept: func(w http.ResponseWriter, _ *http.Request, _ int) bool {
 		if fail {

@@ -30,7 +30,7 @@ func TestTrace(t *testing.T) {
 			}
 		}
 	}
-	if wants(one+" --plan", "about "); server.Requests() > 0 {
+	if wants(one+" --plan", " to send (at most "); server.Requests() > 0 {
 		t.Error("a plan sent requests")
 	}
 	wants(one, "It went wrong at step 3", "6 * 7 = 43 should give 42", "███", "<- hurts by")
@@ -72,8 +72,8 @@ func TestATraceSaysWhatToDoNext(t *testing.T) {
 		text, flag string
 		want       []string
 	}{
-		{0.02, working + "The answer is 1.", "", []string{"seldom right even before the first step"}},
-		{0.98, working + `So the answer is $6 \times 7 = \boxed{43}$.`, "", []string{"lost in the line that states it", `6 \times 7 = 43 should give 42`, "Read the solution's last line"}},
+		{0.1, working + "The answer is 1.", "", []string{"seldom right even before the first step"}},
+		{0.9, working + `So the answer is $6 \times 7 = \boxed{43}$.`, "", []string{"lost in the line that states it", `6 \times 7 = 43 should give 42`, "Read the solution's last line"}},
 		{0.9, working + "So $2x + 1 = 43$.\nThe answer is 1.", "", []string{"at step 3", "could not be checked"}},
 		{0.9, working + "So 40 + 3 = 43.\nThe answer is 1.", "", []string{"at step 3", "may have misread"}},
 		{0.9, working + "So 40 + 3 = 43.\nThe answer is 1.", "--rollouts 2", []string{"no change can be shown", "Next: Raise --rollouts"}},
