@@ -45,7 +45,7 @@ func (c *Client) retry(ctx context.Context, retries int, limiter *Limiter, attem
 		}
 
 		wait := max(pauses.NextBackOff(), f.retryAfter)
-		if f.Status == http.StatusTooManyRequests || f.retryAfter > 0 {
+		if f.Status == http.StatusTooManyRequests || f.Status == statusNoCapacity || f.retryAfter > 0 {
 			throttled += wait
 		} else {
 			faults++

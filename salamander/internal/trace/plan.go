@@ -16,7 +16,6 @@ import (
 // An Outlook is what a run is likely to send, beyond what is stored.
 type Outlook struct {
 	Count replies.Count
-	Most  int // evaluations that it can make
 }
 
 // Plan goes through the stored replies as far as they reach, and forecasts the rest.
@@ -58,7 +57,7 @@ func (r *Rules) Plan(ctx context.Context, s *study.Session) (Outlook, error) {
 	clamp := func(n int) int { return min(most, max(next, n)) }
 	count.Expect(clamp(low), clamp(likely), clamp(high))
 	count.Limit(most, r.dearest(s, longest))
-	return Outlook{count, most}, nil
+	return Outlook{count}, nil
 }
 
 // dearest is the rollout with the longest prompt, given the most tokens in a prefix.
