@@ -8,6 +8,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/attribution"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/decide"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/pooled"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/secret"
 )
@@ -65,6 +66,8 @@ type PlanRange struct {
 	CompletionTokens Range `json:"completion_tokens"`
 	Cost             Range `json:"cost,omitzero"`    // zero without a [Lab.Price]
 	Seconds          Range `json:"seconds,omitzero"` // zero until a run has shown the server's rate
+	// Forecasts has the evaluations of each of [Plan.Forecasts].
+	Forecasts []Range `json:"forecasts,omitempty"`
 }
 
 // A Range holds the true number in nine runs of ten, or more.
@@ -137,10 +140,10 @@ func (s *session) fillIn(ctx context.Context, plan *Plan, count *replies.Count) 
 	if f.Capless {
 		plan.MaxCost = Float(math.NaN())
 	}
-	plan.Range = PlanRange{
-		Requests: Range(f.Requests), PromptTokens: Range(f.Prompt), CompletionTokens: Range(f.Completion),
-		Cost: Range(f.Cost),
-	}
+	plan.Range.Requests = Range(f.Requests)
+	plan.Range.PromptTokens = Range(f.Prompt)
+	plan.Range.CompletionTokens = Range(f.Completion)
+	plan.Range.Cost = Range(f.Cost)
 	plan.Range.Seconds, err = s.seconds(ctx, f)
 	return err
 }
@@ -151,6 +154,7 @@ func (p *Plan) addForecasts(players, problems int, smallest float64) {
 	for _, margin := range attribution.Margins {
 		need := decide.Likely(players, problems, margin).Typical
 		p.Forecasts = append(p.Forecasts, Forecast{margin, need.Evaluations, need.Problems})
+		p.Range.Forecasts = append(p.Range.Forecasts, Range(pooled.UsualRange(need.Evaluations)))
 	}
 }
 

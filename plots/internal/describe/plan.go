@@ -136,19 +136,19 @@ func smallestFact(p *salamander.Plan) string {
 func forecastsTable(p *salamander.Plan) *view.Table {
 	t := &view.Table{
 		Name: "forecasts",
-		Title: "The cost of attribute --within from the start, at a usual amount of noise. " +
+		Title: "The cost of attribute --within from the start. " +
 			"Small effects are dear: half the size takes four times as much.",
-		Header: []string{"within", "evaluations", "cost", "data"},
+		Header: []string{"within", "evaluations", "data"},
 	}
-	for _, f := range p.Forecasts {
-		cost, data := "-", "enough"
-		if isPriced(p) && p.Missing > 0 {
-			cost = money(float64(p.Cost) * float64(f.Evaluations) / float64(p.Missing))
+	for i, f := range p.Forecasts {
+		evaluations, data := roughly(f.Evaluations), "enough"
+		if i < len(p.Range.Forecasts) {
+			evaluations = span(outwards(p.Range.Forecasts[i]), 0, wholeNumber)
 		}
 		if f.Problems > 0 {
 			data = fmt.Sprintf("needs about %s problems", roughly(f.Problems))
 		}
-		t.Add(count(f.Within), view.Numeral(roughly(f.Evaluations)), cost, data)
+		t.Add(count(f.Within), view.Numeral(evaluations), data)
 	}
 	return t
 }

@@ -72,6 +72,11 @@ const (
 	usualLow, usualHigh = 0.4, 4.0
 )
 
+// UsualRange is that of a whole run, for which the usual noise forecasts so many evaluations.
+func UsualRange(evaluations int) replies.Range {
+	return replies.Range{Low: math.Floor(usualLow * float64(evaluations)), High: usualHigh * float64(evaluations)}
+}
+
 // MayNeed is the top of the range of a run's evaluations, before any reply.
 func (r *Rules) MayNeed() int {
 	most := float64(r.mostEvaluations())
