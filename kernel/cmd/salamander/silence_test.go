@@ -144,7 +144,7 @@ func (w *workbench) testNothingInSilence(t *testing.T, b *rod.Browser) {
 		}
 	})
 	t.Run("mistakes cost nothing", func(t *testing.T) {
-		free(t, overwrite, "SalamanderError: silence.ipynb is a notebook")
+		free(t, overwrite, "SalamanderError: silence.ipynb exists, and SalaMAnder has no record")
 		free(t, misspelt, "SalamanderError: line 1: %salamandr is no magic")
 		free(t, only, `SalamanderError: --only: this attribute gives no part "valeus"`)
 		free(t, empty, "SalamanderError: the demo is empty", "\nQuestion: A box")
