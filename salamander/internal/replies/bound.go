@@ -50,17 +50,26 @@ func boundOf(r model.Request) bound {
 	if r.IsScoring() {
 		return bound{sent: load{1, prompt, float64(r.MostCompletionTokens())}}
 	}
-	b := bound{lifted: r.LiftsCap()}
-	var last float64
-	for step, more := r, true; more; step, more = step.Longer() {
-		last = float64(step.MostCompletionTokens())
-		b.sent = b.sent.plus(load{1, prompt, last})
-	}
+	sent, last := ladder(r, prompt)
+	b := bound{sent: sent, lifted: r.LiftsCap()}
 	if r.Stop != "" {
-		b.sent = b.sent.times(2)
+		if r.Ceiling > 0 { // the second try starts from the default cap, which r may be past
+			r.MaxTokens = min(r.MaxTokens, model.PlainMaxTokens)
+		}
+		again, _ := ladder(r, prompt)
+		b.sent = b.sent.plus(again)
 	}
 	if !r.NoLogprobs {
 		b.rescoring = load{1, prompt + last, min(last, longestAnswer)}
 	}
 	return b
+}
+
+// ladder returns the load of a request at its cap and at each longer one, and the last of those caps.
+func ladder(r model.Request, prompt float64) (all load, last float64) {
+	for more := true; more; r, more = r.Longer() {
+		last = float64(r.MostCompletionTokens())
+		all = all.plus(load{1, prompt, last})
+	}
+	return all, last
 }
