@@ -167,8 +167,9 @@ func TestCutOffAndEmptyRepliesAreCounted(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{Intercept: func(w http.ResponseWriter, _ *http.Request, n int) bool {
 		return n == 1 && reply(w, "So 2", "length") || n == 2 && reply(w, "No idea.", "stop")
 	}})
+	lab.MaxTokens = 50
 	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(1), nil))
-	if u := a.Usage; u.Truncated != 1 || u.Unanswered != 2 || u.Graded != 8 || !warned(a, "truncated") || !warned(a, "no-answer") {
+	if u := a.Usage; u.Truncated != 1 || u.Unanswered != 1 || u.Graded != 8 || !warned(a, "truncated") || !warned(a, "no-answer") {
 		t.Errorf("got %+v", a.Run)
 	}
 }

@@ -83,12 +83,19 @@ type ProblemValues struct {
 	Correct     bool      `json:"correct"`
 	Evaluations int       `json:"evaluations"`
 
+	// Unfinished is there if a cap cut off some of its replies.
+	Unfinished *Unfinished `json:"unfinished,omitempty"`
+
 	Question string `json:"question,omitempty"` // experiments leave it out
 	// Contrasts show, for each expression, the replies that most moved its value. They index Replies.
 	// Only the first 200 problems of the shuffle have them.
 	Contrasts []Contrast `json:"contrasts,omitempty"`
 	Replies   []Reply    `json:"replies,omitempty"`
 }
+
+// Unfinished says how far below and above its estimate each figure of a problem could lie, were the replies
+// that a cap cut off finished. The intervals of a result allow for that.
+type Unfinished = attribution.Unfinished
 
 // An Interaction is the mean Shapley interaction index of two expressions: what they give together, beyond what each
 // gives alone.
@@ -174,6 +181,7 @@ func problemValuesOf(r attribution.Row) ProblemValues {
 		Answer:      r.Answer,
 		Correct:     r.Correct,
 		Evaluations: r.Evaluations,
+		Unfinished:  r.Unfinished,
 	}
 }
 
@@ -225,7 +233,7 @@ func (a *Attribution) Finding() string {
 	player := func(e ExpressionValue) finding.Player {
 		return finding.Player{Text: e.Text, Mean: e.Mean, Decision: decide.Decision(e.Decision)}
 	}
-	return finding.Attribution{
+	return a.LeftOut.preface() + finding.Attribution{
 		Problems: len(a.Problems),
 		Varied:   slices.ContainsFunc(a.Problems, func(p ProblemValues) bool { return p.Varied }),
 		Noun:     a.Demo.Noun(),

@@ -20,9 +20,13 @@ import (
 
 // badReplies come under HTTP 200, and are no answer, right or wrong.
 var badReplies = map[string]string{
-	"no content":   `{"choices": [{"finish_reason": "stop", "message": {"content": ""}}]}`,
-	"null content": `{"choices": [{"finish_reason": "stop", "message": {"content": null}}]}`,
-	"NaN":          `{"choices": [{"finish_reason": "stop", "message": {"content": "!"}, "logprobs": {"content": [{"token": "!", "logprob": NaN}]}}]}`,
+	"no content":       `{"choices": [{"finish_reason": "stop", "message": {"content": ""}}]}`,
+	"null content":     `{"choices": [{"finish_reason": "stop", "message": {"content": null}}]}`,
+	"billed but empty": `{"choices": [{"finish_reason": "stop", "message": {"content": ""}, "logprobs": {"content": [{"token": "a", "logprob": -1}]}}], "usage": {"prompt_tokens": 9, "completion_tokens": 30}}`,
+	"aborted":          `{"choices": [{"finish_reason": "aborted", "message": {"content": "So 2 + 2"}}]}`,
+	"out of resources": `{"choices": [{"finish_reason": "insufficient_system_resource", "message": {"content": "So 2"}}]}`,
+	"no reason":        `{"choices": [{"finish_reason": null, "message": {"content": "So 2"}}]}`,
+	"NaN":              `{"choices": [{"finish_reason": "stop", "message": {"content": "!"}, "logprobs": {"content": [{"token": "!", "logprob": NaN}]}}]}`,
 }
 
 func answers(status int, body string) http.HandlerFunc {

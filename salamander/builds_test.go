@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
@@ -27,22 +28,44 @@ func TestEachBuildHasItsOwnReplies(t *testing.T) {
 	}
 	urls := []string{testenv.Replay(t, vllmTape, nil), otherVLLM(t), testenv.Replay(t, sglangTape, nil), testenv.Replay(t, sglangTape, halfPrecision)}
 	lab := easyLab(t, "")
-	for i, url := range urls {
+	for _, url := range urls {
 		lab.URL = url
-		if a := attributeEasy(t, lab, "confidence"); a.Usage.CacheHits > 0 || warned(a, "other-build") != (i > 0) {
+		if a := attributeEasy(t, lab, "confidence"); a.Usage.CacheHits > 0 {
 			t.Errorf("%s: %+v, %v", a.Endpoint.Identity, a.Usage, a.Warnings)
 		}
 	}
 	demo, problems := easyStudy()
 	for _, lab.URL = range urls {
 		for _, lab.Offline = range []bool{false, true} {
-			if a := attributeEasy(t, lab, "confidence"); a.Usage.Requests > 0 || warned(a, "other-build") {
+			if a := attributeEasy(t, lab, "confidence"); a.Usage.Requests > 0 {
 				t.Errorf("again, %s: %+v, %v", a.Endpoint.Identity, a.Usage, a.Warnings)
 			}
 		}
 		lab.Offline = false
 		if plan := must(lab.PlanAttribute(t.Context(), demo, problems, nil)); plan.Missing > 0 {
 			t.Errorf("the plan is %+v", plan)
+		}
+	}
+}
+
+func TestANewBuildAtAKnownAddressStopsTheRun(t *testing.T) {
+	var restarted atomic.Bool
+	lab := easyLab(t, testenv.Replay(t, vllmTape, func(_ string, reply []byte) []byte {
+		if restarted.Load() {
+			return fingerprint.ReplaceAll(reply, []byte("vllm-9-abcd"))
+		}
+		return reply
+	}))
+	first := fingerprint.FindString(attributeEasy(t, lab, "confidence").Endpoint.Identity)
+	restarted.Store(true)
+	demo, problems := easyStudy()
+	if _, err := lab.Attribute(t.Context(), demo, problems, nil); err == nil || !strings.Contains(err.Error(), "--build "+first) {
+		t.Fatalf("got %v", err)
+	}
+	for i, build := range []string{first, "vllm-9-abcd", ""} {
+		lab.Build = build
+		if a := attributeEasy(t, lab, "confidence"); (a.Usage.Requests > 0) != (i == 1) {
+			t.Errorf("as %q: %+v", build, a.Usage)
 		}
 	}
 }
@@ -84,13 +107,13 @@ func TestRepliesFromBeforeBuildsStayInUse(t *testing.T) {
 	old := filepath.Join(t.TempDir(), "old.db") // SQLite writes files beside one that it opens
 	os.WriteFile(old, must(os.ReadFile("testdata/before-builds.db")), 0o644)
 	must(lab.MergeCache(t.Context(), old))
-	if a := attributeEasy(t, lab, "confidence"); a.Usage.CacheHits > 0 || warned(a, "build-assumed") {
+	if a := attributeEasy(t, lab, "confidence"); a.Usage.CacheHits > 0 {
 		t.Errorf("another engine gives %+v, %v", a.Usage, a.Warnings)
 	}
 	lab.URL = testenv.Replay(t, sglangTape, nil)
-	for i, reward := range []string{"confidence", "likelihood"} {
+	for _, reward := range []string{"confidence", "likelihood"} {
 		a := attributeEasy(t, lab, reward)
-		if a.Usage.Requests > 0 || a.Endpoint.Identity != testenv.SmallModel || warned(a, "build-assumed") != (i == 0) {
+		if a.Usage.Requests > 0 || a.Endpoint.Identity != testenv.SmallModel {
 			t.Errorf("%s gives %+v, %v", reward, a.Run, a.Warnings)
 		}
 	}

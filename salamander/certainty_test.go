@@ -121,9 +121,10 @@ func TestAGridKeepsItsWarningsWithoutItsModel(t *testing.T) {
 	problems := testProblems(30)
 	serve := func(name string) salamander.Lab {
 		cutOff := func(w http.ResponseWriter, _ *http.Request, n int) bool {
-			return n%5 == 0 && reply(w, "Let me see", "length")
+			return n%5 == 0 && reply(w, "Let me see", []string{"length", "stop"}[n/5%2])
 		}
 		lab, _ := mockLab(t, salamandertest.Model{Name: name, Problems: problems.Rows, Noisy: true, Base: 0.5, Intercept: cutOff})
+		lab.MaxTokens = 50
 		return lab
 	}
 	grid, o := salamander.Grid{Data: []salamander.Problems{problems}, Size: 4}, &salamander.ExperimentOptions{Scale: salamander.Smoke, Results: t.TempDir()}

@@ -88,6 +88,7 @@ func (l Lab) Choose(ctx context.Context, pool, problems Problems, options *Choos
 		Problems:   answersOf(found.Checked, ours, found.ByAccuracy.HeldOut, found.Random.HeldOut),
 	}
 	c.Header, c.Run, c.HeldOut = e.recordHeldOut(found.Split, len(found.Checked), err)
+	c.LeftOut.allowFor(&c.Methods[0].Condition, &c.Methods[1].Condition, &c.Methods[2].Condition)
 	return c, err
 }
 
@@ -162,7 +163,7 @@ func (c *Choice) Finding() string {
 		return "Nothing was chosen."
 	}
 	byCoSP, byAccuracy, random := c.Methods[0], c.Methods[1], c.Methods[2]
-	return finding.Choice{
+	return c.LeftOut.preface() + finding.Choice{
 		Problems:   len(c.Problems),
 		Demo:       byCoSP.DemoName,
 		Accuracy:   byCoSP.Accuracy,

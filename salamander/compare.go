@@ -89,14 +89,21 @@ func (a *Attribution) side() (compare.Side, error) {
 	for _, e := range a.Expressions {
 		s.Figures = append(s.Figures, compare.NewFigure(e.Text, e.around(e.Mean)))
 	}
+	bounded := reward.Named(a.Reward).Bounded
+	s.Scale = attribution.Scale(a.rows(), bounded)
 	for _, p := range a.Problems {
 		s.Accuracy.ByProblem[p.ID] = stats.OneIf(p.Correct)
 		for i, value := range p.Values {
 			s.Figures[i].ByProblem[p.ID] = value
 		}
+		if p.Unfinished == nil {
+			continue
+		}
+		s.Accuracy.Slack[p.ID] = p.Unfinished.Accuracy
+		for i, slack := range lists.First(p.Unfinished.Values, len(p.Values)) {
+			s.Figures[i].Slack[p.ID] = slack.Scaled(bounded, s.Scale)
+		}
 	}
-	bounded := reward.Named(a.Reward).Bounded
-	s.Scale = attribution.Scale(a.rows(), bounded)
 	if bounded {
 		s.Reach = 2 // each value lies from −1 to 1
 	}
@@ -116,6 +123,7 @@ func (d *Decisions) side() (compare.Side, error) {
 	}
 	for _, p := range d.Problems {
 		s.Accuracy.ByProblem[p.ID] = stats.OneIf(p.Correct[0])
+		s.Accuracy.Slack[p.ID] = p.slack(0)
 	}
 	return s, nil
 }
@@ -130,6 +138,7 @@ func (e *Evaluation) side() (compare.Side, error) {
 		figure := compare.NewFigure(c.Name, c.around(c.Accuracy))
 		for _, p := range e.Problems {
 			figure.ByProblem[p.ID] = stats.OneIf(p.Correct[i])
+			figure.Slack[p.ID] = p.slack(i)
 		}
 		s.Figures = append(s.Figures, figure)
 	}

@@ -220,6 +220,7 @@ func (c *Correlation) Finding() string {
 		Demos:   len(c.Cells[0].Demos),
 		Pearson: cosp.Pearson.plain(),
 		Paper:   math.NaN(),
+		CutOff:  float64(c.Usage.Truncated) / float64(max(1, c.Usage.Graded)),
 	}
 	if len(c.Cells) == 1 {
 		f.Excluded = c.Cells[0].Needed.decidedEffect()
@@ -228,7 +229,7 @@ func (c *Correlation) Finding() string {
 	if theirs := c.LikeForLike(defined...); theirs != nil {
 		f.Paper = theirs[0]
 	}
-	return f.String()
+	return c.LeftOut.preface() + f.String()
 }
 
 func demoMetricsOf(d correlation.Demo) DemoMetrics {

@@ -145,7 +145,7 @@ func (d *Decisions) Finding() string {
 	player := func(e Decided) finding.Player {
 		return finding.Player{Text: e.Text, Mean: float64(e.Mean), Decision: decide.Decision(e.Decision)}
 	}
-	return finding.Attribution{
+	return d.LeftOut.preface() + finding.Attribution{
 		Problems: d.Data.Used,
 		Varied:   d.Responded > 0,
 		Noun:     d.Demo.Noun(),
@@ -165,11 +165,12 @@ func (a *Attribution) decide() {
 	if slices.ContainsFunc(a.Expressions, func(e ExpressionValue) bool { return e.Decision == Open }) {
 		a.Next = forecastOf(attribution.GoingOn(rows, bounded, max(len(rows), a.Data.Total-a.Data.Skip)))
 	}
+	a.allowForLeftOut()
 }
 
 func (a *Attribution) rows() []attribution.Row {
 	return lists.Map(a.Problems, func(p ProblemValues) attribution.Row {
-		return attribution.Row{Values: p.Values, Evaluations: p.Evaluations}
+		return attribution.Row{Values: p.Values, Evaluations: p.Evaluations, Unfinished: p.Unfinished}
 	})
 }
 

@@ -49,6 +49,12 @@ type ProblemAnswers struct {
 	Gold    string   `json:"gold"`
 	Answers []string `json:"answers"`
 	Correct []bool   `json:"correct"`
+	// Unfinished is there if a cap cut off any of the replies.
+	Unfinished []bool `json:"unfinished,omitempty"`
+}
+
+func (p ProblemAnswers) slack(condition int) stats.Slack {
+	return stats.Slack{Above: stats.OneIf(condition < len(p.Unfinished) && p.Unfinished[condition])}
 }
 
 // Evaluate measures accuracy with the demo, with its whiteboard alone, and with no shots at all.
@@ -77,6 +83,7 @@ func (l Lab) Evaluate(
 	e.Evaluations = len(e.Problems) * len(e.Conditions)
 	data.Used = len(e.Problems)
 	e.Header, e.Run = s.record(data, words.Count(data.Used, "problem"), err)
+	e.LeftOut.allowFor(&e.Conditions[0], &e.Conditions[1], &e.Conditions[2])
 	return e, err
 }
 
@@ -135,6 +142,10 @@ func answersOf(problems []sample.Problem, columns ...accuracy.Column) []ProblemA
 			Answers: lists.Map(columns, func(c accuracy.Column) string { return c[k].Answer }),
 			Correct: lists.Map(columns, func(c accuracy.Column) bool { return c[k].Correct }),
 		}
+		unfinished := lists.Map(columns, func(c accuracy.Column) bool { return c[k].Unfinished() })
+		if slices.Contains(unfinished, true) {
+			rows[k].Unfinished = unfinished
+		}
 	}
 	return rows
 }
@@ -159,7 +170,7 @@ func (e *Evaluation) Finding() string {
 		return "There are no accuracies."
 	}
 	whiteboard, noDemo := e.Conditions[1], e.Conditions[2]
-	return finding.Evaluation{
+	return e.LeftOut.preface() + finding.Evaluation{
 		Problems:   len(e.Problems),
 		Demo:       e.Accuracy,
 		Whiteboard: whiteboard.Accuracy,

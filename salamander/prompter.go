@@ -14,6 +14,7 @@ func (s *session) prompter() *game.Prompter {
 	if s.lab.MaxTokens == 0 && !base.SetsCap() {
 		base.Ceiling = s.conn.Abilities().Ceiling()
 	}
+	base.StoredOnly = s.lab.Offline
 	base.Grading = s.lab.grading()
 	if base.Temperature > 0 {
 		base.Seed = s.seed

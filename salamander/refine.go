@@ -198,6 +198,7 @@ func (r *refiner) check(ctx context.Context, winner *refine.Candidate) (*Refinem
 	result.Reward = e.work.Own.Reward.Name
 	result.Pool = r.pool
 	result.Header, result.Run, result.HeldOut = e.recordHeldOut(r.Split, len(checked.Problems), err)
+	result.allowForLeftOut()
 	if r.ByDecisions {
 		result.Decoding.spellOutAbsent()
 	}

@@ -98,7 +98,7 @@ func (r *Refinement) Check() error {
 
 // Finding states the result in plain sentences.
 func (r *Refinement) Finding() string {
-	return finding.Refinement{
+	return r.LeftOut.preface() + finding.Refinement{
 		Outcome:  refine.Outcome{Gain: r.Gain.plain(), Improved: r.Improved, ProblemsNeeded: r.ProblemsNeeded},
 		MaxLoss:  r.MaxLoss,
 		Problems: len(r.Problems),

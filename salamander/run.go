@@ -33,6 +33,7 @@ type Run struct {
 	Seed     int64     `json:"seed"`
 	Usage    Usage     `json:"usage"`
 	Price    Price     `json:"price,omitzero"`
+	LeftOut  LeftOut   `json:"left_out,omitzero"`
 }
 
 // An Endpoint is the server and model that answered.
@@ -44,6 +45,8 @@ type Endpoint struct {
 	Identity string `json:"identity"` // what its replies are stored under
 	CacheTag string `json:"cache_tag,omitempty"`
 	API      string `json:"api"`
+	// AnswersAs is the model and provider that a hosted API's replies name, if that says more than Model.
+	AnswersAs string `json:"answers_as,omitempty"`
 }
 
 // Decoding is how the model was asked, and how its replies were graded.
@@ -81,7 +84,8 @@ func (s *session) record(data sample.Record, covered string, err error) (Header,
 			"The run stopped early, so this covers %s. Its replies are stored for the next run.", covered)
 	}
 	s.studies.WarnOfReplies()
-	spent := s.studies.Cache.Ledger.Usage()
+	var leftOut LeftOut
+	leftOut.Problems, leftOut.Share = s.studies.ReportLeftOut(data.Used)
 	return s.header, Run{
 		Status:   statusOf(err, s.studies.LeftOut),
 		Version:  Version,
@@ -91,8 +95,9 @@ func (s *session) record(data sample.Record, covered string, err error) (Header,
 		Decoding: decodingOf(s.decoding()),
 		Data:     Sample(data),
 		Seed:     s.seed,
-		Usage:    usageOf(spent, s.studies.Tally, s.lab.Price),
+		Usage:    s.usage(),
 		Price:    s.lab.Price,
+		LeftOut:  leftOut,
 	}
 }
 

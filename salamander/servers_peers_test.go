@@ -75,7 +75,7 @@ func TestPeerVLLM(t *testing.T) {
 		demo := must(salamander.ParseDemo("Question: Sing.\nAnswer: 1 + 1 = 2 "+song+song, nil))
 		looping.ExtraBody = map[string]any{"ignore_eos": true, "stop": nil}
 		e := must(looping.Evaluate(t.Context(), demo, salamander.Problems{Rows: []salamander.Problem{{Question: "Sing. " + song + song, Answer: "7"}}}, nil))
-		if !warned(e, "looping") || e.Usage.CompletionTokens > 400*e.Usage.Requests-100 {
+		if e.Usage.Looping == 0 || e.Usage.CompletionTokens > 400*e.Usage.Requests-100 {
 			t.Errorf("%+v, %v", e.Usage, e.Warnings)
 		}
 	})
@@ -83,7 +83,7 @@ func TestPeerVLLM(t *testing.T) {
 	first := attributeEasy(t, lab, "likelihood")
 	stop()
 	lab.URL, stop = testenv.VLLM.Serve(t, "--dtype", "bfloat16")
-	if a := attributeEasy(t, lab, "likelihood"); a.Usage.CacheHits > 0 || !warned(a, "other-build") {
+	if a := attributeEasy(t, lab, "likelihood"); a.Usage.CacheHits > 0 {
 		t.Errorf("another precision gives %+v, %v", a.Run, a.Warnings)
 	}
 	stop()

@@ -65,7 +65,6 @@ func (s Solution) figures() finding.Solution {
 	}
 	for _, p := range s.Prefixes {
 		f.Counts = append(f.Counts, locate.Count{Right: p.Right, Rollouts: p.Rollouts})
-		f.CutOff = append(f.CutOff, p.Truncated)
 	}
 	if s.WentWrong != nil {
 		f.WentWrong = new(move(*s.WentWrong))

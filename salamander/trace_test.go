@@ -106,7 +106,7 @@ func TestTraceNamesTheSlip(t *testing.T) {
 	}
 }
 
-func TestTraceOwnsUpToAChangeThatTheTokenCapMade(t *testing.T) {
+func TestTraceDecidesNoChangeThatTheTokenCapMade(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{Intercept: func(w http.ResponseWriter, r *http.Request, _ int) bool {
 		var q solverRequest
 		json.NewDecoder(r.Body).Decode(&q)
@@ -119,7 +119,7 @@ func TestTraceOwnsUpToAChangeThatTheTokenCapMade(t *testing.T) {
 	}})
 	lab.API = "completions"
 	r := must(lab.Trace(t.Context(), nil, testProblems(1), &traceOptions{Problem: "1", Text: slipped}))
-	if before := r.Prefixes[1]; before.Truncated != before.Rollouts || !strings.Contains(r.Finding(), "hit the token cap, which may be the cause") {
+	if before := r.Prefixes[1]; before.Truncated != before.Rollouts || len(r.Moves()) > 0 || !warned(r, "truncated") {
 		t.Errorf("%+v: %s", before, r.Finding())
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/connection"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/store"
 )
@@ -72,7 +73,7 @@ func (l Lab) MergeCache(ctx context.Context, paths ...string) (*Transfer, error)
 		caches, err := store.PathsAt(path)
 		errs = append(errs, err)
 		for _, cache := range caches {
-			merged, damaged, err := s.file.Merge(ctx, cache)
+			merged, damaged, err := connection.Merge(ctx, s.file, cache)
 			errs = append(errs, err)
 			if err == nil {
 				t.Files = append(t.Files, cache)

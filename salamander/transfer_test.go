@@ -22,7 +22,7 @@ func TestShardsMergeIntoTheWholeRun(t *testing.T) {
 	var sources []string
 	for _, shard := range []string{"0/3", "1/3", "2/3"} {
 		lab.Home = t.TempDir()
-		if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(30), &options{Limit: 20, Shard: shard})); !warned(a, "shard") || len(a.Problems) > 7 {
+		if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(30), &options{Limit: 20, Shard: shard})); a.Data.Shard == "" || len(a.Problems) > 7 {
 			t.Errorf("shard %s is %+v", shard, a.Run)
 		}
 		if sources = append(sources, lab.Home); shard == "1/3" {
@@ -89,7 +89,7 @@ func TestABatchStandsInForTheServer(t *testing.T) {
 			t.Fatalf("%s: wrote %+v", name, b)
 		}
 		forVLLM := bytes.Contains(must(os.ReadFile(path)), []byte(`"repetition_penalty":1`))
-		if e := b.Plan.Endpoint; e.Identity != cmp.Or(lab.Model, "mock") || e.URL != cmp.Or(lab.URL, "batch") || forVLLM != lab.Offline {
+		if e := b.Plan.Endpoint; !strings.HasPrefix(e.Identity, cmp.Or(lab.Model, "mock @ ")) || e.URL != cmp.Or(lab.URL, "batch") || forVLLM != lab.Offline {
 			t.Errorf("%s: the batch is for %+v", name, e)
 		}
 		read := must(lab.ReadBatch(t.Context(), runBatch(t, server.URL, b.Files[0], 0), runBatch(t, server.URL, b.Files[1], 3)))

@@ -46,7 +46,7 @@ type Model struct {
 	Latency func(number int) time.Duration
 	Slots   int
 	// Intercept, if not nil, sees each request for a problem first, numbered from 1,
-	// and returns true if it has answered.
+	// and returns true if it has answered. It does not see the checks of the model's identity.
 	Intercept func(w http.ResponseWriter, r *http.Request, number int) bool
 }
 
@@ -89,7 +89,7 @@ func (s *Server) Close() {
 	s.server.Close()
 }
 
-// Requests counts those for one of the model's problems, which leaves out probes.
+// Requests counts those for one of the model's problems, which leaves out probes and checks of its identity.
 func (s *Server) Requests() int { return int(s.requests.Load()) }
 
 type object = map[string]any
@@ -130,8 +130,15 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 	r.Body = io.NopCloser(bytes.NewReader(body)) // for Intercept
 
 	prompt := q.text()
+	p, end, isProblem := s.problemIn(prompt)
+	isCheck := r.Header.Get("Cache-Control") == "no-cache"
 	text, strength := "5", 0.5 // for a probe, which has none of the problems
-	if p, end, ok := s.problemIn(prompt); ok {
+	switch {
+	case isCheck && isProblem:
+		text, strength = s.model.solve(prompt, end, q.Seed, p)
+	case isCheck:
+		text = s.model.improvise(prompt)
+	case isProblem:
 		number := int(s.requests.Add(1))
 		if s.model.Intercept != nil && s.model.Intercept(w, r, number) {
 			return
@@ -159,6 +166,13 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 		"choices": []object{choice},
 		"usage":   object{"prompt_tokens": len(prompt) / 4, "completion_tokens": len(tokens)},
 	})
+}
+
+// improvise answers a prompt that has no right answer. Mocks with other planted values answer it differently.
+func (m Model) improvise(prompt string) string {
+	hash := fnv.New64a()
+	_, _ = fmt.Fprint(hash, prompt, m.Base, m.Values, m.Noisy) // a hash takes any bytes
+	return fmt.Sprint(hash.Sum64())
 }
 
 // chatChoice is a reply of the chat API, in which all tokens have one log-probability.
@@ -222,7 +236,7 @@ func (m Model) solve(prompt string, end int, seed *int, p salamander.Problem) (t
 		return m.answer(prompt[:end], 0, p)
 	case seed != nil:
 		text, strength = m.answer(prompt, uint64(*seed), p)
-		return " " + text, strength
+		return strings.Repeat(" ", 1+*seed&1) + text, strength // a sampled reply is not always the same
 	}
 	text, strength = m.answer(prompt+m.Working, 0, p)
 	return " " + m.Working + "\n" + text, strength

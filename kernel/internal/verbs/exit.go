@@ -3,6 +3,7 @@ package verbs
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
 )
@@ -36,4 +37,10 @@ func outcome(ctx context.Context, err error) (code int, message string) {
 }
 
 // checkCoverage fails a run that had to leave out more than a few problems.
-func checkCoverage(salamander.Run) error { return nil }
+func checkCoverage(run salamander.Run) error {
+	if !run.LeftOut.IsMany() {
+		return nil
+	}
+	return fmt.Errorf("%.0f%% of the problems could not be evaluated, so the result may not hold for your data",
+		100*run.LeftOut.Share)
+}

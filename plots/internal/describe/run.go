@@ -13,6 +13,9 @@ import (
 
 func modelFact(e salamander.Endpoint) string {
 	fact := cmp.Or(e.Model, "the default")
+	if e.AnswersAs != "" {
+		fact += " as " + e.AnswersAs
+	}
 	if e.URL != "" {
 		fact += " on " + e.URL
 	}

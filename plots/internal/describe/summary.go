@@ -15,7 +15,11 @@ const intervalsNote = "Ranges in brackets are 95% intervals, for this model on p
 
 // scope says which model was asked which problems, and whether the run got to its end.
 func scope(r salamander.Run, problems string) string {
-	text := fmt.Sprintf("Model %s, on %s.", cmp.Or(r.Endpoint.Model, "of "+r.Endpoint.URL), problems)
+	name := cmp.Or(r.Endpoint.Model, "of "+r.Endpoint.URL)
+	if r.Endpoint.AnswersAs != "" {
+		name += " (" + r.Endpoint.AnswersAs + ")"
+	}
+	text := fmt.Sprintf("Model %s, on %s.", name, problems)
 	if isUnfinished(r) {
 		text += fmt.Sprintf(" The run did not finish (%s).", r.Status)
 	}

@@ -3,6 +3,7 @@ package accuracy
 import (
 	"math"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
 )
@@ -21,8 +22,18 @@ func (c Column) Right() int {
 	return right
 }
 
-// Accuracy is the share of right answers.
-func (c Column) Accuracy() stats.Estimate { return stats.Proportion(c.Right(), len(c)) }
+// Accuracy is the share of right answers. Like every interval here, its own allows for unfinished replies.
+func (c Column) Accuracy() stats.Estimate {
+	return stats.Proportion(c.Right(), len(c)).With(slackOf(c)).Within(0, 1)
+}
+
+// slackOf is how far the mean accuracy of some columns could rise, if their unfinished replies were right.
+func slackOf(columns ...Column) (s stats.Slack) {
+	for _, c := range columns {
+		s.Above += float64(len(lists.Filter(c, reward.Verdict.Unfinished))) / float64(max(1, len(c))*len(columns))
+	}
+	return s
+}
 
 // Less is the column's accuracy less a baseline's, with a paired interval.
 func (c Column) Less(baseline Column) stats.Estimate { return Gap([]Column{c}, []Column{baseline}) }
@@ -53,7 +64,7 @@ func Gap(more, less []Column) stats.Estimate {
 	for k := range differences {
 		differences[k] = shareRight(more, k) - shareRight(less, k)
 	}
-	return stats.Mean(differences, 1).Within(-1, 1)
+	return stats.Mean(differences, 1).With(slackOf(more...).Plus(slackOf(less...).Times(-1))).Within(-1, 1)
 }
 
 func shareRight(columns []Column, problem int) float64 {

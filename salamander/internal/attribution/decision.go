@@ -11,7 +11,14 @@ import (
 
 // Decisions allow for all the players at once, as their verdicts do not.
 func Decisions(rows []Row, bounded bool) []decide.Player {
-	return decide.Once(Columns(rows), Scale(rows, bounded), bounded)
+	players := decide.Once(Columns(rows), Scale(rows, bounded), bounded)
+	for i, slack := range MeanSlack(rows, bounded).Values {
+		players[i] = players[i].With(slack, 0)
+		if bounded {
+			players[i] = players[i].Cut()
+		}
+	}
+	return players
 }
 
 // Decisions is [Decisions] on the summary's rows.

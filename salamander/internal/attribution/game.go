@@ -32,6 +32,8 @@ type Game struct {
 	Empty, Full float64
 	// Verdict is on the reply to the whole demo.
 	Verdict reward.Verdict
+	// Unfinished is nil unless some reply was.
+	Unfinished *Unfinished
 }
 
 // Study returns the study that plays the game on each problem.
@@ -74,6 +76,8 @@ func (r *Rules) draw(p *sample.Problem, ask study.Ask) func() Game {
 			Empty:   empty.Value,
 			Full:    full.Value,
 			Verdict: graded.Verdict,
+
+			Unfinished: r.unfinished(coalitions, outcomes, graded),
 		}
 	}
 }
@@ -89,6 +93,8 @@ type Row struct {
 	Answer      string    `json:"answer"`
 	Correct     bool      `json:"correct"`
 	Evaluations int       `json:"evaluations"`
+
+	Unfinished *Unfinished `json:"unfinished,omitempty"`
 }
 
 // Rows returns the games' values, in the data's order. All are from the kind of fit that suits the games best.
@@ -106,6 +112,7 @@ func Rows(games []Game) []Row {
 			Answer:      g.Verdict.Answer,
 			Correct:     g.Verdict.Correct,
 			Evaluations: len(g.Rewards),
+			Unfinished:  g.Unfinished,
 		}
 	})
 }

@@ -34,7 +34,9 @@ func (s *Summary) Interactions(games []Game) []Interaction {
 	}
 	for pair, mean := range stats.Means(columns, s.Scale) {
 		mean.Value = shapley.Clean(mean.Value)
-		pairs[pair].Estimate = mean
+		// An index adds up four means, each over half of the coalitions with or without either player.
+		slack := s.slack.Values[pairs[pair].First].Scaled(false, 2)
+		pairs[pair].Estimate = mean.With(slack)
 	}
 	return pairs
 }

@@ -34,6 +34,7 @@ type Summary struct {
 	Scale float64
 
 	bounded bool
+	slack   Unfinished
 }
 
 // A Player is one player's mean Shapley value.
@@ -47,10 +48,11 @@ func (p Player) Verdict() string { return p.Side(Helpful, Harmful, Undecided) }
 
 // Summarise derives every figure from at least one row. bounded says that rewards lie from 0 to 1.
 func Summarise(rows []Row, bounded bool) *Summary {
-	s := &Summary{Rows: rows, Scale: Scale(rows, bounded), bounded: bounded}
-	means := func(columns ...[]float64) []stats.Estimate {
+	s := &Summary{Rows: rows, Scale: Scale(rows, bounded), bounded: bounded, slack: MeanSlack(rows, bounded)}
+	means := func(slacks []stats.Slack, columns ...[]float64) []stats.Estimate {
 		estimates := stats.Means(columns, s.Scale)
 		for i := range estimates {
+			estimates[i] = estimates[i].With(slacks[i])
 			if bounded {
 				estimates[i] = estimates[i].Within(-1, 1)
 			}
@@ -59,12 +61,12 @@ func Summarise(rows []Row, bounded bool) *Summary {
 		return estimates
 	}
 	columns := Columns(rows)
-	for i, mean := range means(columns...) {
+	for i, mean := range means(s.slack.Values, columns...) {
 		positives := floats.Count(func(v float64) bool { return v > 0 }, columns[i])
 		s.Players = append(s.Players, Player{Estimate: mean, Positives: positives})
 	}
 	sums := lists.Map(rows, func(r Row) float64 { return floats.Sum(r.Values) })
-	s.Sum = means(sums)[0]
+	s.Sum = means([]stats.Slack{s.slack.Sum}, sums)[0]
 
 	right := 0
 	for _, r := range rows {
@@ -77,7 +79,7 @@ func Summarise(rows []Row, bounded bool) *Summary {
 	}
 	s.Empty /= float64(len(rows))
 	s.Full /= float64(len(rows))
-	s.Accuracy = stats.Proportion(right, len(rows))
+	s.Accuracy = stats.Proportion(right, len(rows)).With(s.slack.Accuracy).Within(0, 1)
 	return s
 }
 
@@ -108,7 +110,7 @@ func Varied(rows []Row) bool { return slices.ContainsFunc(rows, func(r Row) bool
 // Gap estimates how far one player's mean lies above another's.
 func (s *Summary) Gap(higher, lower int) stats.Estimate {
 	differences := lists.Map(s.Rows, func(r Row) float64 { return r.Values[higher] - r.Values[lower] })
-	return stats.Mean(differences, s.Scale)
+	return stats.Mean(differences, s.Scale).With(s.slack.Values[higher].Plus(s.slack.Values[lower].Times(-1)))
 }
 
 // ProblemsNeeded estimates how many problems bring every player's interval within ±precision, since an interval

@@ -16,6 +16,8 @@ type note struct {
 	Probe    connection.Probe `json:"probe"`
 	// ProbeKey is where to store the probe if it was assumed, so that an offline run finds it.
 	ProbeKey string `json:"probe_key,omitempty"`
+
+	refused bool // some of the replies that were read are refusals
 }
 
 // noteKey is where the cache keeps the note of a tag.

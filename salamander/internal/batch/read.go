@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/connection"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/endpoint"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
@@ -60,12 +61,16 @@ func (r *reader) read(ctx context.Context, path string) error {
 			return context.Cause(ctx)
 		}
 		good++
-		if err := n.accept(l); err != nil {
+		reply, err := n.accept(l)
+		if errors.Is(err, model.ErrUnanswerable) { // the next batch need not buy it again
+			n.refused, err = true, nil
+		}
+		if err != nil {
 			r.failed++
 			r.firstFailure = cmp.Or(r.firstFailure, fmt.Errorf("%s, line %d: %w", path, number, err))
 			return nil
 		}
-		return r.written.Add(r.file.Put(key, n.Identity, l.Response.Body))
+		return r.written.Add(r.file.Put(key, n.Identity, reply.Raw))
 	})
 	switch {
 	case err != nil:
@@ -110,30 +115,33 @@ func (r *reader) note(ctx context.Context, tag string) (*note, error) {
 }
 
 // accept checks a reply, and learns from the first what a probe would have.
-func (n *note) accept(l line) error {
+func (n *note) accept(l line) (model.Reply, error) {
 	isEmpty := func(value json.RawMessage) bool { return len(value) <= len("null") }
-	response := l.Response
+	response, p := l.Response, &n.Probe.Profile
 	if response.Status != 0 && response.Status != http.StatusOK || isEmpty(response.Body) {
-		if isEmpty(l.Error) {
-			return errors.New(endpoint.ErrorMessage(response.Body))
+		if !isEmpty(l.Error) {
+			response.Body = l.Error
 		}
-		return errors.New(endpoint.ErrorMessage(l.Error))
+		return p.BatchFailure(response.Status, response.Body)
 	}
 	reply, err := endpoint.Decode(response.Body)
 	if err != nil {
-		return err
+		return reply, err
 	}
-	p := &n.Probe.Profile
 	if n.Probe.Assumed && p.ReplyModel == "" {
 		p.ReplyModel = reply.Model
 		p.Logprobs = len(reply.Tokens) > 0
 	}
-	return cmp.Or(p.Check(reply), p.Fault(model.Request{}, reply))
+	// The request is not at hand. Its cap is taken to be what the reply used, so that a run judges a cut.
+	return reply, cmp.Or(p.Check(reply), p.Fault(model.Request{MaxTokens: reply.Usage.Completion}, reply))
 }
 
 // keepProbes stores the profiles that were assumed, now that replies have borne them out.
 func (r *reader) keepProbes(ctx context.Context) (err error) {
 	for tag, n := range r.notes {
+		if n.refused {
+			err = errors.Join(err, r.file.SetNote(ctx, connection.RefusalsNote(n.Probe.Profile.Identity), true))
+		}
 		if n.Probe.Assumed {
 			err = errors.Join(err, r.file.SetNote(ctx, n.ProbeKey, n.Probe), r.file.SetNote(ctx, noteKey(tag), n))
 		}

@@ -30,11 +30,13 @@ type Figure struct {
 	Name      string
 	Mean      stats.Estimate
 	ByProblem map[string]float64
+	// Slack is how far unfinished replies could move each problem's figure. It lacks those that have none.
+	Slack map[string]stats.Slack
 }
 
 // NewFigure returns a figure that has no problems yet.
 func NewFigure(name string, mean stats.Estimate) Figure {
-	return Figure{Name: name, Mean: mean, ByProblem: map[string]float64{}}
+	return Figure{Name: name, Mean: mean, ByProblem: map[string]float64{}, Slack: map[string]stats.Slack{}}
 }
 
 var absent = Figure{Mean: stats.Undefined}
@@ -102,7 +104,11 @@ func row(x, y Figure, problems []string, scale, reach float64) Row {
 	r := Row{Name: cmp.Or(x.Name, y.Name), First: x.Mean, Second: y.Mean, Difference: stats.Undefined}
 	if x.ByProblem != nil && y.ByProblem != nil && len(problems) > 0 {
 		differences := lists.Map(problems, func(id string) float64 { return y.ByProblem[id] - x.ByProblem[id] })
-		r.Difference = stats.Mean(differences, scale).Within(-reach, reach)
+		var slack stats.Slack
+		for _, id := range problems {
+			slack = slack.Plus(y.Slack[id]).Plus(x.Slack[id].Times(-1))
+		}
+		r.Difference = stats.Mean(differences, scale).With(slack.Times(1/float64(len(problems)))).Within(-reach, reach)
 	}
 	return r
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/endpoint"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/store"
 )
@@ -38,72 +39,6 @@ func (p Probe) isOf(s endpoint.Server) bool {
 	return p.Profile.Kind == s.Kind && p.Profile.Identity == s.Identity
 }
 
-// A sighting is a build that has served a model. Its JSON is part of the stored format.
-type sighting struct {
-	Build string `json:"build"`
-	Heir  bool   `json:"heir,omitempty"` // its replies are stored under no build
-}
-
-// nameReplies decides whether the build is part of the name that replies are stored under.
-//
-// Older caches, and batches that were written with no server to ask, have replies under no build.
-// They were paid for, so the first build of their engine to be seen takes them over, and no other.
-func (c *Connection) nameReplies(ctx context.Context) error {
-	s := c.Profile.Server
-	c.buildInName = ""
-	if s.Build == "" {
-		return nil
-	}
-	key := fmt.Sprintf("build %s\n%s\n", s.Identity, c.CacheTag)
-	seen, err := store.Notes[sighting](ctx, c.notes, key)
-	if err != nil {
-		return err
-	}
-	this := sighting{Build: s.Build}
-	if i := slices.IndexFunc(seen, func(o sighting) bool { return o.Build == s.Build }); i >= 0 {
-		this = seen[i]
-	} else {
-		if this.Heir, err = c.inherits(ctx, seen); err != nil {
-			return err
-		}
-		c.warnOfNewBuild(this, seen)
-		if err := c.notes.SetNote(ctx, key+s.Build, this); err != nil {
-			return err
-		}
-	}
-	if !this.Heir {
-		c.buildInName = s.Build
-	}
-	return nil
-}
-
-// inherits reports whether the profile's engine has left replies under no build, and no build has taken them over.
-func (c *Connection) inherits(ctx context.Context, seen []sighting) (bool, error) {
-	if slices.ContainsFunc(seen, func(o sighting) bool { return o.Heir }) {
-		return false, nil
-	}
-	all, err := store.Notes[Probe](ctx, c.notes, probeNotes)
-	hadNoBuild := func(p Probe) bool { return p.isOf(c.Profile.Server) && p.Profile.Build == "" }
-	if !slices.ContainsFunc(all, hadNoBuild) {
-		return false, err
-	}
-	counts, err := c.notes.Counts(ctx)
-	plain, logits := c.nameOf(false), c.nameOf(true)
-	return slices.ContainsFunc(counts, func(n store.Count) bool { return n.Model == plain || n.Model == logits }), err
-}
-
-func (c *Connection) warnOfNewBuild(this sighting, seen []sighting) {
-	switch {
-	case this.Heir:
-		c.Warn("build-assumed", "The stored replies of %s do not say which build gave them, so they are taken to be "+
-			"from %s. If they came from another engine or precision, pass a new --cache-tag.", c.Profile.Identity, this.Build)
-	case len(seen) > 0:
-		c.Warn("other-build", "%s was served as %s before, and is now served as %s. The earlier replies are not used, "+
-			"since an engine or a precision changes them. To use them all the same, add --build %[2]s.",
-			c.Profile.Identity, seen[0].Build, this.Build)
-	}
-}
-
 // scoringAPI is the API that scoring a text goes through, or "" if it makes no difference.
 func scoringAPI(s endpoint.Server, known []Probe) string {
 	// Older versions could score on SGLang only through completions. Their users keep those prompts and scores.
@@ -114,4 +49,81 @@ func scoringAPI(s endpoint.Server, known []Probe) string {
 		return endpoint.Completions
 	}
 	return s.ScoringAPI()
+}
+
+// A sighting is a build that a cache from before there were records has met. Its JSON is part of the stored format.
+type sighting struct {
+	Build string `json:"build"`
+	Heir  bool   `json:"heir,omitempty"` // its replies are stored under no build
+}
+
+func (n *names) sightings(ctx context.Context) ([]sighting, error) {
+	return store.Notes[sighting](ctx, n.file, fmt.Sprintf("build %s\n%s\n", n.Weights, n.Tag))
+}
+
+// formerName is the name of the server's replies, if they have no record.
+//
+// Older caches, and batches that were written with no server to ask, have replies under no build.
+// They were paid for, so one build of their engine may take them over, and no other.
+func (n *names) formerName(ctx context.Context) (string, error) {
+	if n.Build == "" {
+		return n.name(), nil
+	}
+	plain := n.description
+	plain.Build = ""
+	seen, err := n.sightings(ctx)
+	heir := ""
+	if i := slices.IndexFunc(seen, func(s sighting) bool { return s.Heir }); i >= 0 {
+		heir = seen[i].Build
+	}
+	if i := slices.IndexFunc(n.all, func(r record) bool { return r.Name == plain.name() }); i >= 0 {
+		heir = n.all[i].Build
+	}
+	isNew := !slices.ContainsFunc(seen, func(s sighting) bool { return s.Build == n.Build }) &&
+		!slices.ContainsFunc(n.all, func(r record) bool { return r.name() == n.name() })
+	hadNoBuild := slices.ContainsFunc(n.seen, func(p Probe) bool { return p.Profile.Build == "" })
+	if heir == n.Build || heir == "" && isNew && hadNoBuild {
+		return plain.name(), err
+	}
+	return n.name(), err
+}
+
+// checkBuild stops a run that would buy everything again because its server has other settings than before.
+// At a new address it only says so.
+func (c *Connection) checkBuild(ctx context.Context, n *names) error {
+	if n.Build == "" || c.Build != "" {
+		return nil
+	}
+	seen, err := n.sightings(ctx)
+	if err != nil || slices.ContainsFunc(seen, func(s sighting) bool { return s.Build == n.Build }) {
+		return err
+	}
+	earlier := lists.Filter(n.all, func(r record) bool { return r.Weights == n.Weights && r.Tag == n.Tag })
+	if slices.ContainsFunc(earlier, func(r record) bool { return r.Build == n.Build }) {
+		return nil
+	}
+	for _, s := range seen {
+		for _, p := range lists.Filter(n.seen, func(p Probe) bool { return p.Profile.Build == s.Build }) {
+			r := record{description: n.description, Address: addressOf(p.URL)}
+			if r.Build = s.Build; s.Heir {
+				r.Build = ""
+			}
+			r.Name, r.Build = r.name(), s.Build
+			earlier = append(earlier, r)
+		}
+	}
+	for _, r := range earlier {
+		stored, err := c.notes.Has(ctx, r.Name)
+		switch {
+		case err != nil:
+			return err
+		case stored && r.Address == n.address:
+			return fmt.Errorf("%s served this model as the build %s, and now serves it as %s. To go on with the stored "+
+				"replies, add --build %[2]s; to start afresh, as after a change of precision, add --build %[3]s",
+				c.PublicURL(), r.Build, n.Build)
+		case stored:
+			c.Progress.Notice("The stored replies are of another build, and --build %s would use them", r.Build)
+		}
+	}
+	return nil
 }

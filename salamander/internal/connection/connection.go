@@ -5,8 +5,10 @@ package connection
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/endpoint"
@@ -47,7 +49,21 @@ type Connection struct {
 	// Assumed says that the Profile is a guess, good for a plan only.
 	Assumed bool
 
-	buildInName string // the build, if it is part of [Connection.Identity]
+	// Likely, if not nil, yields some requests that the run is likely to make, each with a test of its reply.
+	// It is used once the Profile is set.
+	Likely iter.Seq2[model.Request, func(model.Reply) (right bool)]
+	// Aliases are further names under which the model's replies are stored.
+	Aliases []string
+
+	scoring      bool // as given to Learn
+	record       record
+	signedByChat bool                   // since completions were refused
+	provider     atomic.Pointer[string] // of the replies so far
+	hasRefusals  atomic.Bool
+
+	wasDown  atomic.Bool // since the model was last checked
+	checking sync.Mutex  // is held while it is checked again, and guards swapped
+	swapped  error
 
 	notes   *store.Store
 	limiter *endpoint.Limiter
@@ -93,7 +109,7 @@ func (c *Connection) connect(ctx context.Context) (*endpoint.Client, error) {
 		return c.client, nil
 	}
 	config := c.Config
-	config.OnRetry = c.reportRetry
+	config.OnRetry = c.noteRetry
 	if c.IsLocal() {
 		server, err := local.Start(ctx, c.localOptions())
 		if err != nil {
@@ -112,8 +128,19 @@ func (c *Connection) connect(ctx context.Context) (*endpoint.Client, error) {
 	return client, nil
 }
 
-// reportRetry is sparing, since every request in flight may fail at once.
-func (c *Connection) reportRetry(cause error, wait time.Duration) {
+// noteRetry remembers a failure that may have been a restart.
+func (c *Connection) noteRetry(cause error, wait time.Duration) {
+	if c.announceRetryIfDue(cause, wait) && endpoint.IsOutage(cause) {
+		c.wasDown.Store(true)
+	}
+}
+
+func (c *Connection) announceRetry(cause error, wait time.Duration) {
+	c.announceRetryIfDue(cause, wait)
+}
+
+// announceRetryIfDue is sparing, since every request in flight may fail at once.
+func (c *Connection) announceRetryIfDue(cause error, wait time.Duration) bool {
 	c.retrying.Lock()
 	due := time.Since(c.retried) > 5*time.Second
 	if due {
@@ -123,6 +150,7 @@ func (c *Connection) reportRetry(cause error, wait time.Duration) {
 	if due {
 		c.Progress.Notice("Trying again in %v: %v", wait.Round(100*time.Millisecond), cause)
 	}
+	return due
 }
 
 // Send implements [model.Backend].
@@ -139,7 +167,10 @@ func (c *Connection) Send(ctx context.Context, r model.Request) (model.Reply, er
 	if err == nil && c.Build == "" {
 		err = c.Profile.CheckBuild(reply)
 	}
-	return reply, err
+	if err == nil {
+		err = c.checkAfterOutage(ctx)
+	}
+	return c.Profile.OrRefusal(r, reply, err)
 }
 
 // InFlight returns how many requests to start with, and the most to try.
@@ -169,21 +200,7 @@ func (c *Connection) Abilities() model.Abilities {
 }
 
 // Identity is the name that replies are stored under.
-func (c *Connection) Identity() string { return c.nameOf(c.Profile.Logits) }
-
-func (c *Connection) nameOf(logits bool) string {
-	id := c.Profile.Identity
-	if c.buildInName != "" {
-		id += " (" + c.buildInName + ")"
-	}
-	if logits {
-		id += " (logits)"
-	}
-	if c.CacheTag != "" {
-		id += " #" + c.CacheTag
-	}
-	return id
-}
+func (c *Connection) Identity() string { return c.record.Name }
 
 // Replies returns the model's part of a cache file.
 func (c *Connection) Replies(file *store.Store) replies.Store {
@@ -214,6 +231,8 @@ func (c *Connection) Endpoint() model.Endpoint {
 		Identity: c.Identity(),
 		CacheTag: c.CacheTag,
 		API:      p.API,
+
+		AnswersAs: p.AnswersAs(),
 	}
 }
 

@@ -23,17 +23,17 @@ func (c *Connection) IsSetUp() (bool, error) {
 	if !c.IsLocal() {
 		return true, nil
 	}
-	if _, err := exec.LookPath("ollama"); err == nil {
-		c.Warn("ollama-found",
-			"Ollama is installed. To use your own models, add --url http://localhost:11434/v1 --model NAME.")
-	}
 	identity, err := local.Identity(c.localOptions())
 	if err != nil {
 		return false, option.Bad("%w", err)
 	}
 	if identity == "" {
+		other := "give --url"
+		if _, err := exec.LookPath("ollama"); err == nil {
+			other = "use a model of your Ollama, with --url http://localhost:11434/v1 --model NAME"
+		}
 		c.Warn("not-set-up", "The local model is not set up yet. "+
-			"The first run, such as `salamander quickstart`, downloads it; or give --url.")
+			"The first run, such as `salamander quickstart`, downloads it; or %s.", other)
 	}
 	return identity != "", nil
 }
@@ -43,6 +43,9 @@ func (c *Connection) Diagnose(ctx context.Context) (Diagnosis, error) {
 	err := c.findProfile(ctx, probeAgain, false)
 	if errors.Is(err, ErrNotProbed) {
 		return Diagnosis{}, option.Bad("doctor asks the server, so it cannot be --offline")
+	}
+	if err == nil {
+		err = c.presume(ctx)
 	}
 	if err != nil {
 		return Diagnosis{}, err

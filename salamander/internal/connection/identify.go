@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/endpoint"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/local"
 )
@@ -28,13 +29,13 @@ func (c *Connection) identify(ctx context.Context, known []Probe, e effort) (end
 		}
 	}
 	if c.Offline {
-		return c.recall(known)
+		return c.recall(ctx, known)
 	}
 	server, err := c.discover(ctx)
 	if _, unreachable := errors.AsType[*endpoint.Failure](err); !unreachable {
 		return server, err
 	}
-	recalled, unknown := c.recall(known)
+	recalled, unknown := c.recall(ctx, known)
 	if e == lookOnly {
 		c.Warn("unreachable", "The server was not asked which model it serves: %v.", err)
 		return recalled, unknown
@@ -57,40 +58,58 @@ func (c *Connection) discover(ctx context.Context) (endpoint.Server, error) {
 		return server, err
 	}
 	server, err := client.Discover(ctx, c.Model)
-	if err == nil && c.Model != "" && server.TakesAnyName() && server.Model != c.Model {
-		c.Warn("model-name", "llama-server ignores the name %q, and serves %s.", c.Model, server.Model)
+	isNamed := strings.Contains(strings.ToLower(server.Model+"\n"+server.Identity), strings.ToLower(c.Model))
+	if err == nil && server.TakesAnyName() && !isNamed {
+		err = option.Bad("%s serves %s whatever is asked for, and not %q; leave out --model or SALAMANDER_MODEL",
+			c.PublicURL(), server.Model, c.Model)
 	}
 	return server, err
 }
 
-// recall picks a stored server: the last seen at this URL, or else the only one that fits --model.
+// recall picks a stored server: the last seen at this URL, or if none was named, the only one that fits --model.
 // The connection then takes its URL, since that is where the replies came from.
-func (c *Connection) recall(known []Probe) (endpoint.Server, error) {
-	var fitting []Probe
-	var identities []string
-	for _, p := range known {
-		if c.Model != "" && !p.Profile.Answers(c.Model) {
-			continue
-		}
-		if p.URL == c.PublicURL() {
-			return p.Profile.Server, nil
-		}
-		// Whoever names a server does not mean the local model.
-		if p.URL != LocalURL && !slices.Contains(identities, p.Profile.Identity) {
-			fitting = append(fitting, p)
-			identities = append(identities, p.Profile.Identity)
-		}
+func (c *Connection) recall(ctx context.Context, known []Probe) (endpoint.Server, error) {
+	fitting := lists.Filter(known, func(p Probe) bool { return c.Model == "" || p.Profile.Answers(c.Model) })
+	if i := slices.IndexFunc(fitting, func(p Probe) bool { return p.URL == c.PublicURL() }); i >= 0 {
+		return fitting[i].Profile.Server, nil
 	}
-	switch {
-	case len(fitting) == 0 || !c.Offline:
+	// Whoever names a server does not mean the local model.
+	fitting = lists.Filter(fitting, func(p Probe) bool { return p.URL != LocalURL })
+	if len(fitting) == 0 || !c.Offline {
 		return endpoint.Server{Kind: endpoint.Other, Model: c.Model}, ErrNotProbed
-	case len(fitting) > 1:
-		return endpoint.Server{}, fmt.Errorf("the cache holds several models; choose one with --model: %s",
-			strings.Join(identities, ", "))
 	}
+	fitting, err := c.oneForEachModel(ctx, fitting)
+	if err != nil {
+		return endpoint.Server{}, err
+	}
+	// Replies that have no record were never tied to a port, and a path of weights is not tied to an address.
 	only := fitting[0]
-	c.Warn("other-url", "Nothing is stored for %s, so this takes the model to be %s from %s.",
-		c.PublicURL(), only.Profile.Model, only.URL)
-	c.URL = only.URL
-	return only.Profile.Server, nil
+	isMeant := c.IsLocal() || !only.Recorded && hostOf(only.URL) == hostOf(c.URL) ||
+		c.Model != "" && !only.Profile.IsNamedByHost()
+	if len(fitting) == 1 && isMeant {
+		c.URL = only.URL
+		return only.Profile.Server, nil
+	}
+	choices := lists.Map(fitting, func(p Probe) string { return "--url " + p.URL + " --model " + p.Profile.Model })
+	return endpoint.Server{}, fmt.Errorf("say whose stored replies to use: %s", strings.Join(choices, ", or "))
+}
+
+// oneForEachModel keeps the first of the probes whose replies are stored under one name.
+func (c *Connection) oneForEachModel(ctx context.Context, probes []Probe) (kept []Probe, err error) {
+	seen := map[string]bool{}
+	for _, p := range probes {
+		n, err := c.findNames(ctx, p.Profile, p.URL)
+		if err != nil {
+			return nil, err
+		}
+		r, err := n.presume(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if !seen[r.Name] {
+			kept = append(kept, p)
+		}
+		seen[r.Name] = true
+	}
+	return kept, nil
 }

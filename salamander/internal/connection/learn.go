@@ -25,26 +25,55 @@ const (
 
 // Learn readies the connection for a run. scoring says that texts will be scored, which may decide the API.
 func (c *Connection) Learn(ctx context.Context, scoring bool) error {
+	c.scoring = scoring
 	err := c.findProfile(ctx, probeIfNew, scoring)
 	if scoring && endpoint.IsRefusal(err) { // a server without completions; the reward's check says what it can do
+		c.scoring = false
 		err = c.findProfile(ctx, probeIfNew, false)
 	}
 	if errors.Is(err, ErrNotProbed) {
 		c.Profile = endpoint.Profile{} // half of one would describe a model that never answered
 		return fmt.Errorf("%w; run once without --offline, or check --url, --model and --cache-tag", err)
 	}
-	if err == nil {
-		c.startLimiter()
+	if err != nil {
+		return err
 	}
+	if err := c.presume(ctx); err != nil {
+		return err
+	}
+	if !c.Offline {
+		err = c.verify(ctx)
+	}
+	c.startLimiter()
 	return err
+}
+
+// presume names the replies without a check of the model.
+func (c *Connection) presume(ctx context.Context) error {
+	n, err := c.findNames(ctx, c.Profile, c.URL)
+	if err != nil {
+		return err
+	}
+	r, err := n.presume(ctx)
+	if err != nil {
+		return err
+	}
+	return c.adopt(ctx, n, r)
 }
 
 // Look readies the connection for a plan. It generates nothing, so it may have to get by on assumptions.
 func (c *Connection) Look(ctx context.Context, scoring bool) error {
 	err := c.findProfile(ctx, lookOnly, scoring)
-	if !errors.Is(err, ErrNotProbed) {
+	if errors.Is(err, ErrNotProbed) {
+		err = c.guessProfile(ctx)
+	}
+	if err != nil {
 		return err
 	}
+	return c.presume(ctx)
+}
+
+func (c *Connection) guessProfile(ctx context.Context) error {
 	// Whether a model thinks, and so its token cap, does not depend on the temperature.
 	others, err := c.atOtherTemperatures(ctx)
 	if err != nil {
@@ -54,8 +83,6 @@ func (c *Connection) Look(ctx context.Context, scoring bool) error {
 		c.assumeLike(other)
 		return nil
 	}
-	c.Warn("not-probed", "This endpoint has not been probed, so a model that does not think is assumed. "+
-		"A run adds a few short requests to find out.")
 	c.assume()
 	return nil
 }
@@ -141,16 +168,16 @@ func (c *Connection) findProfile(ctx context.Context, e effort, scoring bool) er
 		return err
 	}
 	c.Profile.Server = server
-	if err := c.nameReplies(ctx); err != nil {
-		return err
-	}
-
 	found := Probe{URL: c.PublicURL(), API: c.API}
+	found.Recorded = !slices.ContainsFunc(known, func(p Probe) bool {
+		return !p.Recorded && p.isOf(server) && p.URL == found.URL
+	})
 	if found.API == "" && scoring {
 		found.API = scoringAPI(server, known)
 	}
 	stored := slices.IndexFunc(known, func(p Probe) bool { return p.covers(server, found.URL, found.API) })
-	if e == probeAgain {
+	isOnlineRun := e == probeIfNew && !c.Offline
+	if e == probeAgain || isOnlineRun && stored >= 0 && server.IsNamedByHost() && !known[stored].Profile.Examined {
 		stored = -1
 	}
 	switch {
@@ -169,8 +196,11 @@ func (c *Connection) findProfile(ctx context.Context, e effort, scoring bool) er
 			return err
 		}
 	}
+	found.Profile.Tempered = found.Profile.Tempers(c.Like)
 	c.Profile = found.Profile
-	c.warnOf(found)
+	if err := c.review(found); err != nil {
+		return err
+	}
 
 	// An offline run takes the latest probe of its address, so this one is stored again unless it is that.
 	if isLatest := stored == 0 && known[0].URL == found.URL; isLatest || c.Offline {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/endpoint"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/store"
 )
 
@@ -23,6 +24,8 @@ type Probe struct {
 	Assumed bool `json:"assumed,omitempty"`
 	// Greedy is, for a probe above temperature 0, what the key of one with its other settings starts with.
 	Greedy string `json:"greedy,omitempty"`
+	// Recorded is false if the server's replies may have been stored with no record of their model.
+	Recorded bool `json:"recorded,omitempty"`
 }
 
 // ProbeKey is where the cache keeps a probe.
@@ -75,18 +78,10 @@ func (c *Connection) atOtherTemperatures(ctx context.Context) ([]Probe, error) {
 func (p Probe) covers(server endpoint.Server, url, api string) bool {
 	was := p.Profile.Server
 	sameAPI := p.API == api || api != "" && p.Profile.API == api
-	sameHost := !server.IsNamedByHost() || hostOf(p.URL) == hostOf(url)
+	sameHost := !server.IsNamedByHost() || addressOf(p.URL) == addressOf(url)
 	sameServer := was.Kind == server.Kind && was.Version == server.Version && was.Build == server.Build
 	sameModel := was.Identity == server.Identity && was.Model == server.Model
 	return sameAPI && sameHost && sameServer && sameModel
-}
-
-func hostOf(url string) string {
-	u, err := endpoint.ParseURL(url)
-	if err != nil {
-		return ""
-	}
-	return u.Hostname()
 }
 
 // probe sends the server a few short requests, and fills in what they show.
@@ -110,13 +105,18 @@ func (c *Connection) probe(ctx context.Context, server endpoint.Server, found *P
 	return err
 }
 
-func (c *Connection) warnOf(found Probe) {
+// review says what a user should know of a probe's findings, and refuses a setting that the model does not follow.
+func (c *Connection) review(found Probe) error {
 	p := found.Profile
 	if len(found.Unavailable) > 0 && c.Model == "" {
 		c.Warn("fallback-model", "%s could not be downloaded, so %s ran.", strings.Join(found.Unavailable, " and "), p.Model)
 	}
 	p.Warn(c.Like, c.Warn)
-	if asked := c.Like.Reasoning; asked != "" && p.Thinks == (asked == "off") {
+	switch asked := c.Like.Reasoning; {
+	case asked == "off" && p.Thinks:
+		return option.Bad("%s goes on thinking under --reasoning off, so leave that flag out", p.Model)
+	case asked != "" && asked != "off" && !p.Thinks:
 		c.Warn("reasoning-ignored", "--reasoning %s had no visible effect in a probe. The model may not support it.", asked)
 	}
+	return nil
 }

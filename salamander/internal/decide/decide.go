@@ -55,7 +55,7 @@ func Once(columns [][]float64, scale float64, bounded bool) []Player {
 	for i, e := range estimateColumns(columns, scale) {
 		players[i] = e.sign(level)
 		if bounded {
-			players[i] = players[i].cut()
+			players[i] = players[i].Cut()
 		}
 	}
 	return players
@@ -74,8 +74,8 @@ func estimateColumns(columns [][]float64, scale float64) []estimate {
 	return estimates(tallies, len(columns[0]), scale)
 }
 
-// cut narrows the interval to the ±1 that rewards from 0 to 1 allow.
-func (p Player) cut() Player {
+// Cut narrows the interval to the ±1 that rewards from 0 to 1 allow.
+func (p Player) Cut() Player {
 	p.Low = max(p.Low, min(-1, p.Mean))
 	p.High = min(p.High, max(1, p.Mean))
 	return p

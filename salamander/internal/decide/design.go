@@ -41,6 +41,7 @@ type problem struct {
 type pair struct {
 	set             Set
 	inside, outside float64
+	unfinished      [2]bool // the replies inside and outside
 }
 
 // A visit is a draw of a set. Most visits to a problem that has not responded are skipped, and taken to show

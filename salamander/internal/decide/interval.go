@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
 )
 
 // A tally gathers what the problems say about one player's mean.
@@ -27,10 +28,11 @@ func (t *tally) add(value, influence float64) {
 // An estimate is a player's mean, with all that its intervals need.
 type estimate struct {
 	mean     float64
-	variance float64 // of the mean
-	noise    float64 // the part of the variance that more visits to the same problems would remove
-	skew     float64 // the mean's third cumulant over its variance
-	unseen   float64 // the size that a value is taken to have, if it is of a kind that the sample missed
+	variance float64     // of the mean
+	noise    float64     // the part of the variance that more visits to the same problems would remove
+	skew     float64     // the mean's third cumulant over its variance
+	unseen   float64     // the size that a value is taken to have, if it is of a kind that the sample missed
+	slack    stats.Slack // that unfinished replies leave the mean
 }
 
 // estimates turns the tallies of one run into estimates. No value is taken to be larger than scale.
@@ -99,7 +101,7 @@ func (e estimate) around(half float64, l level) Player {
 // move the mean, because a sample that misses the rare large values also has far too small a variance.
 func (e estimate) sign(l level) Player {
 	least := l.missed * e.unseen
-	p := e.around(l.t*math.Sqrt(e.variance), l).holding(e.mean-least, e.mean+least)
+	p := e.around(l.t*math.Sqrt(e.variance), l).holding(e.mean-least, e.mean+least).With(e.slack, 0)
 	switch {
 	case p.Low > 0:
 		p.Decision = Helps
@@ -112,7 +114,7 @@ func (e estimate) sign(l level) Player {
 // size decides whether the player lies within ±margin, by two one-sided tests. It allows for missed problems
 // in which the player is worth the whole scale, so a few problems that never respond show nothing.
 func (e estimate) size(l level, margin, scale float64) Player {
-	p := e.around(math.Hypot(l.t*math.Sqrt(e.variance), l.missed*scale), l)
+	p := e.around(math.Hypot(l.t*math.Sqrt(e.variance), l.missed*scale), l).With(e.slack, 0)
 	if -margin < p.Low && p.High < margin {
 		p.Decision = Negligible
 		return p.holding(0, 0)
@@ -130,6 +132,7 @@ func (e estimate) withoutNoise() estimate {
 		mean:     e.mean,
 		variance: e.variance * left,
 		skew:     e.skew * left,
+		slack:    e.slack,
 		unseen:   e.unseen * max(leastUnseen, math.Sqrt(left)),
 	}
 }

@@ -118,7 +118,8 @@ func (j *judge) look(v view, early, final bool) {
 		p := &j.players[i]
 		now := e.sign(signLevel)
 		switch {
-		case p.Decision == Open || !p.Decision.allows(e.mean, j.margin):
+		case p.Decision == Open || !p.Decision.allows(e.mean-e.slack.Below, j.margin) ||
+			!p.Decision.allows(e.mean+e.slack.Above, j.margin):
 			*p = now
 			continue
 		case p.Decision == Negligible:
@@ -128,7 +129,7 @@ func (j *judge) look(v view, early, final bool) {
 			*p = now
 		} else {
 			p.Mean = e.mean
-			*p = p.holding(e.mean, e.mean)
+			*p = p.holding(e.mean-e.slack.Below, e.mean+e.slack.Above)
 		}
 	}
 	j.testSizes(&v, final)

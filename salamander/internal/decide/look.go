@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -38,7 +39,7 @@ type Report struct {
 	Ends        int
 
 	// More is about what would settle the open players, beyond the evaluations so far. It is zero if none is open,
-	// or if fewer than two problems count.
+	// if fewer than two problems count, or if only longer replies could settle them.
 	More Need
 }
 
@@ -52,6 +53,7 @@ func (d *Design) Look() Report {
 	s := d.survey()
 	v := view{problems: len(s.problems), scale: d.rareScale(s), estimates: d.fit(s)}
 	r := s.report(v.scale)
+	r.Gain = r.Gain.With(d.allowForUnfinished(s, v))
 	switch {
 	case !whole:
 		r.Stop = Cut
@@ -67,14 +69,17 @@ func (d *Design) Look() Report {
 	r.Players = slices.Clone(d.judge.players)
 	if d.bounded {
 		for i, p := range r.Players {
-			r.Players[i] = p.cut()
+			r.Players[i] = p.Cut()
 		}
 		r.Gain = r.Gain.Within(-1, 1)
 	}
-	if slices.ContainsFunc(r.Players, func(p Player) bool { return p.Decision == Open }) {
-		r.More = d.more(v, s, r.Stop)
-	} else {
+	switch {
+	case !slices.ContainsFunc(r.Players, func(p Player) bool { return p.Decision == Open }):
 		r.Stop = Settled
+	case d.judge.isBlocked(v):
+		r.Stop = cmp.Or(r.Stop, Exhausted)
+	default:
+		r.More = d.more(v, s, r.Stop)
 	}
 	if r.Stop == "" {
 		d.drawRound()

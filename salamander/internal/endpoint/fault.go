@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/fault"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
 )
@@ -19,15 +21,22 @@ func (p Profile) Fault(r model.Request, reply model.Reply) error {
 		return fault.Mark(fmt.Errorf("the reply ended with %s", shorten(reply.Finish)), model.ErrUnanswerable)
 	case reply.Finish == refused:
 		return fault.Mark(errors.New("the model refused to answer"), model.ErrUnanswerable)
-	case p.filledContext(r, reply):
-		err := fmt.Errorf("the prompt left the reply only %d of the context's %d tokens; %s",
-			reply.Usage.Completion, p.Context, shortenPrompt)
-		return fault.Mark(err, model.ErrUnanswerable)
+	case reply.Finish == fmt.Sprint(overflowed, p.Context):
+		return fault.Mark(fmt.Errorf("%s; %s", strings.TrimRight(reply.Text, "."), shortenPrompt), model.ErrUnanswerable)
+	case strings.HasPrefix(reply.Finish, overflowed):
+		return badReply("the prompt did not fit the context that the server had before")
+	case reply.Finish != model.Stopped && !reply.Truncated() && reply.Finish != "":
+		return badReply("the reply ended with " + shorten(reply.Finish))
+	case reply.Finish == "" && p.Finishes && nullFinish.Match(reply.Raw):
+		return badReply("the reply does not say why it ended")
+	case p.filledContext(r, reply): // as a batch gives it
+		_, err := p.OrRefusal(r, reply, nil)
+		return err
 	case holdsNaN(reply.Raw):
 		return badReply("the reply holds NaN")
 	case r.IsScoring() && (len(reply.Tokens) == 0 || hasGaps(reply.Tokens)):
 		return errNotScored
-	case !r.IsScoring() && p.isEmpty(reply) && !hadNothingToAdd(r, reply):
+	case !r.IsScoring() && p.isEmpty(r, reply) && !hadNothingToAdd(r, reply):
 		return badReply("the reply is empty")
 	case r.NeedsLogprobs != nil && !slices.ContainsFunc(reply.Tokens, hasScore) && r.NeedsLogprobs(reply):
 		return badReply("the reply lacks the log-probabilities that were asked for; --reward correct needs none")
@@ -41,6 +50,9 @@ const (
 	refused  = "refusal"
 )
 
+// nullFinish is how a reply says that it has not ended. One that merely lacks the field is taken as it comes.
+var nullFinish = regexp.MustCompile(`"finish_reason":\s*null`)
+
 func badReply(message string) error { return fault.Mark(errors.New(message), model.ErrBadReply) }
 
 // filledContext reports a reply that was shortened to fit the context. vLLM and llama-server do that without an error.
@@ -50,22 +62,28 @@ func (p Profile) filledContext(r model.Request, reply model.Reply) bool {
 	used := reply.Usage
 	belowCap := used.Completion < r.MostCompletionTokens() || r.LiftsCap()
 	isFull := p.Context > 0 && used.Prompt+used.Completion >= p.Context-slack
-	return !r.IsScoring() && reply.Finish == model.TooLong && belowCap && isFull
+	return !r.IsScoring() && reply.Finish == model.TooLong && belowCap && isFull && !answer.Loops(reply.Text)
 }
 
 // isEmpty reports a reply that has no content, and no sign that the model chose to give none.
-func (p Profile) isEmpty(reply model.Reply) bool {
+func (p Profile) isEmpty(r model.Request, reply model.Reply) bool {
 	if strings.TrimSpace(reply.Text+reply.Thinking) != "" || reply.Truncated() {
 		return false
 	}
-	// A small model may end its reply at once, which takes a token. A hosted chat model does not.
-	endedAtOnce := reply.Usage.Completion > 0 && (p.API == Completions || !p.IsNamedByHost())
-	return !endedAtOnce && !slices.ContainsFunc(reply.Tokens, hasScore)
+	// A small model may end its reply at once. A hosted chat model does not.
+	mayEndAtOnce := reply.Usage.Completion > 0 && (p.API == Completions || !p.IsNamedByHost())
+	return lostText(r, reply) || !mayEndAtOnce && !slices.ContainsFunc(reply.Tokens, hasScore)
+}
+
+// lostText reports a blank reply that was billed for more than ending at once takes: its spaces,
+// and one token or those of the stop string.
+func lostText(r model.Request, reply model.Reply) bool {
+	return reply.Usage.Completion > len(reply.Text)+max(1, model.GuessTokens(len(r.Stop)))
 }
 
 // hadNothingToAdd reports a continuation of a reply that may have been complete. Not every server counts its one token.
 func hadNothingToAdd(r model.Request, reply model.Reply) bool {
-	return r.Continues && r.Given != "" && reply.Finish == model.Stopped
+	return r.Continues && r.Given != "" && reply.Finish == model.Stopped && !lostText(r, reply)
 }
 
 // holdsNaN reports a sum that went wrong in the server, after which the text is noise too.

@@ -3,7 +3,7 @@ package endpoint
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
@@ -57,7 +57,9 @@ func (p Profile) Check(r model.Reply) error {
 	return nil
 }
 
-// tempers reports whether the temperature of a request changes the log-probabilities in its reply.
+// Tempers reports whether the temperature of a request changes the log-probabilities in its reply.
+func (s Server) Tempers(r model.Request) bool { return s.tempers(r) }
+
 func (s Server) tempers(r model.Request) bool {
 	return s.traits().tempersLogprobs && r.Temperature != 0 && r.Temperature != 1
 }
@@ -73,24 +75,19 @@ func (p Profile) WarnOfSeed(like model.Request, warn warning.Func) {
 // Warn gives the warnings that hold for any run on this profile with the settings of like.
 func (p Profile) Warn(like model.Request, warn warning.Func) {
 	p.WarnOfSeed(like, warn)
-	if p.tempers(like) && !p.Tempered {
-		warn("tempered", "This server's log-probabilities follow the temperature, so confidence and logprob are too high "+
-			"or too low. A run without --offline corrects them.")
-	}
-	asked := strings.ToLower(p.Model)
-	said := strings.ToLower(p.ReplyModel)
-	if p.IsNamedByHost() && !strings.Contains(said, asked) && !strings.Contains(asked, said) {
-		warn("model-name", "Asked for %q, the server answers as %q. Its replies are stored under the first name.",
-			p.Model, p.ReplyModel)
-	}
-	for _, name := range p.Refused {
-		switch name {
-		case "max_tokens", "logprobs", "top_logprobs": // these change no reply's text
-		case "temperature":
-			warn("refused-setting", "The server refuses temperature 0, so replies are sampled and values are noisier.")
-		default:
-			warn("refused-setting", "The server refuses %q, so it is not sent.", name)
-		}
+	if slices.Contains(p.Refused, "temperature") {
+		warn("refused-setting", "The server does not take temperature 0, so replies are sampled and values are noisier.")
 	}
 	p.dialect().warn(p, warn)
+}
+
+// AnswersAs is the model that the server's replies name, if that is not simply the one that is asked for.
+func (p Profile) AnswersAs() string {
+	if !p.IsNamedByHost() || p.ReplyModel == p.Model && p.Provider == "" {
+		return ""
+	}
+	if p.Provider != "" {
+		return p.ReplyModel + " from " + p.Provider
+	}
+	return p.ReplyModel
 }

@@ -1,6 +1,9 @@
 package endpoint
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A Server is what an endpoint says of itself, without generating anything. Its JSON is stored in the cache.
 type Server struct {
@@ -62,3 +65,11 @@ func (s *Server) identifyByPath(path string) {
 		s.Identity = path
 	}
 }
+
+// IsNamedByHash reports whether the identity is a digest of the weights, so that it needs no check.
+func (s Server) IsNamedByHash() bool {
+	return s.Kind == Ollama && strings.HasPrefix(s.Identity, "ollama:")
+}
+
+// CompletesText reports whether servers of this kind give a prompt for completions to the model as it is.
+func (s Server) CompletesText() bool { return s.traits().continuesChat }

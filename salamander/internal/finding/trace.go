@@ -18,10 +18,10 @@ type Solution struct {
 	Steps                 []string
 	Slips                 map[int]string // by step from 1, such as "7 * 2 = 15 should give 14"
 	Counts                []locate.Count // for each prefix
-	CutOff                []int          // likewise, those that hit the token cap
-	FinalSlip             string         // after the last step
-	Moves                 []Move         // in order
-	WentWrong             *Move
+
+	FinalSlip string // after the last step
+	Moves     []Move // in order
+	WentWrong *Move
 }
 
 // A Move is a step or a stretch that was shown to help or hurt. Steps count from 1.
@@ -81,21 +81,10 @@ func (s Solution) describe(m Move) string {
 	}
 	text := fmt.Sprintf("%s: %s continuations were right before it, and %s after.",
 		where, outOf(s.Counts[m.First-1]), outOf(s.Counts[m.Last]))
-	if s.isDueToCap(m) {
-		text += fmt.Sprintf(" But %d before and %d after hit the token cap, which may be the cause: raise --max-tokens.",
-			s.CutOff[m.First-1], s.CutOff[m.Last])
-	}
 	if step, slipped := s.slipIn(m); slipped && m.Decision == decide.Hurts {
 		text += fmt.Sprintf(" The arithmetic of step %d is false: %s.", step, s.Slips[step])
 	}
 	return text
-}
-
-// isDueToCap reports whether replies that were cut off could account for half of a move.
-func (s Solution) isDueToCap(m Move) bool {
-	cutOff := func(i int) float64 { return float64(s.CutOff[i]) / float64(s.Counts[i].Rollouts) }
-	change := s.Counts[m.Last].Share() - s.Counts[m.First-1].Share()
-	return (cutOff(m.First-1)-cutOff(m.Last))/change >= 0.5
 }
 
 // lateLoss is for a wrong solution whose steps mostly lead to a right answer, and is empty for any other.

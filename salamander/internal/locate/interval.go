@@ -7,7 +7,13 @@ import (
 )
 
 // A Count is the rollouts of one prefix, and those of them that ended in a right answer.
-type Count struct{ Right, Rollouts int }
+type Count struct {
+	Right, Rollouts int
+	Unfinished      int // were cut off by a cap, and might have been right
+}
+
+// atBest takes the unfinished rollouts to be right.
+func (c Count) atBest() Count { return Count{Right: c.Right + c.Unfinished, Rollouts: c.Rollouts} }
 
 // Share is NaN without rollouts.
 func (c Count) Share() float64 { return float64(c.Right) / float64(c.Rollouts) }
@@ -49,12 +55,29 @@ func (p pair) rejects(logLikelihood float64) bool {
 	return p.before.logMixture()+p.after.logMixture()-logLikelihood >= -math.Log(p.risk)
 }
 
-// differs is rulesOut for a change of 0, which needs no search.
+// extremes are the pair with its unfinished rollouts taken so as to give the smallest change, and the largest.
+func (p pair) extremes() (least, most pair) {
+	return pair{p.before.atBest(), p.after, p.risk}, pair{p.before, p.after.atBest(), p.risk}
+}
+
+// differs reports whether the chance moves, however the unfinished rollouts would have ended.
 func (p pair) differs() bool {
+	least, most := p.extremes()
+	return least.change() > 0 && least.rulesOutZero() || most.change() < 0 && most.rulesOutZero()
+}
+
+// staysWithin reports whether it moves by less than a margin, likewise.
+func (p pair) staysWithin(margin float64) bool {
+	least, most := p.extremes()
+	return -margin < least.change() && most.change() < margin && most.rulesOut(margin) && least.rulesOut(-margin)
+}
+
+// rulesOutZero is rulesOut for a change of 0, which needs no search.
+func (p pair) rulesOutZero() bool {
 	if p.before.Rollouts == 0 || p.after.Rollouts == 0 {
 		return false
 	}
-	both := Count{p.before.Right + p.after.Right, p.before.Rollouts + p.after.Rollouts}
+	both := Count{Right: p.before.Right + p.after.Right, Rollouts: p.before.Rollouts + p.after.Rollouts}
 	return p.rejects(both.logLikelihood(both.Share()))
 }
 
@@ -68,17 +91,19 @@ func (p pair) rulesOut(change float64) bool {
 
 // interval holds every change that is not ruled out.
 func (p pair) interval() (low, high float64) {
-	seen := p.change()
-	if math.IsNaN(seen) {
+	if math.IsNaN(p.change()) {
 		return -1, 1
 	}
-	bound := func(extreme float64) float64 {
-		if seen == extreme {
-			return extreme
-		}
-		return boundary(seen, extreme, func(change float64) bool { return !p.rulesOut(change) })
+	least, most := p.extremes()
+	return least.bound(-1), most.bound(1)
+}
+
+// bound is the end of the interval that lies towards an extreme.
+func (p pair) bound(extreme float64) float64 {
+	if p.change() == extreme {
+		return extreme
 	}
-	return bound(-1), bound(1)
+	return boundary(p.change(), extreme, func(change float64) bool { return !p.rulesOut(change) })
 }
 
 // boundary finds by bisection where a condition that holds at from stops holding, on the way to to.

@@ -51,7 +51,7 @@ func (g Goal) decision(p pair) decide.Decision {
 		return decide.Helps
 	case differs:
 		return decide.Hurts
-	case math.Abs(p.change()) < g.Within && p.rulesOut(g.Within) && p.rulesOut(-g.Within):
+	case p.staysWithin(g.Within):
 		return decide.Negligible
 	}
 	return decide.Open
@@ -80,7 +80,7 @@ func (g Goal) Judge(counts []Count) Findings {
 func (g Goal) Smallest(steps int) float64 {
 	counts := make([]Count, steps+1)
 	for wrong := g.Most / 2; wrong >= 0; wrong-- {
-		counts[0], counts[1] = Count{wrong, g.Most}, Count{g.Most - wrong, g.Most}
+		counts[0], counts[1] = Count{Right: wrong, Rollouts: g.Most}, Count{Right: g.Most - wrong, Rollouts: g.Most}
 		if p := g.pair(counts, 0, 1); p.differs() {
 			return p.change()
 		}

@@ -36,7 +36,7 @@ func signed(changes []Change) (found []Change) {
 
 func TestIntervalsAgainstAGrid(t *testing.T) {
 	for _, p := range []pair{
-		{Count{8, 8}, Count{0, 8}, 0.01}, {Count{30, 40}, Count{9, 55}, 0.001}, {Count{0, 3}, Count{0, 200}, 0.05}, {Count{50, 50}, Count{50, 50}, 0.01},
+		{Count{Right: 8, Rollouts: 8}, Count{Right: 0, Rollouts: 8}, 0.01}, {Count{Right: 30, Rollouts: 40}, Count{Right: 9, Rollouts: 55}, 0.001}, {Count{Right: 0, Rollouts: 3}, Count{Right: 0, Rollouts: 200}, 0.05}, {Count{Right: 50, Rollouts: 50}, Count{Right: 50, Rollouts: 50}, 0.01},
 	} {
 		const cells = 500
 		least, most := 1.0, -1.0
@@ -57,7 +57,7 @@ func TestIntervalsAgainstAGrid(t *testing.T) {
 
 // The mixture is the Krichevsky–Trofimov estimator, whose first probabilities are 1/2, 3/4 and 1/6.
 func TestMixture(t *testing.T) {
-	if got := math.Exp(Count{2, 3}.logMixture()); math.Abs(got-1.0/16) > 1e-12 {
+	if got := math.Exp(Count{Right: 2, Rollouts: 3}.logMixture()); math.Abs(got-1.0/16) > 1e-12 {
 		t.Errorf("got %v", got)
 	}
 }
@@ -146,7 +146,7 @@ func TestAGradualRiseIsAStretch(t *testing.T) {
 }
 
 func TestJudge(t *testing.T) {
-	counts := []Count{{300, 400}, {300, 400}, {}, {1, 2}, {40, 400}, {380, 400}, {2, 3}, {3, 3}}
+	counts := []Count{{300, 400, 0}, {300, 400, 0}, {}, {1, 2, 0}, {40, 400, 0}, {380, 400, 0}, {2, 3, 0}, {3, 3, 0}}
 	found := usual.Judge(counts)
 	var decisions []decide.Decision
 	for _, c := range found.Steps {
@@ -181,7 +181,7 @@ func TestLimitsOnRollouts(t *testing.T) {
 
 func TestGuessSurvivesCertainty(t *testing.T) {
 	g := Goal{Within: 0.02, Risk: 0.05, Most: 1e6}
-	smooth := g.Smooth([]Count{{1e5, 1e5}, {0, 1e5}, {}, {0, 1e5}})
+	smooth := g.Smooth([]Count{{1e5, 1e5, 0}, {0, 1e5, 0}, {}, {0, 1e5, 0}})
 	if !(smooth[0] > 0.99 && smooth[1] < 0.01 && smooth[2] < 0.1 && smooth[3] < 0.01) {
 		t.Errorf("got %v", smooth)
 	}

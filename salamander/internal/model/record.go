@@ -15,6 +15,8 @@ type Endpoint struct {
 	Identity string `json:"identity"`
 	CacheTag string `json:"cache_tag,omitempty"`
 	API      string `json:"api"`
+
+	AnswersAs string `json:"answers_as,omitempty"`
 }
 
 // Decoding is how a model was asked and graded. Its JSON is part of the stored format,

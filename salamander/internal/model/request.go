@@ -39,6 +39,8 @@ type Request struct {
 	NoLogprobs bool `json:"-"`
 	// Ceiling is how far MaxTokens may be raised for a reply that it cuts off. It is 0 if the cap is the user's.
 	Ceiling int `json:"-"`
+	// StoredOnly says that no reply can be had but those that are stored.
+	StoredOnly bool `json:"-"`
 	// Shared is how many bytes at the start of the messages many other requests have too, or 0.
 	Shared int `json:"-"`
 	// Grading is how the reply will be read.

@@ -55,9 +55,9 @@ type Found struct {
 
 // A Part is one problem's rewards in a round.
 type Part struct {
-	index   int
-	rewards []float64
-	whole   *reward.Verdict // nil unless the whole demo was graded
+	index    int
+	outcomes []reward.Outcome
+	whole    *reward.Verdict // nil unless the whole demo was graded
 }
 
 // CheckPlayers reports a demo that has too few or too many.
@@ -159,7 +159,7 @@ func (r *Rules) draw(request decide.Request, ask study.Ask) func() Part {
 		return outcome
 	})
 	return func() Part {
-		return Part{request.Problem, lists.Map(outcomes, func(o *reward.Outcome) float64 { return o.Value }), whole}
+		return Part{request.Problem, lists.Map(outcomes, func(o *reward.Outcome) reward.Outcome { return *o }), whole}
 	}
 }
 
@@ -174,7 +174,9 @@ func (f *Found) play(ctx context.Context, s *study.Session, round study.Study[Pa
 	}
 	var err error
 	for _, part := range found.Conclusions {
-		err = errors.Join(err, f.design.Add(part.index, part.rewards))
+		rewards := lists.Map(part.outcomes, func(o reward.Outcome) float64 { return o.Value })
+		f.design.MarkUnfinished(part.index, lists.Map(part.outcomes, reward.Outcome.Unfinished))
+		err = errors.Join(err, f.design.Add(part.index, rewards))
 		if part.whole != nil {
 			f.Whole[f.Rules.Problems[part.index].ID] = *part.whole
 		}

@@ -1,6 +1,7 @@
 package replies
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,30 +45,42 @@ func (c *Cache) buyUntilSound(ctx context.Context, r model.Request) (model.Reply
 
 func (c *Cache) buyOnce(ctx context.Context, r model.Request) (model.Reply, error) {
 	reply, err := c.Ledger.pay(ctx, c.Source, r)
-	if err != nil {
+	if err != nil && !isRefusal(reply, err) {
 		return model.Reply{}, err
 	}
-	return reply, c.fault(r, reply)
+	return reply, cmp.Or(c.fault(r, reply), err)
 }
 
 // A canary is a request that has had a sound reply. If it fails too, the fault is not that of another prompt.
 type canary struct {
 	request atomic.Pointer[model.Request]
 
-	mu      sync.Mutex // is held while it is sent
-	checked time.Time
-	err     error
+	mu        sync.Mutex // is held while it is sent
+	checked   time.Time
+	err       error
+	needsRoom bool // it was answered only with its own cap
 }
 
-// remember keeps the first sound request, with a short cap.
+// remember keeps the first sound request.
 func (c *canary) remember(r model.Request) {
-	const enoughTokens = 16
-	if c.request.Load() != nil {
-		return
+	if c.request.Load() == nil {
+		c.request.Store(&r)
 	}
-	short := r
-	short.MaxTokens = min(r.MaxTokens, enoughTokens)
-	c.request.Store(&short)
+}
+
+// sendCanary tries a short cap first, which is cheap. Some models that reason refuse one.
+func (c *Cache) sendCanary(ctx context.Context, r model.Request) error {
+	const enoughTokens = 16
+	if !c.canary.needsRoom && r.MaxTokens > enoughTokens {
+		short := r
+		short.MaxTokens = enoughTokens
+		if _, err := c.buyOnce(ctx, short); err == nil || errors.Is(err, model.ErrCapped) {
+			return err
+		}
+	}
+	_, err := c.buyOnce(ctx, r)
+	c.canary.needsRoom = c.canary.needsRoom || err == nil
+	return err
 }
 
 // checkServer fails if the server now fails the canary. Before any sound reply, it cannot tell.
@@ -83,7 +96,7 @@ func (c *Cache) checkServer(ctx context.Context) error {
 	if c.canary.checked.After(failed) {
 		return c.canary.err
 	}
-	_, err := c.buyOnce(ctx, *request)
+	err := c.sendCanary(ctx, *request)
 	if err != nil && !errors.Is(err, model.ErrCapped) {
 		err = fmt.Errorf("the server now fails prompts that it answered before: %w", err)
 	}

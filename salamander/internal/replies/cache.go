@@ -20,11 +20,14 @@ import (
 // even while the first is in flight; equal expressions or questions make them.
 type Cache struct {
 	Identity string // the model's, which is part of every key
-	Store    Store
-	Source   model.Backend // nil if nothing may be sent
-	Ledger   *Ledger
+	// Aliases are other identities of the same model. Replies are read under them too.
+	Aliases []string
+	Store   Store
+	Source  model.Backend // nil if nothing may be sent
+	Ledger  *Ledger
 
-	// Fault, if not nil, says why a reply must not be used. Such a reply is not stored, or is replaced.
+	// Fault, if not nil, says why a reply must not be used. A bad reply is not stored, or is replaced.
+	// One that shows its prompt to be unanswerable is stored, since asking again would give the same.
 	Fault func(model.Request, model.Reply) error
 	// Retries is how often a bad reply is asked for again.
 	Retries int
@@ -96,6 +99,9 @@ func (t *Transaction) Send(ctx context.Context, r model.Request) (model.Reply, e
 		case <-ctx.Done():
 			return model.Reply{}, context.Cause(ctx)
 		}
+		if isRefusal(theirs.reply, theirs.err) {
+			return t.use(theirs)
+		}
 		if theirs.err == nil { // else their failure need not be ours
 			c.Ledger.countHit(r, theirs.reply)
 			return t.use(theirs)
@@ -151,19 +157,31 @@ func (c *Cache) replace(ctx context.Context, f *fetch, r model.Request) (model.R
 	c.wanted.Add(1)
 	defer c.wanted.Add(-1)
 	reply, err := c.buy(ctx, r)
-	if err == nil && errors.Is(f.err, model.ErrBadReply) {
-		err = c.Store.Delete(f.key)
+	if err != nil && !isRefusal(reply, err) {
+		return reply, err
 	}
-	if err == nil {
-		c.bought.Store(true)
-		f.write = c.Store.Put(f.key, reply)
+	if errors.Is(f.err, model.ErrBadReply) {
+		if err := c.Store.Delete(f.key); err != nil {
+			return reply, err
+		}
 	}
+	c.bought.Store(true)
+	f.write = c.Store.Put(f.key, reply)
 	return reply, err
+}
+
+// isRefusal reports a reply that is worth storing though it has a fault.
+func isRefusal(reply model.Reply, fault error) bool {
+	return reply.Finish != "" && errors.Is(fault, model.ErrUnanswerable)
 }
 
 // lookUp returns a stored reply, with its fault if it has one.
 func (c *Cache) lookUp(key Key, r model.Request) (model.Reply, error) {
 	reply, err := c.Store.Get(key)
+	for i := 0; i < len(c.Aliases) && errors.Is(err, model.ErrMissing); i++ {
+		other, _ := r.Key(c.Aliases[i]) // the request has given one key already
+		reply, err = c.Store.Get(other)
+	}
 	if err != nil {
 		return reply, err
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/modeltest"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 var question = model.Request{Prompt: "2 + 2?", MaxTokens: 10}
@@ -124,7 +123,7 @@ func TestAReplyThatCannotBeStoredIsAnError(t *testing.T) {
 
 func TestRequestsInFlightCannotBreakACapTogether(t *testing.T) {
 	price := replies.Price{Prompt: 1, Completion: 1}
-	worst := replies.NewLedger(price, replies.Spend{}, warning.Ignore).Worst(question).Cost
+	worst := (&replies.Ledger{Price: price}).Worst(question).Cost
 	for name, c := range map[string]struct {
 		caps   replies.Spend
 		capped bool
@@ -135,7 +134,7 @@ func TestRequestsInFlightCannotBreakACapTogether(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			m := newHeldModel()
 			cache := modeltest.NewCache(m.send)
-			cache.Ledger = replies.NewLedger(price, c.caps, warning.Ignore)
+			cache.Ledger = &replies.Ledger{Price: price, Caps: c.caps}
 			start(t.Context(), cache, question)
 			second := start(t.Context(), cache, model.Request{Prompt: "3 + 3?", MaxTokens: 10})
 			if sent := m.requests.Load(); sent != 1 {

@@ -20,7 +20,7 @@ type Answering struct {
 // Count adds one reply.
 func (a *Answering) Count(v Verdict) {
 	a.Replies++
-	if v.Answer == "" {
+	if v.Answer == "" && !v.Unfinished() {
 		a.Unanswered++
 	}
 }
@@ -33,7 +33,7 @@ func (a *Answering) add(other Answering) {
 // Count adds one reply, but neither to Whole nor to Partial.
 func (t *Tally) Count(v Verdict) {
 	t.Graded++
-	if v.Answer == "" {
+	if v.Answer == "" && !v.Unfinished() {
 		t.Unanswered++
 	}
 	if v.Looping {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime"
@@ -96,4 +97,19 @@ func (s *Store) Clear(ctx context.Context, model string) (int, error) {
 	deleted, _ := result.RowsAffected()
 	_, err = s.writer.ExecContext(ctx, "VACUUM") // gives the space back
 	return int(deleted), s.explain(err)
+}
+
+// Has reports whether any of the models has a reply.
+func (s *Store) Has(ctx context.Context, models ...string) (bool, error) {
+	const statement = "SELECT EXISTS (SELECT 1 FROM replies WHERE model IN (SELECT value FROM json_each(?)))"
+	list, _ := json.Marshal(models) // texts always encode
+	var has bool
+	err := s.reader.QueryRowContext(ctx, statement, string(list)).Scan(&has)
+	return has, s.explain(err)
+}
+
+// WasStoredBy reports whether a reply was stored at a Unix time or before it.
+func (s *Store) WasStoredBy(key Key, time int64) bool {
+	var stored int64
+	return s.reader.QueryRow("SELECT stored FROM replies WHERE key = ?", key[:]).Scan(&stored) == nil && stored <= time
 }

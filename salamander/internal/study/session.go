@@ -1,11 +1,9 @@
 package study
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"runtime"
-	"slices"
-	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/game"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/progress"
@@ -27,29 +25,70 @@ type Session struct {
 	Progress progress.Func
 	// CacheOnly says that a study fails at a reply that is not stored.
 	CacheOnly bool
+	// HasRefusals says that the cache may hold refusals.
+	HasRefusals bool
 
 	// Tally counts the replies behind the conclusions so far.
 	Tally reward.Tally
 	// LeftOut says that the server could not answer some problem.
 	LeftOut bool
+
+	answered map[string]bool // by id; false for a problem that was left out of any study
+	failed   []string
+	cause    error // of the first of those
 }
 
 // Replay returns a session that has only this one's stored replies, and whose counts and warnings concern nobody.
 func (s *Session) Replay() *Session {
 	cache := &replies.Cache{
 		Identity: s.Cache.Identity,
+		Aliases:  s.Cache.Aliases,
 		Store:    s.Cache.Store,
 		Fault:    s.Cache.Fault,
-		Ledger:   replies.NewLedger(replies.Price{}, replies.Spend{}, warning.Ignore),
+		Ledger:   new(replies.Ledger),
 	}
 	runner := &schedule.Scheduler{Cache: cache, Limit: func() int { return runtime.GOMAXPROCS(0) }}
-	return &Session{Prompter: s.Prompter, Cache: cache, Runner: runner, Warn: warning.Ignore, CacheOnly: true}
+	return &Session{
+		Prompter:    s.Prompter,
+		Cache:       cache,
+		Runner:      runner,
+		Warn:        warning.Ignore,
+		CacheOnly:   true,
+		HasRefusals: s.HasRefusals,
+	}
 }
 
 // LeaveOut notes that a problem is missing from the result.
 func (s *Session) LeaveOut(id string, cause error) {
 	s.LeftOut = true
-	s.Warn("problem-failed", "Problem %s was left out: %v.", id, cause)
+	s.cause = cmp.Or(s.cause, cause)
+	if answered, known := s.answered[id]; answered || !known {
+		s.failed = append(s.failed, id)
+	}
+	s.count(id, false)
+}
+
+// count notes that a problem was tried. One that failed once stays failed.
+func (s *Session) count(id string, answered bool) {
+	if s.answered == nil {
+		s.answered = map[string]bool{}
+	}
+	before, known := s.answered[id]
+	s.answered[id] = answered && (before || !known)
+}
+
+// ReportLeftOut warns of the problems that were left out, and returns them with their share of those that were
+// tried. The result rests on at least so many others.
+func (s *Session) ReportLeftOut(used int) (ids []string, share float64) {
+	if len(s.failed) == 0 {
+		return nil, 0
+	}
+	tried := max(len(s.answered), used+len(s.failed))
+	share = float64(len(s.failed)) / float64(tried)
+	s.Warn("problem-failed", "Of %d problems, %d could not be evaluated. Leaving them out could move an accuracy by "+
+		"%.1f points, and a difference or a value by twice that. Problem %s: %v.",
+		tried, len(s.failed), 100*share, s.failed[0], s.cause)
+	return s.failed, share
 }
 
 // GuessLength is the likely length of a reply, before any has been seen.
@@ -61,12 +100,8 @@ func (s *Session) GuessLength() replies.Length {
 func (s *Session) WarnOfReplies() {
 	t := s.Tally
 	if t.Truncated > 0 {
-		s.Warn("truncated", "%d of %d replies were cut off at %d tokens, and count as wrong unless they had stated "+
-			"an answer. Raise --max-tokens if the model needs more room.", t.Truncated, t.Graded, s.Prompter.Base.MaxTokens)
-	}
-	if t.Looping > 0 {
-		s.Warn("looping", "%d of %d replies were cut off for repeating themselves, "+
-			"and count as wrong unless they had stated an answer.", t.Looping, t.Graded)
+		s.Warn("truncated", "%d of %d replies were cut off. They may have been about to be right, so the intervals "+
+			"allow for either outcome. %s", t.Truncated, t.Graded, s.moreRoom())
 	}
 	if t.Unanswered > 0 {
 		hint := ""
@@ -78,11 +113,17 @@ func (s *Session) WarnOfReplies() {
 		s.Warn("no-answer", "%d of %d replies had no answer, and count as wrong.%s", t.Unanswered, t.Graded, hint)
 	}
 	s.warnOfFormat()
-	if providers := s.Cache.Ledger.Usage().Providers; len(providers) > 1 {
-		names := strings.Join(slices.Sorted(maps.Keys(providers)), ", ")
-		s.Warn("mixed-providers",
-			"Replies came from several providers (%s), whose models may differ. Pin one with --extra-body.", names)
+}
+
+// moreRoom says how a reply that was cut off could be finished.
+func (s *Session) moreRoom() string {
+	switch base := s.Prompter.Base; {
+	case base.Ceiling == 0:
+		return "Raise --max-tokens, or leave it out."
+	case s.CacheOnly:
+		return "A run without --offline may finish them."
 	}
+	return "They need a longer context, or a larger --max-tokens than the default rises to."
 }
 
 // warnOfFormat warns if replies lack an answer clearly more often when players are absent.

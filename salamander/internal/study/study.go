@@ -65,6 +65,7 @@ func (st Study[T]) Run(ctx context.Context, s *Session) (Findings[T], error) {
 	for k, fault := range report {
 		if fault == nil {
 			found.Tally.Add(conclusions[k].tally)
+			s.count(work.IDs[k], true)
 			continue
 		}
 		lastFault = fault
@@ -89,6 +90,9 @@ func (st Study[T]) work(s *Session, conclusions []conclusion[T]) schedule.Work {
 	w := schedule.Work{Step: st.Step, IDs: sample.IDs(st.Problems), Frame: st.Frame}
 	w.Task = func(k int) schedule.Task {
 		t := &task{prompter: s.Prompter, problem: &st.Problems[k]}
+		if s.HasRefusals {
+			t.refusals = s.Cache
+		}
 		conclude := st.Draw(t.problem, t.ask)
 		t.conclude = func() { conclusions[k] = conclusion[T]{conclude(), t.tally()} }
 		return t

@@ -2,9 +2,12 @@ package study
 
 import (
 	"context"
+	"errors"
+	"sync"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/game"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/schedule"
@@ -16,6 +19,12 @@ type task struct {
 	problem     *sample.Problem
 	evaluations []*evaluation
 	conclude    func()
+
+	// refusals, if not nil, is a cache that may hold a refusal of one of the trials. The problem is then lost,
+	// and the rest of them are not asked for.
+	refusals *replies.Cache
+	looked   sync.Once
+	refusal  error
 }
 
 type evaluation struct {
@@ -37,10 +46,27 @@ func (t *task) Prefix(i int) schedule.Prefix {
 }
 
 func (t *task) Evaluate(ctx context.Context, backend model.Backend, i int) error {
+	t.looked.Do(func() { t.refusal = t.findRefusal(ctx) })
+	if t.refusal != nil {
+		return t.refusal
+	}
 	e := t.evaluations[i]
 	result, err := t.prompter.Evaluate(ctx, backend, e.trial, t.problem)
 	e.outcome = result.Outcome
 	return err
+}
+
+func (t *task) findRefusal(ctx context.Context) error {
+	if t.refusals == nil {
+		return nil
+	}
+	stored := t.refusals.Stored()
+	for _, e := range t.evaluations {
+		if _, err := t.prompter.Evaluate(ctx, stored, e.trial, t.problem); errors.Is(err, model.ErrUnanswerable) {
+			return err
+		}
+	}
+	return nil
 }
 
 func (t *task) Conclude() { t.conclude() }

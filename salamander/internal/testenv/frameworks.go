@@ -30,6 +30,7 @@ type Framework struct {
 	settings      []string          // of the environment
 	serve         []string          // the command, up to the model's path
 	flags         []string
+	weights       string // a model to serve at the small one's path
 }
 
 var (
@@ -86,11 +87,21 @@ func (f Framework) With(settings ...string) Framework {
 	return f
 }
 
+// Replaced returns the framework with another model's weights at the small one's path.
+func (f Framework) Replaced(model string) Framework {
+	f.weights = model
+	return f
+}
+
 // Serve starts the server on a port of loopback, in float32 unless the flags say otherwise.
 func (f Framework) Serve(tb testing.TB, flags ...string) (url string, stop func()) {
 	port := Port(tb)
 	address := []string{"--host", "127.0.0.1", "--port", port}
-	stop = Start(tb, Checkpoints(tb), f.Command(tb, slices.Concat(f.serve, f.ModelFlags(), address, flags)...)...)
+	dir := Checkpoints(tb)
+	if f.weights != "" {
+		dir = checkpoint(tb, f.weights, "main")
+	}
+	stop = Start(tb, dir, f.Command(tb, slices.Concat(f.serve, f.ModelFlags(), address, flags)...)...)
 	url = "http://127.0.0.1:" + port
 	await(tb, url)
 	return url, stop
@@ -146,11 +157,15 @@ func (f Framework) install(tb testing.TB) string {
 
 // Checkpoints returns a folder that holds the small model under its name, as its makers publish it.
 func Checkpoints(tb testing.TB) string {
-	const revision = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
+	return checkpoint(tb, SmallModel, "12fd25f77366fa6b3b4b768ec3050bf629380bac")
+}
+
+// checkpoint returns a folder that holds a model under the small one's name.
+func checkpoint(tb testing.TB, model, revision string) string {
 	hub := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
-	return once(tb, SmallModel+revision, func(dir string) {
+	return once(tb, model+revision, func(dir string) {
 		for _, name := range []string{"config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"} {
-			url := fmt.Sprintf("%s/%s/resolve/%s/%s", hub, SmallModel, revision, name)
+			url := fmt.Sprintf("%s/%s/resolve/%s/%s", hub, model, revision, name)
 			check(tb, files.Download(tb.Context(), url, filepath.Join(dir, SmallModel, name), "", nil))
 		}
 	})

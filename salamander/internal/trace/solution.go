@@ -77,6 +77,9 @@ func (s *Solution) add(steps int, e Example) {
 	if e.Truncated {
 		s.CutOff[steps]++
 	}
+	if e.Unfinished() {
+		c.Unfinished++
+	}
 	// How it sets out and how it ends say the most.
 	if runes := []rune(e.Text); len(runes) > longest {
 		e.Text = string(runes[:longest*2/3]) + " […] " + string(runes[len(runes)-longest/3:])

@@ -88,6 +88,9 @@ func (r *Rules) solve(ctx context.Context, s *study.Session, found *Found) error
 	var lastFault error
 	for k, fault := range report {
 		problem, reply := attempts[k].problem, attempts[k].reply
+		if fault == nil && r.OnlyWrong && reply.Unfinished() {
+			fault = errors.New("its solution was cut off, so it is not known to be wrong; raise --max-tokens")
+		}
 		if fault != nil {
 			s.LeaveOut(problem.ID, fault)
 			lastFault = fault
