@@ -25,7 +25,7 @@ func (l Lab) PlanRefine(ctx context.Context, demo *Demo, problems Problems, opti
 	if games := r.Attributed(); len(games) > 0 && !r.ByDecisions {
 		values = r.ValuesCost(games[0])
 	}
-	s.narrow = func(c *replies.Count) { expectSearch(c, values, 0.2) }
+	s.narrow = func(c *replies.Count) { expectSearch(c, values, 0.1) }
 	plan, err := r.experimenter.plan(ctx, "refine", r.Working.Record, planPart(r.Split, 1, 0))
 	if err != nil {
 		return nil, err

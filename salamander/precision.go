@@ -29,7 +29,7 @@ func (s *session) expectPrecision(ctx context.Context, p played, precision float
 		needed := func(deviation float64) float64 {
 			return max(schedule.FirstCheck, 4*deviation*deviation/precision/precision, 3/precision)
 		}
-		likely, high = needed(0.25), 1.5*needed(0.5)
+		likely, high = needed(0.25), 2.5*needed(0.5)
 	}
 	s.narrow = func(c *replies.Count) {
 		missing := func(problems float64) int {

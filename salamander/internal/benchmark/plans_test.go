@@ -15,7 +15,7 @@ import (
 
 var (
 	firstMock = flag.Uint64("first-mock", 1000, "the first seed of BenchmarkPlans; the ranges were tuned on those below 1000")
-	mocks     = flag.Uint64("mocks", 40, "the number of mocks for each study of BenchmarkPlans")
+	mocks     = flag.Uint64("mocks", 50, "the number of mocks for each study of BenchmarkPlans")
 )
 
 // A plannedStudy is a study of a mock, with options that were drawn at random.

@@ -68,8 +68,8 @@ func (r *Rules) dearest(s *study.Session) model.Request {
 
 // The whole cost lies within these factors of its forecast: from the run's own noise, and from the usual noise.
 const (
-	ownLow, ownHigh     = 0.4, 2.5
-	usualLow, usualHigh = 0.4, 4.0
+	ownLow, ownHigh     = 0.3, 3.0
+	usualLow, usualHigh = 0.4, 6.0
 )
 
 // UsualRange is that of a whole run, for which the usual noise forecasts so many evaluations.

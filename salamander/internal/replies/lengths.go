@@ -16,7 +16,7 @@ type Length struct {
 // GuessLength is for a model that has no stored reply to measure. Its range runs from a bare answer to a long solution.
 func GuessLength(a model.Abilities, maxTokens int) Length {
 	const (
-		bareAnswer, solution, longSolution = 4, 150, 1000
+		bareAnswer, solution, longSolution = 4, 150, 1500
 		shortThought, longThought          = 100, 12_000
 	)
 	visible := float64(min(solution, maxTokens))
