@@ -45,7 +45,7 @@ type Lab struct {
 	Absent string
 	// Temperature is 0, greedy, by default.
 	Temperature float64
-	// MaxTokens caps a reply. The default is 512, or 8192 for a model that thinks.
+	// MaxTokens caps a reply. By default, one that is cut off is asked for again with more room, up to 32,768 tokens.
 	MaxTokens int
 	// Reasoning is "off", "on", "minimal", "low", "medium", "high" or "xhigh".
 	// By default it is left to the server.
@@ -82,7 +82,7 @@ type Lab struct {
 	Home string
 	// CacheTag keeps replies apart from others that have the same model name.
 	CacheTag string
-	// Build makes vLLM or SGLang share the stored replies of that build, as a warning names it.
+	// Build makes vLLM or SGLang share the stored replies of that build, as an error names it.
 	// By default, each engine and precision has its own.
 	Build string
 	// Offline uses stored replies only, and no network.

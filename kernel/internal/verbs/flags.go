@@ -69,7 +69,7 @@ type promptFlags struct {
 	System    string `group:"Request" placeholder:"TEXT" help:"A system prompt."`
 	ShotsAs   string `group:"Request" choices:"text,turns" placeholder:"text" help:"Send the shots as one text, or as chat turns. A chat prompt goes as its own turns by default."`
 	Absent    string `group:"Method" choices:"delete,result,step,placeholder" placeholder:"delete" help:"What stands in for an absent expression: delete, result, placeholder, or step to drop its sentence. Default: delete, or result with --within."`
-	MaxTokens int    `group:"Request" positive:"" placeholder:"512" help:"Cap on a reply. 8192 for a model that thinks."`
+	MaxTokens int    `group:"Request" positive:"" placeholder:"N" help:"A fixed cap on a reply. By default, one that is cut off gets more room."`
 }
 
 type gradingFlags struct {

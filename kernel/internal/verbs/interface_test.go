@@ -327,7 +327,7 @@ func (list *inventory) addSource(t *testing.T) {
 	}
 }
 
-func TestTheInterfaceOnlyGrows(t *testing.T) {
+func TestTheInterfaceIsOnRecord(t *testing.T) {
 	var now inventory
 	now.addVerb(must(newParser(io.Discard, func(int) {}, nil)).Model.Node)
 	now.addVariables()
@@ -340,10 +340,13 @@ func TestTheInterfaceOnlyGrows(t *testing.T) {
 	now = slices.Compact(slices.Sorted(slices.Values(now)))
 
 	const path = "testdata/interface.txt"
+	if *update {
+		os.WriteFile(path, []byte(strings.Join(now, "\n")+"\n"), 0o644)
+	}
 	promised := strings.Split(strings.TrimSpace(string(must(os.ReadFile(path)))), "\n")
 	for _, line := range promised {
 		if _, found := slices.BinarySearch(now, line); !found {
-			t.Errorf("this was promised, and is gone or changed: %s", line)
+			t.Errorf("this is gone or changed; give an upgrade step in CHANGELOG.md, and run with -update: %s", line)
 		}
 	}
 	manual := string(must(os.ReadFile("../../../docs/commands.md")))
@@ -355,11 +358,8 @@ func TestTheInterfaceOnlyGrows(t *testing.T) {
 		if result, ok := strings.CutSuffix(strings.TrimPrefix(name, "salamander."), ".Header embedded salamander.Header"); ok && result != "plots.Cell" && !slices.Contains(stored, result) {
 			t.Errorf("the stored home has no %s", result)
 		}
-		if !*update && !slices.Contains(promised, line) {
-			t.Errorf("this is new; if it is to be promised, run with -update: %s", line)
+		if !slices.Contains(promised, line) {
+			t.Errorf("this is new; run with -update: %s", line)
 		}
-	}
-	if *update { // it never removes a line
-		os.WriteFile(path, []byte(strings.Join(slices.Compact(slices.Sorted(slices.Values(append(now, promised...)))), "\n")+"\n"), 0o644)
 	}
 }
