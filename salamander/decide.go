@@ -55,6 +55,7 @@ func (l Lab) Decide(ctx context.Context, demo *Demo, problems Problems, options 
 	data.Used = found.Problems
 	d.Header, d.Run = s.record(data, words.Count(found.Evaluations, "evaluation"), err)
 	d.Decoding.spellOutAbsent()
+	d.allowForLeftOut()
 	if found.IsEnumerated() && !rules.Reward.ScoresText { // an attribution also needs the whole demo's answers
 		err = cmp.Or(err, s.addAttribution(context.WithoutCancel(ctx), d, found))
 	}
@@ -75,6 +76,7 @@ func (s *session) addAttribution(ctx context.Context, d *Decisions, found *poole
 	a.Run = d.Run
 	a.CustomReward = d.CustomReward
 	a.Within = d.Within
+	a.allowForLeftOut()
 	a.Next = d.Next
 	for i, e := range d.Expressions { // where the run stopped depended on them, which only these allow for
 		a.Expressions[i].Decision = e.Decision

@@ -105,7 +105,7 @@ func costBound(p *salamander.Plan) string {
 	unit := math.Pow(10, min(-2, math.Floor(math.Log10(most))-1))
 	bound := " (at most " + money(math.Ceil(most/unit)*unit)
 	if p.MaxCompletionTokens > 0 && most > loose*p.Range.Cost.High {
-		bound += "; only --max-tokens or --max-cost brings that down"
+		bound += "; only --max-tokens makes that bound tight"
 	}
 	return bound + ")"
 }

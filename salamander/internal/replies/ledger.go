@@ -7,7 +7,6 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/progress"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
 )
 
 // Usage counts the replies of a run.
@@ -42,11 +41,6 @@ type Ledger struct {
 	traffic  traffic
 
 	foreseen, saidWaiting atomic.Bool
-}
-
-// NewLedger returns an empty ledger. A cap of 0 is none.
-func NewLedger(price Price, caps Spend, _ warning.Func) *Ledger {
-	return &Ledger{Price: price, Caps: caps}
 }
 
 // Usage returns the counts so far.
