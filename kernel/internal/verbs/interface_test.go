@@ -57,7 +57,7 @@ func (list *inventory) addPackage(p *types.Package) {
 		if c, ok := object.(*types.Const); ok && c.Name() != "Version" && c.Name() != "Format" {
 			list.add("%s = %s", name, c.Val())
 		}
-		named, _ := object.Type().(*types.Named)
+		named, _ := types.Unalias(object.Type()).(*types.Named)
 		if _, isType := object.(*types.TypeName); !isType {
 			list.add("%s %s", name, text(object.Type()))
 			continue
