@@ -93,7 +93,9 @@ func TestTranscript(t *testing.T) {
 	} {
 		got.WriteString("\n$ salamander " + line + "\n" + succeed(t, line))
 	}
-	text := seconds.ReplaceAllString(strings.NewReplacer(server.URL, "URL", os.Getenv("SALAMANDER_HOME"), "HOME").Replace(got.String()), "N s\n")
+	varying := strings.NewReplacer(server.URL, "URL", must(url.Parse(server.URL)).Host, "HOST", os.Getenv("SALAMANDER_HOME"), "HOME")
+	text := seconds.ReplaceAllString(varying.Replace(got.String()), "N s\n")
+	text = regexp.MustCompile(`(?m)^(Time +)\d.*(, going)`).ReplaceAllString(text, "${1}N s$2")
 	const golden = "testdata/transcript.txt"
 	if *update {
 		if err := os.WriteFile(golden, []byte(text), 0o644); err != nil {
