@@ -51,3 +51,11 @@ func (s *session) likelyRequests(yield func(model.Request, func(model.Reply) boo
 		}
 	}
 }
+
+// confirmed returns a study's result and its error, unless the model has changed under it.
+func confirmed[R any](ctx context.Context, s *session, result *R, err error) (*R, error) {
+	if changed := s.conn.Confirm(ctx); changed != nil {
+		return nil, changed
+	}
+	return result, err
+}

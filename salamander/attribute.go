@@ -66,7 +66,7 @@ func (l Lab) Attribute(
 	p.data.Used = len(p.games)
 	a.Header, a.Run = s.record(p.data, words.Count(p.data.Used, "problem"), err)
 	a.decide()
-	return a, err
+	return confirmed(ctx, s, a, err)
 }
 
 // attributionWithText sums up some games, and adds their questions and replies.

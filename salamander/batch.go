@@ -56,6 +56,7 @@ func (l Lab) WriteBatchWithin(ctx context.Context, plan *Plan, path string, toke
 	if err := s.open(ctx); err != nil {
 		return nil, err
 	}
+	plan.rehearsed.studies.Cache.Store = plan.rehearsed.conn.Replies(s.file) // the plan has closed its own
 	w := batch.Writer{Path: path, Limits: batch.OpenAI, Warn: s.warn, Files: []string{}}
 	w.Limits.Tokens = tokens
 	if err := w.Write(ctx, plan.rehearsed.rehearsal, plan.rehearsed.conn, s.file); err != nil {

@@ -1,6 +1,8 @@
 package salamander
 
 import (
+	"slices"
+
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/attribution"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
 )
@@ -54,4 +56,16 @@ func (n *Needed) decidedEffect() float64 {
 		return 0
 	}
 	return n.Effect
+}
+
+// withhold withdraws the verdict of a run that left out many problems, or whose gaps stay open once the unfinished
+// replies are allowed for.
+func (n *Needed) withhold(run Run, gaps ...stats.Estimate) {
+	isOpen := func(gap stats.Estimate) bool { return !gap.Above() && !(gap.High < n.Effect) }
+	switch {
+	case run.LeftOut.IsMany():
+		*n = Needed{Effect: n.Effect, Unknown: "many problems could not be evaluated"}
+	case run.Usage.NeedsRoom() && len(gaps) == 0, run.Usage.Truncated > 0 && n.Decided && slices.ContainsFunc(gaps, isOpen):
+		*n = Needed{Effect: n.Effect, Unknown: "the replies that were cut off could go either way"}
+	}
 }

@@ -89,7 +89,7 @@ func (l Lab) Choose(ctx context.Context, pool, problems Problems, options *Choos
 	}
 	c.Header, c.Run, c.HeldOut = e.recordHeldOut(found.Split, len(found.Checked), err)
 	c.LeftOut.allowFor(&c.Methods[0].Condition, &c.Methods[1].Condition, &c.Methods[2].Condition)
-	return c, err
+	return confirmed(ctx, s, c, err)
 }
 
 func methodOf(c Condition, p experiment.Pick) ChoiceMethod {

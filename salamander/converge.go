@@ -92,7 +92,7 @@ func (l Lab) Converge(
 	}
 	p.data.Used = len(p.games)
 	c.Header, c.Run = s.record(p.data, words.Count(p.data.Used, "problem"), stopped)
-	return c, stopped
+	return confirmed(ctx, s, c, stopped)
 }
 
 func convergenceStepOf(r attribution.Replay) ConvergenceStep {

@@ -70,7 +70,12 @@ func (l Lab) Correlate(ctx context.Context, grid Grid, options *ExperimentOption
 		c.Pool = columns[0].Pool
 	}
 	c.Header, c.Run = s.record(columns[0].Working.Record, "the demos that were finished", stopped)
-	return c, stopped
+	for _, cell := range c.Cells {
+		if cell.Needed != nil {
+			cell.Needed.withhold(c.Run)
+		}
+	}
+	return confirmed(ctx, s, c, stopped)
 }
 
 // PlanCorrelate says what [Lab.Correlate] would cost on the Lab's model, without generating anything.

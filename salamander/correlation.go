@@ -220,7 +220,7 @@ func (c *Correlation) Finding() string {
 		Demos:   len(c.Cells[0].Demos),
 		Pearson: cosp.Pearson.plain(),
 		Paper:   math.NaN(),
-		CutOff:  float64(c.Usage.Truncated) / float64(max(1, c.Usage.Graded)),
+		CutOff:  c.Usage.NeedsRoom(),
 	}
 	if len(c.Cells) == 1 {
 		f.Excluded = c.Cells[0].Needed.decidedEffect()

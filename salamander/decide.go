@@ -59,7 +59,7 @@ func (l Lab) Decide(ctx context.Context, demo *Demo, problems Problems, options 
 	if found.IsEnumerated() && !rules.Reward.ScoresText { // an attribution also needs the whole demo's answers
 		err = cmp.Or(err, s.addAttribution(context.WithoutCancel(ctx), d, found))
 	}
-	return d, err
+	return confirmed(ctx, s, d, err)
 }
 
 // addAttribution gives each problem its own values, from the replies that are stored.

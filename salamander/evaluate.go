@@ -84,7 +84,7 @@ func (l Lab) Evaluate(
 	data.Used = len(e.Problems)
 	e.Header, e.Run = s.record(data, words.Count(data.Used, "problem"), err)
 	e.LeftOut.allowFor(&e.Conditions[0], &e.Conditions[1], &e.Conditions[2])
-	return e, err
+	return confirmed(ctx, s, e, err)
 }
 
 // PlanEvaluate says what [Lab.Evaluate] would cost, without generating anything.

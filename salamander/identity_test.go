@@ -148,7 +148,7 @@ func TestAServerThatMovesKeepsItsReplies(t *testing.T) {
 		lab := salamander.Lab{Home: t.TempDir()}
 		for range 3 {
 			moved := newAddress(t, owner, weak)
-			if must(evaluateAt(t, lab, moved.URL)); weak.Requests() != 60 || moved.checks.Load() > 7 {
+			if must(evaluateAt(t, lab, moved.URL)); weak.Requests() != 60 || moved.checks.Load() > 8 {
 				t.Fatalf("%d requests, and %d checks", weak.Requests(), moved.checks.Load())
 			}
 		}
@@ -308,5 +308,96 @@ func TestLlamaServerIsNotTakenForAnotherModel(t *testing.T) {
 		if _, err := evaluateAt(t, salamander.Lab{Home: t.TempDir(), Model: name}, url); errors.Is(err, salamander.ErrOptions) != refused {
 			t.Errorf("%q gives %v", name, err)
 		}
+	}
+}
+
+// These two differ in nothing but their results, as two models that copy a demo's style may.
+func TestAnotherResultInTheSameWordsIsAnotherModel(t *testing.T) {
+	serve := func(chance float64) *salamandertest.Server {
+		strength := func(string, salamander.Problem) float64 { return chance }
+		_, server := mockLab(t, salamandertest.Model{Noisy: true, NoLogprobs: true, Strength: strength})
+		return server
+	}
+	wordy := func(_ []byte, reply map[string]any, _ http.Header) {
+		text := reply["choices"].([]any)[0].(map[string]any)["message"].(map[string]any)["content"]
+		setText(reply, fmt.Sprint(strings.Repeat("We work it out with care. ", 6), text))
+	}
+	for _, chances := range [][2]float64{{0.3, 1}, {0.8, 1}, {1, 0.1}} {
+		first, second := newAddress(t, "someone", serve(chances[0])).editing(wordy), newAddress(t, "someone", serve(chances[1])).editing(wordy)
+		lab := firstReleasesHome(t, first.URL, &salamandertest.Server{URL: first.URL})
+		if e := must(evaluateAt(t, lab, second.URL)); e.Usage.CacheHits > 0 {
+			t.Errorf("%v: the second is at %v", chances, e.Accuracy)
+		}
+		if e := must(evaluateAt(t, lab, first.URL)); e.Usage.Requests > 0 {
+			t.Errorf("%v: the first paid again", chances)
+		}
+	}
+}
+
+func TestAModelThatChangesUnderARunGivesNoResult(t *testing.T) {
+	weak, strong := weakAndStrong(t, false)
+	server := newAddress(t, "vllm", weak)
+	server.editing(func([]byte, map[string]any, http.Header) {
+		if weak.Requests() == 30 {
+			server.target.Store(strong)
+		}
+	})
+	lab := salamander.Lab{Home: t.TempDir(), Concurrency: 1}
+	e, err := evaluateAt(t, lab, server.URL)
+	if stored := must(lab.Cache(t.Context())).Replies; e != nil || err == nil || !strings.Contains(err.Error(), "changed during the run") || stored > 0 {
+		t.Errorf("%v, with %d replies kept", err, stored)
+	}
+}
+
+func TestDoctorFindsAnotherModel(t *testing.T) {
+	weak, strong := weakAndStrong(t, false)
+	server := newAddress(t, "vllm", weak)
+	lab := salamander.Lab{Home: t.TempDir(), URL: server.URL}
+	must(evaluateAt(t, lab, server.URL))
+	must(lab.Doctor(t.Context()))
+	server.target.Store(strong)
+	if _, err := lab.Doctor(t.Context()); err == nil || !strings.Contains(err.Error(), "--cache-tag") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestMergedRepliesWithNoRecordAreChecked(t *testing.T) {
+	weak, strong := weakAndStrong(t, false)
+	shard := func(server *salamandertest.Server, shard string) salamander.Lab {
+		lab := salamander.Lab{Home: t.TempDir(), URL: newAddress(t, "llamacpp", server).URL}
+		must(lab.Evaluate(t.Context(), testDemo(), testProblems(20), &salamander.EvaluateOptions{Shard: shard}))
+		return lab
+	}
+	for _, source := range []*salamandertest.Server{weak, strong} {
+		for _, reversed := range []bool{false, true} {
+			lab, old := shard(weak, "1/2"), shard(source, "2/2")
+			db := must(sql.Open("sqlite", filepath.Join(old.Home, "cache.db")))
+			must(db.Exec("DELETE FROM notes WHERE key LIKE 'served %'"))
+			db.Close()
+			if reversed {
+				lab.Home, old.Home = old.Home, lab.Home
+			}
+			must(lab.MergeCache(t.Context(), old.Home))
+			offline := lab
+			offline.Offline = true
+			if _, err := evaluateAt(t, offline, lab.URL); err == nil {
+				t.Error("they were used unchecked")
+			}
+			if e, err := evaluateAt(t, lab, lab.URL); (err != nil) != (source == strong) || err == nil && e.Usage.Requests > 0 {
+				t.Errorf("another model %v, reversed %v: %v", source == strong, reversed, err)
+			}
+		}
+	}
+}
+
+func TestAModelThatFailedTheCheckInheritsNothingAfterAClear(t *testing.T) {
+	weak, strong := weakAndStrong(t, false)
+	lab := firstReleasesHome(t, strong.URL, weak)
+	if _, err := evaluateAt(t, lab, strong.URL); err == nil {
+		t.Fatal("it passed")
+	}
+	must(lab.ClearCache(t.Context(), "mock"))
+	if e := must(evaluateAt(t, lab, strong.URL)); e.Endpoint.Identity == "mock" { // which names its experiments' folders
+		t.Errorf("it is stored as %s", e.Endpoint.Identity)
 	}
 }

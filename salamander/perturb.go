@@ -82,7 +82,8 @@ func (l Lab) Perturb(
 	p.Recorded = Recorded(e.work.Own.Recorded)
 	p.Attribution = e.attribution(demo, found.Values)
 	p.Header, p.Run, p.HeldOut = e.recordHeldOut(column.Split, found.Problems, err)
-	return p, err
+	p.Needed.withhold(p.Run, p.AlterationGap.plain())
+	return confirmed(ctx, s, p, err)
 }
 
 // PlanPerturb says what [Lab.Perturb] would cost, without generating anything.
@@ -187,5 +188,5 @@ func (p *Perturbation) Finding() string {
 	for _, a := range p.Alterations {
 		f.Changes = append(f.Changes, a.Highest.change(), a.Lowest.change())
 	}
-	return f.String()
+	return p.LeftOut.preface() + f.String()
 }

@@ -11,7 +11,7 @@ import (
 func (s *session) prompter() *game.Prompter {
 	base := s.conn.Like
 	base.MaxTokens = s.decoding().MaxTokens
-	if s.lab.MaxTokens == 0 && !base.SetsCap() {
+	if s.decoding().Grows {
 		base.Ceiling = s.conn.Abilities().Ceiling()
 	}
 	base.StoredOnly = s.lab.Offline
@@ -55,6 +55,7 @@ func (s *session) decoding() model.Decoding {
 		ShotsAs:     s.lab.ShotsAs,
 		Temperature: s.conn.Temperature(),
 		MaxTokens:   cmp.Or(s.lab.MaxTokens, s.conn.Abilities().DefaultMaxTokens()),
+		Grows:       s.lab.MaxTokens == 0 && !s.conn.Like.SetsCap(),
 		Reasoning:   s.lab.Reasoning,
 		ExtraBody:   s.lab.ExtraBody,
 		Absent:      s.standIn(),

@@ -102,7 +102,9 @@ func (l Lab) Rank(ctx context.Context, demos []*Demo, problems Problems, options
 	r.Halves = halvesOf(found.Values, found.Accuracies)
 	r.Needed = new(Needed(found.Needed))
 	r.Header, r.Run, r.HeldOut = e.recordHeldOut(column.Split, found.Problems, err)
-	return r, err
+	ordered := lists.Filter(r.Pairs, func(p RankedPair) bool { return !r.IsTied(p) })
+	r.Needed.withhold(r.Run, lists.Map(ordered, func(p RankedPair) stats.Estimate { return p.plain() })...)
+	return confirmed(ctx, s, r, err)
 }
 
 // PlanRank says what [Lab.Rank] would cost, without generating anything.
@@ -178,7 +180,7 @@ func (r *Ranking) Finding() string {
 			f.Gaps = append(f.Gaps, p.plain())
 		}
 	}
-	return f.String()
+	return r.LeftOut.preface() + f.String()
 }
 
 // IsTied reports whether a pair's demos have the same pooled CoSP-0. Older results do not say so in its verdict.

@@ -209,5 +209,5 @@ func (r *refiner) check(ctx context.Context, winner *refine.Candidate) (*Refinem
 		d.Data.Used = found.Problems
 		result.Decisions = append(result.Decisions, d)
 	}
-	return result, err
+	return confirmed(ctx, e.session, result, err)
 }

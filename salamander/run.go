@@ -55,6 +55,7 @@ type Decoding struct {
 	ShotsAs     string         `json:"shots_as"`
 	Temperature Float          `json:"temperature"` // undefined if the server refused it
 	MaxTokens   int            `json:"max_tokens"`
+	Grows       bool           `json:"max_tokens_grows,omitempty"` // it is only the first cap, as by default
 	Reasoning   string         `json:"reasoning,omitempty"`
 	ExtraBody   map[string]any `json:"extra_body,omitempty"`
 	Absent      string         `json:"absent,omitempty"` // as in [Lab]; if it is empty, delete
@@ -128,6 +129,7 @@ func decodingOf(d model.Decoding) Decoding {
 		ShotsAs:     d.ShotsAs,
 		Temperature: Float(temperature),
 		MaxTokens:   d.MaxTokens,
+		Grows:       d.Grows,
 		Reasoning:   d.Reasoning,
 		ExtraBody:   d.ExtraBody,
 		Absent:      d.Absent,

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -127,5 +128,24 @@ func TestTheHealthCheckSuitsAModelThatRefusesShortCaps(t *testing.T) {
 		if e, err := lab.Evaluate(t.Context(), testDemo(), testProblems(6), nil); err != nil || len(e.Problems) != 5 {
 			t.Fatalf("%v: %+v", err, e)
 		}
+	}
+}
+
+func TestABatchGoesOnAfterARefusal(t *testing.T) {
+	_, server := mockLab(t, salamandertest.Model{Intercept: func(w http.ResponseWriter, r *http.Request, _ int) bool {
+		refuses := asks(r, "twice 3?")
+		if refuses {
+			answers(400, `{"error": {"message": "Your prompt was flagged."}}`)(w, r)
+		}
+		return refuses
+	}})
+	lab, path := salamander.Lab{Home: t.TempDir(), Model: "mock", Offline: true}, filepath.Join(t.TempDir(), "requests.jsonl")
+	write := func(problems int) int {
+		return must(lab.WriteBatch(t.Context(), must(lab.PlanEvaluate(t.Context(), testDemo(), testProblems(problems), nil)), path)).Requests
+	}
+	write(5)
+	must(lab.ReadBatch(t.Context(), runBatch(t, server.URL, path, 0)))
+	if e := must(lab.Evaluate(t.Context(), testDemo(), testProblems(5), nil)); len(e.Problems) != 4 || write(6) != 3 {
+		t.Errorf("%d problems, and %d more requests", len(e.Problems), write(6))
 	}
 }

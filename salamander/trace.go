@@ -65,7 +65,7 @@ func (l Lab) Trace(ctx context.Context, demo *Demo, problems Problems, options *
 	t.Demo = demo
 	data.Used = found.Solved
 	t.Header, t.Run = s.record(data, words.Count(t.Evaluations, "continuation"), err)
-	return t, err
+	return confirmed(ctx, s, t, err)
 }
 
 // PlanTrace forecasts what [Lab.Trace] would cost, without generating anything. It goes on from the stored replies.

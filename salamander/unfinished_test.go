@@ -1,6 +1,7 @@
 package salamander_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -21,6 +22,8 @@ type thoroughModel struct {
 	needs  int // tokens
 	hidden bool
 	loops  bool
+	finish string // of a reply that is cut off
+	most   int    // the largest cap that it takes
 
 	mu   sync.Mutex
 	caps map[int]int // the requests with each
@@ -39,6 +42,10 @@ func (m *thoroughModel) lab(t *testing.T) salamander.Lab {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		m.caps[request.Cap]++
+		if m.most > 0 && request.Cap > m.most {
+			answers(400, `{"error": {"message": "max_tokens is too large. This model supports at most so many."}}`)(w, r)
+			return true
+		}
 		if !isLong || request.Cap >= m.needs {
 			return false
 		}
@@ -48,7 +55,7 @@ func (m *thoroughModel) lab(t *testing.T) salamander.Lab {
 		} else if m.loops {
 			text = strings.Repeat("Let me check that. ", 50)
 		}
-		fmt.Fprintf(w, `{"choices": [{"finish_reason": "max_tokens", "message": {"content": %q}}], "usage": {"prompt_tokens": 9, "completion_tokens": %d}}`, text, request.Cap)
+		fmt.Fprintf(w, `{"choices": [{"finish_reason": %q, "message": {"content": %q}}], "usage": {"prompt_tokens": 9, "completion_tokens": %d}}`, cmp.Or(m.finish, "max_tokens"), text, request.Cap)
 		return true
 	}
 	lab, _ := mockLab(t, model)
@@ -67,6 +74,14 @@ func TestADefaultCapGrowsUntilTheReplyEnds(t *testing.T) {
 		}
 		if want := map[int]int{512: 800, 2048: 400, 8192: 400}; !maps.Equal(m.caps, want) {
 			t.Errorf("the caps were %v", m.caps)
+		}
+	}
+}
+
+func TestARepliesRoomIsFoundOnAnyServer(t *testing.T) {
+	for name, m := range map[string]*thoroughModel{"that calls the cap a stop": {needs: 700, finish: "stop"}, "with a limit that it does not tell": {needs: 700, most: 1000}} {
+		if e := must(m.lab(t).Evaluate(t.Context(), testDemo(), testProblems(50), nil)); e.Accuracy < 0.8 || len(e.Warnings) > 0 {
+			t.Errorf("one %s gives %v, with %v", name, e.Accuracy, e.Warnings)
 		}
 	}
 }
@@ -115,6 +130,14 @@ func TestCutRepliesDecideNothing(t *testing.T) {
 			lab.MaxTokens = maxTokens
 			if c := must(salamander.Compare(e, whole)); !holds(c.Accuracy.Difference.Interval, 0) {
 				t.Errorf("the model differs from itself by %+v", c.Accuracy.Difference)
+			}
+
+			p := must(lab.Perturb(t.Context(), testDemo(), problems, &salamander.ExperimentOptions{Limit: 8, HeldOut: 30, NoDeletions: true}))
+			if p.Needed.Decided || strings.Contains(p.Finding(), "ruled out") {
+				t.Error(p.Finding())
+			}
+			if e.Decoding.Grows != (maxTokens == 0) {
+				t.Errorf("the record is %+v", e.Decoding)
 			}
 
 			r := must(lab.Refine(t.Context(), testDemo(), problems, &salamander.RefineOptions{Limit: 120}))

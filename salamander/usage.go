@@ -74,3 +74,6 @@ func (s *session) sayBill() {
 	}
 	s.studies.Progress.Send(progress.Report{Step: text, Cost: ledger.Spent().Cost})
 }
+
+// NeedsRoom reports whether over a twentieth of the replies were cut off, which more problems do not make up for.
+func (u Usage) NeedsRoom() bool { return 20*u.Truncated > u.Graded }

@@ -141,7 +141,9 @@ func (c *command) decoding(d salamander.Decoding) {
 	c.setting("shots-as", d.ShotsAs)
 	c.setting("absent", d.Absent)
 	c.setting("temperature", d.Temperature)
-	c.setting("max-tokens", d.MaxTokens)
+	if !d.Grows {
+		c.setting("max-tokens", d.MaxTokens)
+	}
 	c.setting("reasoning", d.Reasoning)
 	c.setting("answer-field", d.AnswerField)
 	c.setting("tolerance", d.Tolerance)

@@ -68,6 +68,9 @@ func Result(r salamander.Result) (view.Document, error) {
 		return view.Document{}, ErrNotOurs
 	}
 	d.Warnings = append(warnings(r.Head()), d.Warnings...)
+	if next := mendFirst(r); next != nil {
+		d.Next = next
+	}
 	if readsResult(d.Next) {
 		d.Next.Note = "For " + resultFile + ", put this result's name or file; just after the run, that is last."
 	}

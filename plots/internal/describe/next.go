@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -156,9 +157,6 @@ func withoutDefaults(run salamander.Run) salamander.Run {
 	if run.Decoding.ShotsAs == "text" {
 		run.Decoding.ShotsAs = ""
 	}
-	if run.Decoding.MaxTokens == 512 {
-		run.Decoding.MaxTokens = 0
-	}
 	if run.Endpoint.API == "chat" {
 		run.Endpoint.API = ""
 	}
@@ -192,4 +190,26 @@ func costOf(evaluations int, run salamander.Run) string {
 func roughly(n int) string {
 	unit := math.Pow(10, max(0, math.Floor(math.Log10(float64(n)))-1))
 	return fmt.Sprintf("%.0f", math.Round(float64(n)/unit)*unit)
+}
+
+// mendFirst is the next step of a study whose replies were so often cut off or refused that more would not help.
+func mendFirst(r salamander.Result) *view.Next {
+	var runs []salamander.Run
+	if c, ok := r.(*salamander.Comparison); ok {
+		for _, side := range c.Sides {
+			runs = append(runs, side.Run)
+		}
+	} else if run := reflect.ValueOf(r).Elem().FieldByName("Run"); run.IsValid() {
+		runs = append(runs, run.Interface().(salamander.Run))
+	}
+	for _, run := range runs {
+		switch {
+		case run.LeftOut.IsMany():
+			return &view.Next{Text: "Mend what made the problems fail, or take them out of the data, and run this again."}
+		case run.Usage.NeedsRoom():
+			return &view.Next{Text: "Many replies were cut off, so more problems would not help. " +
+				"Run this again with a higher --max-tokens."}
+		}
+	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/connection"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/endpoint"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/fault"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/store"
@@ -65,6 +66,9 @@ func (r *reader) read(ctx context.Context, path string) error {
 		if errors.Is(err, model.ErrUnanswerable) { // the next batch need not buy it again
 			n.refused, err = true, nil
 		}
+		if errors.Is(err, errOtherModel) {
+			return fmt.Errorf("%s: line %d: %w. Keep this file: the replies cannot join the stored ones", path, number, err)
+		}
 		if err != nil {
 			r.failed++
 			r.firstFailure = cmp.Or(r.firstFailure, fmt.Errorf("%s, line %d: %w", path, number, err))
@@ -114,6 +118,8 @@ func (r *reader) note(ctx context.Context, tag string) (*note, error) {
 	return &found[0], nil
 }
 
+var errOtherModel = errors.New("the reply is another model's")
+
 // accept checks a reply, and learns from the first what a probe would have.
 func (n *note) accept(l line) (model.Reply, error) {
 	isEmpty := func(value json.RawMessage) bool { return len(value) <= len("null") }
@@ -132,8 +138,11 @@ func (n *note) accept(l line) (model.Reply, error) {
 		p.ReplyModel = reply.Model
 		p.Logprobs = len(reply.Tokens) > 0
 	}
+	if changed := p.Check(reply); changed != nil {
+		return reply, fault.Mark(changed, errOtherModel)
+	}
 	// The request is not at hand. Its cap is taken to be what the reply used, so that a run judges a cut.
-	return reply, cmp.Or(p.Check(reply), p.Fault(model.Request{MaxTokens: reply.Usage.Completion}, reply))
+	return reply, p.Fault(model.Request{MaxTokens: reply.Usage.Completion}, reply)
 }
 
 // keepProbes stores the profiles that were assumed, now that replies have borne them out.

@@ -73,7 +73,7 @@ func (w *Writer) Write(
 	if err := w.removeEarlier(); err != nil {
 		return err
 	}
-	cache := &replies.Cache{Identity: c.Identity(), Store: c.Replies(file), Fault: c.Profile.Fault}
+	cache := &replies.Cache{Identity: c.Identity(), Aliases: c.Aliases, Store: c.Replies(file), Fault: c.Profile.Fault}
 	err = work.Survey(ctx, cache, 1, func(v replies.Visit) error {
 		switch {
 		case v.Stored != nil:

@@ -121,7 +121,6 @@ func reportDistances(b *testing.B, first [2]signature.Signature, all [][2]signat
 			logprobs, forks = append(logprobs, d.Logprobs), append(forks, d.Forks)
 			tripped += stats.OneIf(d.Differs()) / float64(len(all))
 			trippedByText += stats.OneIf(signature.Between(textOnly(first[api]), textOnly(s[api])).Differs()) / float64(len(all))
-			b.Logf("%s: %+v", name, d)
 		}
 		b.ReportMetric(slices.Min(logprobs), name+"-logprobs-min")
 		b.ReportMetric(slices.Max(logprobs), name+"-logprobs-max")

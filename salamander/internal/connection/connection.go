@@ -60,10 +60,7 @@ type Connection struct {
 	signedByChat bool                   // since completions were refused
 	provider     atomic.Pointer[string] // of the replies so far
 	hasRefusals  atomic.Bool
-
-	wasDown  atomic.Bool // since the model was last checked
-	checking sync.Mutex  // is held while it is checked again, and guards swapped
-	swapped  error
+	watch        watch
 
 	notes   *store.Store
 	limiter *endpoint.Limiter
@@ -83,6 +80,9 @@ func New(settings Settings, notes *store.Store) *Connection {
 
 // Close lets go of the server.
 func (c *Connection) Close() {
+	if c.watch.suspect { // the run has failed already
+		_ = c.Confirm(context.Background())
+	}
 	if c.client != nil {
 		c.client.Close()
 	}
@@ -131,7 +131,7 @@ func (c *Connection) connect(ctx context.Context) (*endpoint.Client, error) {
 // noteRetry remembers a failure that may have been a restart.
 func (c *Connection) noteRetry(cause error, wait time.Duration) {
 	if c.announceRetryIfDue(cause, wait) && endpoint.IsOutage(cause) {
-		c.wasDown.Store(true)
+		c.watch.wasDown.Store(true)
 	}
 }
 
@@ -168,7 +168,7 @@ func (c *Connection) Send(ctx context.Context, r model.Request) (model.Reply, er
 		err = c.Profile.CheckBuild(reply)
 	}
 	if err == nil {
-		err = c.checkAfterOutage(ctx)
+		err = c.checkIfDue(ctx)
 	}
 	return c.Profile.OrRefusal(r, reply, err)
 }

@@ -47,6 +47,9 @@ func (c *Connection) Diagnose(ctx context.Context) (Diagnosis, error) {
 	if err == nil {
 		err = c.presume(ctx)
 	}
+	if err == nil {
+		err = c.checkKnown(ctx)
+	}
 	if err != nil {
 		return Diagnosis{}, err
 	}

@@ -87,6 +87,7 @@ func (c *Connection) recall(ctx context.Context, known []Probe) (endpoint.Server
 	isMeant := c.IsLocal() || !only.Recorded && hostOf(only.URL) == hostOf(c.URL) ||
 		c.Model != "" && !only.Profile.IsNamedByHost()
 	if len(fitting) == 1 && isMeant {
+		c.Progress.Notice("Using the stored replies of %s from %s", only.Profile.Model, only.URL)
 		c.URL = only.URL
 		return only.Profile.Server, nil
 	}

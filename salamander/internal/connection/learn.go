@@ -43,6 +43,9 @@ func (c *Connection) Learn(ctx context.Context, scoring bool) error {
 	}
 	if !c.Offline {
 		err = c.verify(ctx)
+	} else if c.record.Inherited == backdated && !c.record.Proven {
+		err = errors.New("some of the replies were merged in with no record of their model; " +
+			"run this once without --offline, so that the server can be checked against them")
 	}
 	c.startLimiter()
 	return err

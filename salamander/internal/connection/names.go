@@ -179,6 +179,11 @@ func (n *names) unclaimed(ctx context.Context) ([]string, error) {
 	return found, nil
 }
 
+// strangerNote is the key of the note which says that the model at this address did not repeat a name's replies.
+func (n *names) strangerNote(name string) string {
+	return fmt.Sprintf("stranger %s\n%s\n", name, n.address)
+}
+
 // wasHere reports whether an unclaimed name was in use at the server's address.
 func (n *names) wasHere(name string) bool {
 	isHere := func(p Probe) bool { return addressOf(p.URL) == n.address }
@@ -206,7 +211,8 @@ func (n *names) presume(ctx context.Context) (record, error) {
 	}
 	unclaimed, err := n.unclaimed(ctx)
 	r.Name = n.unused(unclaimed...)
-	if i := slices.IndexFunc(unclaimed, n.isLikely); i >= 0 {
+	isPresumed := func(name string) bool { return !n.server.IsNamedByHost() || n.wasHere(name) }
+	if i := slices.IndexFunc(unclaimed, isPresumed); i >= 0 {
 		r.Name = unclaimed[i]
 	}
 	return r, err

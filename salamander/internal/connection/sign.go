@@ -27,8 +27,10 @@ const (
 )
 
 // signsByChat is false where plain text can be completed. That keeps a model's thinking out of its signature,
-// and its chat template, which may hold today's date.
-func signsByChat(p endpoint.Profile) bool { return p.API == endpoint.Chat && !p.CompletesText() }
+// and its chat template, which may hold today's date. But without log-probabilities, chat tells models apart better.
+func signsByChat(p endpoint.Profile) bool {
+	return p.API == endpoint.Chat && (!p.CompletesText() || !p.Logprobs)
+}
 
 // signatureLike has the settings that could have a gateway or a server choose another model.
 func (c *Connection) signatureLike(p endpoint.Profile) model.Request {
@@ -80,8 +82,7 @@ func (c *Connection) matchSignature(ctx context.Context, r *record, now signatur
 	return found, err
 }
 
-// match compares present replies with earlier ones. Texts that differ prove nothing if the server samples, so then
-// the first requests are sent again, to see whether it agrees with itself.
+// match compares present replies with earlier ones.
 func (c *Connection) match(ctx context.Context, first []model.Request, was, now signature.Signature) (match, error) {
 	switch d := signature.Between(was, now); {
 	case d.ByText() && math.IsNaN(d.Forks):
@@ -91,6 +92,12 @@ func (c *Connection) match(ctx context.Context, first []model.Request, was, now 
 	case !d.ByText():
 		return differs, nil
 	}
+	return c.differsUnlessSampled(ctx, first, now)
+}
+
+// differsUnlessSampled is for texts that differ from earlier ones. That proves nothing if the server samples,
+// so the first requests are sent again, to see whether it agrees with itself.
+func (c *Connection) differsUnlessSampled(ctx context.Context, first []model.Request, now signature.Signature) (match, error) {
 	again, err := c.ask(ctx, first)
 	if err != nil || signature.Between(now, again).Differs() {
 		return unknown, err
@@ -98,17 +105,24 @@ func (c *Connection) match(ctx context.Context, first []model.Request, was, now 
 	return differs, nil
 }
 
-// repeatStored asks again for the starts of a few of the run's stored replies. With a Unix time,
-// only replies that were stored by then count.
+// repeatStored asks again for the starts of a few of the run's stored replies. With a Unix time, only replies that
+// were stored by then count. No signature vouches for those, so a doubt about them is worth a few more.
+//
+// Models that copy a demo's style may differ only in their results. Noise changes one of those now and then.
 func (c *Connection) repeatStored(ctx context.Context, name string, by int64) (match, error) {
 	requests, stored := c.findStored(name, by)
-	if len(requests) == 0 {
-		return unknown, nil
-	}
 	was := lists.Map(stored, c.startOf)
-	now, err := c.ask(ctx, requests)
-	if err != nil {
+	now, err := c.ask(ctx, lists.First(requests, mostRepeats))
+	if err == nil && by > 0 && signature.Between(was, now).Results == 1 {
+		var more signature.Signature
+		more, err = c.ask(ctx, requests[len(now):])
+		now = append(now, more...)
+	}
+	if err != nil || len(now) == 0 {
 		return unknown, err
+	}
+	if signature.Between(was, now).Results > 1 {
+		return c.differsUnlessSampled(ctx, requests[:1], now)
 	}
 	return c.match(ctx, requests[:1], was, now)
 }
@@ -137,12 +151,15 @@ func (c *Connection) findStored(name string, by int64) (requests []model.Request
 		}
 		requests, stored = slices.Insert(requests, at, r), slices.Insert(stored, at, reply)
 	}
-	return lists.First(requests, mostRepeats), lists.First(stored, mostRepeats)
+	return lists.First(requests, 2*mostRepeats), lists.First(stored, 2*mostRepeats)
 }
 
 // ask sends short, greedy forms of some requests, all at once. One that the server refuses gives a zero start:
 // a model that reasons may not take so small a cap.
 func (c *Connection) ask(ctx context.Context, requests []model.Request) (signature.Signature, error) {
+	if len(requests) == 0 {
+		return nil, nil
+	}
 	config := c.Config
 	config.OnRetry = c.announceRetry
 	config.Header = map[string]string{"Cache-Control": "no-cache"} // a proxy must not answer in the model's place
@@ -159,7 +176,7 @@ func (c *Connection) ask(ctx context.Context, requests []model.Request) (signatu
 	starts := make(signature.Signature, len(requests))
 	group, ctx := errgroup.WithContext(ctx)
 	for i, r := range requests {
-		r.MaxTokens = min(cmp.Or(r.MaxTokens, signature.Tokens), signature.Tokens)
+		r.MaxTokens = min(r.MaxTokens, signature.MostTokens)
 		r.Extra, r.Own = withoutDecoding(r.Extra), withoutDecoding(r.Own)
 		group.Go(func() error {
 			reply, err := client.Send(ctx, profile, r)

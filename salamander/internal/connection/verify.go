@@ -38,6 +38,7 @@ func (c *Connection) verify(ctx context.Context) error {
 	if err := c.notes.SetNote(ctx, r.key(), r); err != nil {
 		return err
 	}
+	c.watch.checked = time.Now()
 	return c.adopt(ctx, n, r)
 }
 
@@ -82,13 +83,15 @@ func (c *Connection) place(ctx context.Context, n *names) (record, error) {
 		return record{}, err
 	}
 
-	if r, found := n.nearest(now); found {
+	isOwn := len(unclaimed) > 0 && n.wasHere(unclaimed[0])
+	if r, found := n.nearest(now); found && !isOwn {
 		same, err := c.hasMoved(ctx, &r, now)
 		if same || err != nil {
 			r.Aliases = nil
 			return r, err
 		}
-	} else if len(unclaimed) > 0 {
+	}
+	if len(unclaimed) > 0 {
 		r, same, err := c.inherit(ctx, n, unclaimed[0], now)
 		if same || err != nil {
 			return r, err
@@ -141,10 +144,17 @@ func (c *Connection) inherit(ctx context.Context, n *names, name string, now sig
 		r.Inherited = n.all[i].Inherited // the replies since are those of other settings
 	}
 	found, err := c.prove(ctx, &r)
+	if err == nil && found == differs {
+		err = c.notes.SetNote(ctx, n.strangerNote(name), true)
+	}
 	if err == nil && found == differs && n.wasHere(name) {
 		err = c.changed(name)
 	}
-	return r, found == agrees || found == unknown && n.isLikely(name), err
+	if err != nil {
+		return r, false, err
+	}
+	failed, err := store.Notes[bool](ctx, c.notes, n.strangerNote(name))
+	return r, found == agrees || len(failed) == 0 && n.isLikely(name), err
 }
 
 // prove has the model repeat some of the replies that it inherited, at the first run that would use them.
@@ -177,25 +187,15 @@ func (c *Connection) adopt(ctx context.Context, n *names, r record) error {
 	return err
 }
 
-// checkAfterOutage fails if a server that was down has come back with another model.
-func (c *Connection) checkAfterOutage(ctx context.Context) error {
-	c.checking.Lock()
-	defer c.checking.Unlock()
-	if c.swapped != nil || !c.wasDown.Swap(false) || c.record.Signature == nil {
-		return c.swapped
+// checkKnown fails if a run would stop at the check of a known address. It claims no replies.
+func (c *Connection) checkKnown(ctx context.Context) error {
+	if c.record.Address != addressOf(c.URL) {
+		return nil
 	}
-	r := c.record
-	now, err := c.sign(ctx)
-	found := unknown
-	if err == nil {
-		found, err = c.matchSignature(ctx, &r, now)
-	}
-	if err != nil {
-		c.wasDown.Store(true)
+	stored, err := c.notes.Has(ctx, c.record.Name)
+	if err != nil || !stored {
 		return err
 	}
-	if found == differs {
-		c.swapped = c.changed(r.Name)
-	}
-	return c.swapped
+	err = c.checkAgain(ctx)
+	return cmp.Or(c.watch.swapped, err)
 }

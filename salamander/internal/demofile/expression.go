@@ -184,6 +184,11 @@ func (o *operation) binary(n *nodes.BinaryExpression) *exec.Value {
 		return left
 	}
 	right := o.value(n.Right)
+	// gonja gives 0 where Python formats a text or repeats a list.
+	repeats := operator == tokens.Multiply && (left.IsList() || right.IsList() || right.IsString())
+	if repeats || operator == tokens.Modulo && left.IsString() {
+		abort(notAllowed("use of the operator", n.Operator.Token.Val))
+	}
 	if operator == tokens.Multiply && left.IsString() {
 		o.meter.spend(sizeOf(left, 0) * float64(right.Integer()))
 	}

@@ -22,7 +22,8 @@ func (p Profile) Fault(r model.Request, reply model.Reply) error {
 	case reply.Finish == refused:
 		return fault.Mark(errors.New("the model refused to answer"), model.ErrUnanswerable)
 	case reply.Finish == fmt.Sprint(overflowed, p.Context):
-		return fault.Mark(fmt.Errorf("%s; %s", strings.TrimRight(reply.Text, "."), shortenPrompt), model.ErrUnanswerable)
+		err := fmt.Errorf("%s; %s", strings.TrimRight(reply.Text, "."), shortenPrompt)
+		return fault.Mark(fault.Mark(err, model.ErrOverflow), model.ErrUnanswerable)
 	case strings.HasPrefix(reply.Finish, overflowed):
 		return badReply("the prompt did not fit the context that the server had before")
 	case reply.Finish != model.Stopped && !reply.Truncated() && reply.Finish != "":

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
 )
@@ -16,6 +17,8 @@ import (
 const overflowed = "context_overflow: "
 
 var flagged = regexp.MustCompile(`(?i)content[_ ](?:filter|management|policy)|\bflagged\b|usage polic|moderation`)
+
+var capTooLarge = regexp.MustCompile(`(?i)max_(?:completion_|output_)?tokens.*(?:too large|at most|maximum|less than|range)`)
 
 // OrRefusal passes on the outcome of a request. If the prompt was flagged or did not fit the context, it gives
 // the reply that records this, with its fault.
@@ -28,11 +31,11 @@ func (p Profile) OrRefusal(r model.Request, reply model.Reply, err error) (model
 		*choice.Text = fmt.Sprintf("the prompt left the reply only %d of the context's %d tokens",
 			reply.Usage.Completion, p.Context)
 		choice.FinishReason = fmt.Sprint(overflowed, p.Context)
-	case turnedDown && f.fix == shortenPrompt:
+	case turnedDown && (f.fix == shortenPrompt || r.Ceiling > 0 && capTooLarge.MatchString(f.Message)):
 		*choice.Text = f.Message
 		choice.FinishReason = fmt.Sprint(overflowed, p.Context)
 	case turnedDown && flagged.MatchString(f.Message):
-		choice.FinishReason = filtered + ": " + f.Message
+		choice.FinishReason = filtered + ": " + strings.TrimRight(f.Message, ".")
 	default:
 		return reply, err
 	}

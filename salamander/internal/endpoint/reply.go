@@ -52,9 +52,8 @@ func (raw *rawReply) completion(data []byte) (completion, error) {
 		return completion{}, errors.New("the reply has no choices")
 	}
 	choice := &raw.Choices[0]
-	switch choice.FinishReason {
-	case "error", "abort":
-		return completion{}, fmt.Errorf("the reply ended with %s", choice.FinishReason)
+	if choice.FinishReason == "error" { // the body may say which
+		return completion{}, errors.New("the reply ended with error")
 	}
 
 	reply := model.Reply{

@@ -17,7 +17,7 @@ type Correlation struct {
 	Pearson        correlation.Coefficient
 	Paper          float64 // its figure for the same data sets and shot counts, or NaN
 	Excluded       float64 // the r that the run was large enough to find or rule out, or 0
-	CutOff         float64 // the share of the replies that were unfinished
+	CutOff         bool    // many replies were unfinished
 }
 
 func (c Correlation) String() string {
@@ -37,9 +37,8 @@ func (c Correlation) String() string {
 		"Demos with a higher CoSP-0 are more accurate, as the paper claims",
 		"Demos with a higher CoSP-0 are less accurate, so the paper's claim did not hold here",
 		neither)
-	// The demos' accuracies usually spread over more than this, so fewer unfinished replies hardly reorder them.
-	if c.CutOff > 0.05 {
-		answer = fmt.Sprintf("Nothing is decided, since %.0f%% of the replies were cut off", 100*c.CutOff)
+	if c.CutOff {
+		answer = "Nothing is decided, since many replies were cut off"
 	}
 	return fmt.Sprintf("%s. %s is %s.%s", answer, scope, Coefficient(c.Pearson), c.besideThePaper())
 }

@@ -37,6 +37,8 @@ type Abilities struct {
 var (
 	// ErrUnanswerable matches the failure of a prompt that will always fail, while others need not.
 	ErrUnanswerable = errors.New("the prompt cannot be answered")
+	// ErrOverflow matches such a failure where the prompt and its cap are more than the model takes.
+	ErrOverflow = errors.New("the request is too long")
 	// ErrUnexplained matches a failure that may be the prompt's or the whole server's.
 	ErrUnexplained = errors.New("the request failed")
 	// ErrBadReply matches the fault of a reply that is of no use, though another to the same request may be.

@@ -26,6 +26,7 @@ type Decoding struct {
 	ShotsAs     string         `json:"shots_as"`
 	Temperature *float64       `json:"temperature"` // nil if the server refused it
 	MaxTokens   int            `json:"max_tokens"`
+	Grows       bool           `json:"-"` // MaxTokens is only the first cap
 	Reasoning   string         `json:"reasoning,omitempty"`
 	ExtraBody   map[string]any `json:"extra_body,omitempty"`
 	Absent      string         `json:"absent,omitempty"` // empty for delete

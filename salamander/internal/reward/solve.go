@@ -38,43 +38,6 @@ func solve(ctx context.Context, backend model.Backend, q Question) (solution, er
 	return graded(q, sent, reply), nil
 }
 
-// finish sends a request, and again with a larger cap for as long as a default cap cuts the reply off.
-// It returns the last request that had a reply.
-func (q Question) finish(ctx context.Context, backend model.Backend, r model.Request) (model.Request, model.Reply, error) {
-	reply, err := backend.Send(ctx, r)
-	for err == nil {
-		reply.Finish = q.whyEnded(r, reply)
-		longer, allowed := r.Longer()
-		if used := reply.Usage.Prompt; q.Model.Context > 0 && used > 0 { // some servers refuse a cap that does not fit
-			longer.MaxTokens = min(longer.MaxTokens, q.Model.Context-used)
-		}
-		if reply.Finish != model.TooLong || !allowed || longer.MaxTokens <= r.MaxTokens {
-			break
-		}
-		more, failure := backend.Send(ctx, longer)
-		// The larger cap may be more than the model or its context takes.
-		if errors.Is(failure, model.ErrUnanswerable) || errors.Is(failure, model.ErrMissing) && r.StoredOnly {
-			break
-		}
-		r, reply, err = longer, more, failure
-	}
-	return r, reply, err
-}
-
-// whyEnded says why a reply ended, where its server could not tell that more room would change nothing.
-func (q Question) whyEnded(r model.Request, reply model.Reply) (finish string) {
-	reachedCap := reply.Finish == "" && reply.Usage.Completion >= r.MostCompletionTokens() && !r.LiftsCap()
-	switch {
-	case reply.Finish != model.TooLong && !reachedCap:
-		return reply.Finish
-	case answer.Loops(cmp.Or(reply.Text, reply.Thinking)):
-		return model.Looping
-	case !q.Model.Thinks && q.whenToCut(reply.Text) == model.Stopped:
-		return model.Stopped
-	}
-	return model.TooLong
-}
-
 func graded(q Question, request model.Request, reply model.Reply) solution {
 	s := solution{request: request, reply: reply}
 	s.Text = reply.Text

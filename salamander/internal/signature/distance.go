@@ -3,6 +3,8 @@ package signature
 import (
 	"math"
 	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
 )
 
 // A Distance is how far apart two sets of replies to the same requests are.
@@ -17,12 +19,15 @@ type Distance struct {
 	// Forks is the share of the tokens, up to and including each reply's first difference, at which the replies part.
 	// It estimates the chance that they part at any one token. It is NaN if there is no text to compare.
 	Forks float64
+
+	// Results counts the replies that part at a number or at their last word: the same working, to another result.
+	Results int
 }
 
 // The limits lie between the largest distance of a model from itself, and the smallest from another.
 const (
 	mostLogprobs = 0.1
-	mostForks    = 0.12
+	mostForks    = 0.2
 	enoughScored = 8
 )
 
@@ -49,6 +54,9 @@ func Between(a, b Signature) Distance {
 		agreed += float64(shared) / bytesPerToken
 		if forked {
 			forks++
+			if partAtResult(x, y, shared) {
+				d.Results++
+			}
 		}
 		sum, scored := scoreGaps(x.Tokens, y.Tokens, forked)
 		d.Logprobs += sum
@@ -72,6 +80,19 @@ func sharedText(a, b Start) (bytes int, forked bool) {
 	}
 	endsSooner := !a.Cut && a.Text != "" && len(a.Text) < len(b.Text)
 	return bytes, bytes < len(short) || endsSooner
+}
+
+// partAtResult is for replies that part after so many bytes.
+func partAtResult(a, b Start, shared int) bool {
+	wordOf := func(s Start) (word string, isLast bool) {
+		from := strings.LastIndexAny(s.Text[:shared], " \n") + 1
+		words := strings.Fields(s.Text[from:])
+		return strings.Join(lists.First(words, 1), ""), len(words) <= 1 && !s.Cut
+	}
+	x, xIsLast := wordOf(a)
+	y, yIsLast := wordOf(b)
+	const digits = "0123456789"
+	return xIsLast && yIsLast || strings.ContainsAny(x, digits) && strings.ContainsAny(y, digits)
 }
 
 // scoreGaps sums the differences in log-probability of the tokens with which two replies start alike.

@@ -49,7 +49,7 @@ func TestBetween(t *testing.T) {
 }
 
 func TestAStartHasOnlyTrueLogprobs(t *testing.T) {
-	for want, scores := range map[int][]float64{2: {-1, -2, math.NaN(), -1}, 0: {12, -3}, Tokens: make([]float64, 100)} {
+	for want, scores := range map[int][]float64{2: {-1, -2, math.NaN(), -1}, 0: {12, -3}, MostTokens: make([]float64, 100)} {
 		reply := model.Reply{Tokens: lists.Map(scores, func(score float64) answer.Token { return answer.Token{Text: "a", Score: score} })}
 		if got := len(StartOf(reply).Tokens); got != want {
 			t.Errorf("%v gives %d tokens", scores, got)

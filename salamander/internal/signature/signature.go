@@ -15,8 +15,11 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
 )
 
-// Tokens is the cap on each reply.
-const Tokens = 24
+// The caps on a reply: to a prompt of a signature, and to any other that is compared.
+const (
+	Tokens     = 24
+	MostTokens = 64
+)
 
 // prompts are part of the stored format, since a stored signature is the replies to them.
 var prompts = []struct{ text, chat string }{
@@ -30,6 +33,7 @@ var prompts = []struct{ text, chat string }{
 func Requests(chat bool) []model.Request {
 	requests := make([]model.Request, len(prompts))
 	for i, p := range prompts {
+		requests[i].MaxTokens = Tokens
 		if chat {
 			requests[i].Messages = []prompt.Turn{{Role: prompt.User, Content: p.chat}}
 		} else {
@@ -63,7 +67,7 @@ func StartOf(r model.Reply) Start {
 	if slices.ContainsFunc(r.Tokens, func(t answer.Token) bool { return t.Score > 0.01 }) { // they are logits
 		return s
 	}
-	for _, t := range r.Tokens[:min(len(r.Tokens), Tokens)] {
+	for _, t := range r.Tokens[:min(len(r.Tokens), MostTokens)] {
 		if math.IsNaN(t.Score) {
 			break
 		}

@@ -2,10 +2,8 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 )
 
 // Notes decodes the values whose keys start with prefix, the newest first. They record what endpoints support.
@@ -33,17 +31,4 @@ func (s *Store) SetNote(ctx context.Context, key string, value any) error {
 	}
 	_, err = s.writer.ExecContext(ctx, "INSERT OR REPLACE INTO notes VALUES (?, ?)", key, data)
 	return s.explain(err)
-}
-
-// NotesIn is [Notes] for another cache, which is only read. It gives none if that cannot be read,
-// which [Store.Merge] explains.
-func NotesIn[T any](ctx context.Context, path, prefix string) []T {
-	path, _ = filepath.Abs(path)
-	other, err := sql.Open("sqlite", source(path, "mode=ro"))
-	if err != nil {
-		return nil
-	}
-	defer other.Close()
-	notes, _ := Notes[T](ctx, &Store{path: path, reader: other}, prefix)
-	return notes
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"time"
 )
 
 // A read waits for its turn in a transaction.
@@ -109,7 +110,23 @@ func (s *Store) Has(ctx context.Context, models ...string) (bool, error) {
 }
 
 // WasStoredBy reports whether a reply was stored at a Unix time or before it.
-func (s *Store) WasStoredBy(key Key, time int64) bool {
+func (s *Store) WasStoredBy(key Key, unix int64) bool {
 	var stored int64
-	return s.reader.QueryRow("SELECT stored FROM replies WHERE key = ?", key[:]).Scan(&stored) == nil && stored <= time
+	return s.reader.QueryRow("SELECT stored FROM replies WHERE key = ?", key[:]).Scan(&stored) == nil && stored <= unix
+}
+
+// DeleteSince deletes the replies that a model stored in the second of a time or later, and returns their number.
+func (s *Store) DeleteSince(ctx context.Context, model string, since time.Time) (int, error) {
+	result, err := s.writer.ExecContext(ctx, "DELETE FROM replies WHERE model = ? AND stored >= ?", model, since.Unix())
+	if err != nil {
+		return 0, s.explain(err)
+	}
+	deleted, _ := result.RowsAffected()
+	return int(deleted), nil
+}
+
+// Backdate makes a model's replies look older than any that a run can store.
+func (s *Store) Backdate(ctx context.Context, model string) error {
+	_, err := s.writer.ExecContext(ctx, "UPDATE replies SET stored = 0 WHERE model = ?", model)
+	return s.explain(err)
 }

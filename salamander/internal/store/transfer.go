@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // Export writes the replies of the models whose identity holds text to a new cache at path, in one file.
@@ -22,7 +23,7 @@ func (s *Store) Export(ctx context.Context, path, text string) (replies, damaged
 	if err != nil {
 		return 0, 0, err
 	}
-	tally, damaged, err := copied.copyFrom(ctx, s.reader, text)
+	tally, damaged, err := copied.copyFrom(ctx, s.reader, text, nil)
 	if err := cmp.Or(err, copied.Close()); err != nil {
 		return 0, 0, fmt.Errorf("writing %s: %w", path, err)
 	}
@@ -30,7 +31,8 @@ func (s *Store) Export(ctx context.Context, path, text string) (replies, damaged
 }
 
 // Merge adds the replies of another cache, which is only read. Where both have one, this cache's stays.
-func (s *Store) Merge(ctx context.Context, path string) (tally Tally, damaged int, err error) {
+// Those of the models that are named are added as after [Store.Backdate].
+func (s *Store) Merge(ctx context.Context, path string, backdated ...string) (tally Tally, damaged int, err error) {
 	path, err = filepath.Abs(path)
 	if err != nil {
 		return Tally{}, 0, err
@@ -50,7 +52,7 @@ func (s *Store) Merge(ctx context.Context, path string) (tally Tally, damaged in
 	if format == 0 {
 		return Tally{}, 0, fmt.Errorf("%s: it is not a cache of SalaMAnder; `salamander cache export` writes one", path)
 	}
-	tally, damaged, err = s.copyFrom(ctx, other, "")
+	tally, damaged, err = s.copyFrom(ctx, other, "", backdated)
 	if err != nil {
 		return tally, damaged, fmt.Errorf("%s: %w", path, err)
 	}
@@ -59,7 +61,9 @@ func (s *Store) Merge(ctx context.Context, path string) (tally Tally, damaged in
 
 // copyFrom adds the notes of another cache, and the replies of its models whose identity holds text.
 // It reads a page at a time, so that it holds no lock on the other cache while it waits for this one.
-func (s *Store) copyFrom(ctx context.Context, other *sql.DB, text string) (tally Tally, damaged int, err error) {
+func (s *Store) copyFrom(
+	ctx context.Context, other *sql.DB, text string, backdated []string,
+) (tally Tally, damaged int, err error) {
 	const nextPage = `SELECT rowid, key, model, stored, reply FROM replies
 		WHERE rowid > ? AND instr(model, ?) ORDER BY rowid LIMIT 1024`
 	type row struct {
@@ -82,6 +86,9 @@ func (s *Store) copyFrom(ctx context.Context, other *sql.DB, text string) (tally
 			if _, err := unpack(r.packed); err != nil || len(r.key) != len(Key{}) {
 				damaged++
 				continue
+			}
+			if slices.Contains(backdated, r.model) {
+				r.stored = 0
 			}
 			if err := tally.Add(s.enqueue(Key(r.key), r.model, r.stored, r.packed)); err != nil {
 				return tally, damaged, err
@@ -115,4 +122,16 @@ func (s *Store) copyNotes(ctx context.Context, other *sql.DB) error {
 		}
 	}
 	return nil
+}
+
+// Peek lets read look into another cache, without a write to it. It does nothing if that cannot be opened,
+// which [Store.Merge] explains.
+func Peek(path string, read func(*Store)) {
+	path, _ = filepath.Abs(path)
+	other, err := sql.Open("sqlite", source(path, "mode=ro"))
+	if err != nil {
+		return
+	}
+	defer other.Close()
+	read(&Store{path: path, reader: other})
 }
