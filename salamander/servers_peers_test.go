@@ -19,10 +19,10 @@ import (
 var record = flag.Bool("record", false, "write the tapes of vLLM and SGLang anew")
 
 func taped(t *testing.T, url, path string) string {
-	if *record {
-		return testenv.Record(t, url, path)
+	if !*record {
+		path = ""
 	}
-	return url
+	return testenv.Record(t, url, path)
 }
 
 // conformAcrossARestart kills the server during a run. The same command must then pay only for what is missing.
@@ -85,6 +85,13 @@ func TestPeerVLLM(t *testing.T) {
 	lab.URL, stop = testenv.VLLM.Serve(t, "--dtype", "bfloat16")
 	if a := attributeEasy(t, lab, "likelihood"); a.Usage.CacheHits > 0 {
 		t.Errorf("another precision gives %+v, %v", a.Run, a.Warnings)
+	}
+	stop()
+
+	// Other weights at the same path, in the same build, are another model.
+	lab.URL, stop = testenv.VLLM.Replaced("HuggingFaceTB/SmolLM-135M-Instruct").Serve(t)
+	if a := attributeEasy(t, lab, "likelihood"); a.Usage.CacheHits > 0 || a.Full == first.Full {
+		t.Errorf("other weights give %+v", a.Run)
 	}
 	stop()
 

@@ -50,6 +50,8 @@ func TestTemplatesAreBounded(t *testing.T) {
 		"repetition":        {"{{ 'a' * 9999999999 }}", tooMuch},
 		"an overflow":       {"{{ 'aaaa' * 4611686018427387904 }}", tooMuch},
 		"a power":           {"{{ 'a' * (9 ** 11) | int }}", tooMuch},
+		"a repeated list":   {"{{ [1] * 2 }}", "operator"},
+		"a format":          {"{{ '%s pens' % 4 }}", "operator"},
 		"a swallowed error": {"{{ ('a' * 9999999999) is defined }}", tooMuch},
 		"a range":           {"{{ range(9999999999) }}", tooMuch},
 		"a range that wraps": {

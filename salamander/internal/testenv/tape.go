@@ -40,13 +40,22 @@ func (e exchange) answer(w http.ResponseWriter) {
 	_, _ = w.Write(e.Reply)
 }
 
-// Record returns the URL of a proxy to a real server. If the test passes, what went through is written to path.
+// Record returns the URL of a proxy to a real server. If the test passes, what went through is written to path,
+// unless that is empty. Each check of the model's identity is passed on only once, since a CPU is slow to answer it.
 func Record(tb testing.TB, url, path string) string {
 	var mu sync.Mutex
 	var tape bytes.Buffer
-	seen := map[string]bool{}
+	seen := map[string]exchange{}
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		e, err := forward(r, url)
+		asked := requestOf(r)
+		mu.Lock()
+		earlier, known := seen[asked.key()]
+		mu.Unlock()
+		if known && r.Header.Get("Cache-Control") != "" {
+			earlier.answer(w)
+			return
+		}
+		e, err := forward(r, asked, url)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadGateway)
 			return
@@ -54,8 +63,8 @@ func Record(tb testing.TB, url, path string) string {
 		e.answer(w)
 		mu.Lock()
 		defer mu.Unlock()
-		if !seen[e.key()] {
-			seen[e.key()] = true
+		if _, known := seen[e.key()]; !known {
+			seen[e.key()] = e
 			if err := json.NewEncoder(&tape).Encode(e); err != nil {
 				tb.Errorf("%s: %v", e.Route, err)
 			}
@@ -63,15 +72,14 @@ func Record(tb testing.TB, url, path string) string {
 	}))
 	tb.Cleanup(func() {
 		proxy.Close()
-		if !tb.Failed() {
+		if !tb.Failed() && path != "" {
 			check(tb, files.Write(path, tape.Bytes()))
 		}
 	})
 	return proxy.URL
 }
 
-func forward(r *http.Request, url string) (exchange, error) {
-	e := requestOf(r)
+func forward(r *http.Request, e exchange, url string) (exchange, error) {
 	request, err := http.NewRequestWithContext(r.Context(), r.Method, url+e.Route, bytes.NewReader(e.Request))
 	if err != nil {
 		return e, err
