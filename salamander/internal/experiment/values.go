@@ -8,6 +8,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/archive"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/attribution"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/estimator"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
@@ -62,7 +63,7 @@ func (e *Experiment) values(
 		return nil, part.Damaged(errors.New("it does not have one value for each expression"))
 	}
 	v := &Values{
-		Summary: attribution.Summarise(part.Values, m.Reward.Bounded),
+		Summary: attribution.Summarise(withUnfinished(part), m.Reward.Bounded),
 		Name:    d.Name,
 		Rules:   rules,
 		Sample:  s.Record,
@@ -136,4 +137,19 @@ func (e *Experiment) completeValues(
 		part.Expressions = r.Demo.PlayerTexts()
 	}
 	return part, e.Own.folder.Write(valuesKey(r, s, r.Reward.Name), part)
+}
+
+// withUnfinished returns a part's rows. One that counts unfinished replies, but does not say where they were,
+// gets the slack of having them all on either side of each player.
+func withUnfinished(p *archive.Part) []attribution.Row {
+	isMarked := func(r attribution.Row) bool { return r.Unfinished != nil }
+	if p.Tally.Truncated == 0 || slices.ContainsFunc(p.Values, isMarked) {
+		return p.Values
+	}
+	share := min(1, 2*float64(p.Tally.Truncated)/float64(p.Tally.Graded))
+	slack := stats.Slack{Below: share, Above: share}
+	return lists.Map(p.Values, func(r attribution.Row) attribution.Row {
+		r.Unfinished = &attribution.Unfinished{Values: slices.Repeat([]stats.Slack{slack}, len(r.Values)), Sum: slack}
+		return r
+	})
 }
