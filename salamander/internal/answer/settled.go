@@ -21,26 +21,3 @@ func (g Gold) IsStatedIn(sentence string) bool {
 	_, stated := g.Find(sentence+"\n", Ending{Truncated: true})
 	return stated
 }
-
-// A greedy reply that has said the same thing this often, and at this length, says it until it is cut off.
-const (
-	loopRepeats = 4
-	loopBytes   = 240
-	longestLoop = 1000 // bytes
-)
-
-// Loops reports whether text ends in one passage, repeated exactly.
-func Loops(text string) bool {
-	for period := 1; period <= longestLoop; period++ {
-		span := max(loopRepeats*period, loopBytes)
-		if span > len(text) {
-			break
-		}
-		// A text has a period if shifting it by that much changes nothing.
-		tail := text[len(text)-span:]
-		if tail[period:] == tail[:span-period] {
-			return true
-		}
-	}
-	return false
-}

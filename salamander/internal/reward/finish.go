@@ -48,6 +48,9 @@ func (q Question) sendWhatFits(
 	}
 }
 
+// longSolution is a cap that no sound solution fills with one calculation. Small models that run away do.
+const longSolution = 2048
+
 // whyEnded corrects a server's reason for the end of a reply. Some call the cap a stop, or give no reason.
 // And more room would change nothing if the reply loops, or has gone on to a new question.
 func (q Question) whyEnded(r model.Request, reply model.Reply) (finish string) {
@@ -60,6 +63,8 @@ func (q Question) whyEnded(r model.Request, reply model.Reply) (finish string) {
 	case reply.Finish != model.TooLong:
 		return reply.Finish
 	case answer.Loops(cmp.Or(reply.Text, reply.Thinking)):
+		return model.Looping
+	case !q.Model.Thinks && r.MaxTokens >= longSolution && answer.RunsAway(reply.Text):
 		return model.Looping
 	case !q.Model.Thinks && q.whenToCut(reply.Text) == model.Stopped:
 		return model.Stopped
