@@ -65,7 +65,8 @@ func (n *Needed) withhold(run Run, gaps ...stats.Estimate) {
 	switch {
 	case run.LeftOut.IsMany():
 		*n = Needed{Effect: n.Effect, Unknown: "many problems could not be evaluated"}
-	case run.Usage.NeedsRoom() && len(gaps) == 0, run.Usage.Truncated > 0 && n.Decided && slices.ContainsFunc(gaps, isOpen):
+	case run.Usage.NeedsRoom() && len(gaps) == 0,
+		run.Usage.Truncated > 0 && n.Decided && slices.ContainsFunc(gaps, isOpen):
 		*n = Needed{Effect: n.Effect, Unknown: "the replies that were cut off could go either way"}
 	}
 }

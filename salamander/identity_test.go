@@ -54,7 +54,11 @@ func newAddress(t *testing.T, owner string, first *salamandertest.Server) *addre
 		a.lastRequest.Store(string(body))
 		forward := must(http.NewRequest(r.Method, strings.TrimSuffix(a.target.Load().URL, "/v1")+r.URL.Path, bytes.NewReader(body)))
 		forward.Header = r.Header
-		response := must(http.DefaultClient.Do(forward))
+		response, err := http.DefaultClient.Do(forward)
+		if err != nil {
+			t.Error(err)
+			return
+		}
 		defer response.Body.Close()
 		var reply map[string]any
 		json.NewDecoder(response.Body).Decode(&reply)

@@ -79,7 +79,8 @@ func (l LeftOut) preface() string {
 	if !l.IsMany() {
 		return ""
 	}
-	return fmt.Sprintf("%.0f%% of the problems could not be evaluated, so what follows holds only for the rest. ", 100*l.Share)
+	return fmt.Sprintf("%.0f%% of the problems could not be evaluated, so what follows holds only for the rest. ",
+		100*l.Share)
 }
 
 // allowForLeftOut withdraws a recommendation that the problems which were left out could overturn.

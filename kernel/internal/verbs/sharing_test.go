@@ -33,7 +33,8 @@ func readReport(path string) (whole string, files map[string][]byte) {
 }
 
 // saveEmbedded saves a report's files in the current folder, and returns the lines that repeat its run.
-func saveEmbedded(path string) (lines [][]string) {
+func saveEmbedded() (lines [][]string) {
+	const path = "report.html"
 	whole, files := readReport(path)
 	for name, data := range files {
 		os.WriteFile(name, data, 0o644)
@@ -112,7 +113,7 @@ func TestWhatIsSharedHoldsNoPathOrHost(t *testing.T) {
 		plots.WriteReport("report.html", r)
 		os.WriteFile("own.problems.jsonl", problems, 0o644)
 		asked := server.Requests()
-		for _, repeat := range saveEmbedded("report.html") {
+		for _, repeat := range saveEmbedded() {
 			if code, _, stderr := run(t, repeat...); code != 0 {
 				t.Errorf("%s: exit %d: %s", repeat, code, stderr)
 			}

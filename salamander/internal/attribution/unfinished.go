@@ -17,7 +17,9 @@ type Unfinished struct {
 }
 
 // unfinished takes the outcomes of the coalitions, and the one that gives the accuracy.
-func (r *Rules) unfinished(coalitions []shapley.Coalition, outcomes []*reward.Outcome, graded *reward.Outcome) *Unfinished {
+func (r *Rules) unfinished(
+	coalitions []shapley.Coalition, outcomes []*reward.Outcome, graded *reward.Outcome,
+) *Unfinished {
 	if !graded.Unfinished() && !slices.ContainsFunc(outcomes, (*reward.Outcome).Unfinished) {
 		return nil
 	}

@@ -142,7 +142,8 @@ func (n *names) own() *record {
 }
 
 func (n *names) isTaken(name string) bool {
-	return slices.ContainsFunc(n.records, func(r record) bool { return r.Name == name || slices.Contains(r.Aliases, name) })
+	has := func(r record) bool { return r.Name == name || slices.Contains(r.Aliases, name) }
+	return slices.ContainsFunc(n.records, has)
 }
 
 // withAddress is the name of a model that nothing but its address tells from others.

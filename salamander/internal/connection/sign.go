@@ -97,7 +97,9 @@ func (c *Connection) match(ctx context.Context, first []model.Request, was, now 
 
 // differsUnlessSampled is for texts that differ from earlier ones. That proves nothing if the server samples,
 // so the first requests are sent again, to see whether it agrees with itself.
-func (c *Connection) differsUnlessSampled(ctx context.Context, first []model.Request, now signature.Signature) (match, error) {
+func (c *Connection) differsUnlessSampled(
+	ctx context.Context, first []model.Request, now signature.Signature,
+) (match, error) {
 	again, err := c.ask(ctx, first)
 	if err != nil || signature.Between(now, again).Differs() {
 		return unknown, err

@@ -137,7 +137,9 @@ func (c *Connection) hasMoved(ctx context.Context, r *record, now signature.Sign
 }
 
 // inherit reports whether the model takes over replies that have no record.
-func (c *Connection) inherit(ctx context.Context, n *names, name string, now signature.Signature) (record, bool, error) {
+func (c *Connection) inherit(
+	ctx context.Context, n *names, name string, now signature.Signature,
+) (record, bool, error) {
 	r := c.newRecord(n, name, now)
 	r.Inherited = time.Now().Unix()
 	if i := slices.IndexFunc(n.all, func(other record) bool { return other.Name == name }); i >= 0 {

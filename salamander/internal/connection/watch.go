@@ -53,13 +53,13 @@ func (c *Connection) Confirm(ctx context.Context) error {
 	}
 	c.watch.suspect = false
 	deleted, err := c.notes.DeleteSince(context.WithoutCancel(ctx), c.record.Name, c.watch.checked)
-	return cmp.Or(err, fmt.Errorf("the model changed during the run, so the %d replies since its last check were deleted. %w",
+	return cmp.Or(err, fmt.Errorf("the model changed during the run, so its last %d replies were deleted. %w",
 		deleted, c.watch.swapped))
 }
 
 func (c *Connection) checkAgain(ctx context.Context) error {
 	if c.watch.swapped != nil || c.record.Signature == nil {
-		return nil
+		return c.watch.swapped
 	}
 	began := time.Now()
 	now, err := c.sign(ctx)

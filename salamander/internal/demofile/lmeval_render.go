@@ -24,7 +24,7 @@ func (r *renderer) render(settings object, name string, row object) (text string
 		err = r.add(float64(len(text)))
 	}
 	if err != nil && !errors.Is(err, errLimit) {
-		err = fmt.Errorf("%.300v", err) // gonja may quote a whole value
+		err = fmt.Errorf("%.300s", err.Error()) // gonja may quote a whole value
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s cannot be filled in (%w); %s", name, err, saveAsText)

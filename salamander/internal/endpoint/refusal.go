@@ -18,7 +18,8 @@ const overflowed = "context_overflow: "
 
 var flagged = regexp.MustCompile(`(?i)content[_ ](?:filter|management|policy)|\bflagged\b|usage polic|moderation`)
 
-var capTooLarge = regexp.MustCompile(`(?i)max_(?:completion_|output_)?tokens.*(?:too large|at most|maximum|less than|range)`)
+var capTooLarge = regexp.MustCompile(
+	`(?i)max_(?:completion_|output_)?tokens.*(?:too large|at most|maximum|less than|range)`)
 
 // OrRefusal passes on the outcome of a request. If the prompt was flagged or did not fit the context, it gives
 // the reply that records this, with its fault.
