@@ -70,7 +70,7 @@ func TestAResultRepeatsItsProblems(t *testing.T) {
 		t.Errorf("the sample is %s", first)
 	}
 	succeed(t, "report result.json --out report.html")
-	saveEmbedded("report.html")
+	saveEmbedded()
 	command := regexp.MustCompile(`salamander (evaluate [^<]*)`).FindSubmatch(must(os.ReadFile("report.html")))
 	_, stdout, stderr := run(t, must(shellquote.Split(html.UnescapeString(string(command[1]))+" --json"))...)
 	if stdout == "" || sample(stdout) != first {

@@ -102,7 +102,7 @@ func TestTheReportOfATraceRepeatsIt(t *testing.T) {
 	} {
 		was := decode(t, succeed(t, line+" --api completions --json --out result.json"))
 		succeed(t, "report --out report.html")
-		saveEmbedded("report.html")
+		saveEmbedded()
 		command := html.UnescapeString(string(repeatCommand.FindSubmatch(must(os.ReadFile("report.html")))[1]))
 		code, stdout, stderr := run(t, append(must(shellquote.Split(command)), "--offline", "--json")...)
 		if code != 0 {

@@ -345,7 +345,7 @@ func TestAReportsCommandRepeatsAnExperiment(t *testing.T) {
 			t.Fatalf("%s: exit %d, or no cost came first: %s", line, code, stderr)
 		}
 		succeed(t, "report result.json --out report.html")
-		words := saveEmbedded("report.html")[0]
+		words := saveEmbedded()[0]
 		asked := server.Requests()
 		first, _, _ = strings.Cut(first, "\nNext: ") // that names the demo as it was given, and goes by the run's own speed
 		if code, again, stderr := run(t, append(words, "--only", "finding")...); code != 0 || !strings.HasPrefix(again, first+"\nNext: ") || server.Requests() > asked {
