@@ -39,7 +39,8 @@ func newAddress(t *testing.T, owner string, first *salamandertest.Server) *addre
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case r.URL.Path == "/v1/models":
-			fmt.Fprintf(w, `{"data": [{"id": "mock", "root": "/models/latest", "owned_by": %q}]}`, owner)
+			root := map[string]string{"vllm": "/models/latest"}[owner]
+			fmt.Fprintf(w, `{"data": [{"id": "mock", "root": %q, "owned_by": %q}]}`, root, owner)
 			return
 		case !strings.HasSuffix(r.URL.Path, "completions"):
 			http.NotFound(w, r)
@@ -333,7 +334,7 @@ func TestAnotherResultInTheSameWordsIsAnotherModel(t *testing.T) {
 			t.Errorf("%v: the second is at %v", chances, e.Accuracy)
 		}
 		if e := must(evaluateAt(t, lab, first.URL)); e.Usage.Requests > 0 {
-			t.Errorf("%v: the first paid again", chances)
+			t.Errorf("%v: the first paid again, with %+v", chances, e.Run)
 		}
 	}
 }

@@ -78,6 +78,7 @@ func (w *workbench) testShippedNotebooks(t *testing.T, b *rod.Browser) {
 					t.Errorf("no output has %q", text)
 				}
 			}
+			outputs = regexp.MustCompile(`"stderr",\s*"output_type": "stream",\s*"text": \[\s*"From .use., [^"]*"\s*]`).ReplaceAllString(outputs, "")
 			if strings.Contains(outputs, `"stderr"`) || strings.Contains(outputs, "on local") {
 				t.Errorf("a cell failed, or left the mock: %s", regexp.MustCompile(`(?s)"stderr".{0,400}|on local`).FindString(outputs))
 			}

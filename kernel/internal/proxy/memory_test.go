@@ -101,7 +101,7 @@ func TestWhatARestartCannotKeepStopsAStudy(t *testing.T) {
 		"%salamander use " + url + " --header 'X-A: hush'":              {url + " --header 'X-A: [hidden]'", url, "use --header"},
 		"%salamander use --url http://u:hush@127.0.0.1:1/v1 --model m":  {url + " --model m", "", "use --url --model"},
 		"%salamander use " + url + "?code=hush":                         {url, "", "use --url"},
-		`%salamander use --extra-body '{"k":"hush"}'`:                   {`--extra-body \{\"k\":\"hush\"}`, "", "use --extra-body"},
+		`%salamander use --extra-body '{"k":"hush"}'`:                   {"--extra-body …", "", "use --extra-body"},
 		"%env MY_KEY hush-hush\n%salamander use --cache-tag hush-hush":  {"--cache-tag hush-hush", "", "use --cache-tag"},
 		"%env SALAMANDER_URL http://127.0.0.1:1/hush\n%salamander use":  {"", "", "%env SALAMANDER_URL"},
 		"%env SALAMANDER_API_KEY=hush\n%salamander use --max-tokens 99": {"--max-tokens 99", "--max-tokens 99", "%env SALAMANDER_API_KEY"},

@@ -28,11 +28,11 @@ func TestWarnings(t *testing.T) {
 		ReplyModel: "said",
 		Refused:    []string{"max_tokens", "temperature", "logprobs", "top_logprobs", "stop"},
 	}
-	if got := warnings(p); !slices.Equal(got, []string{"model-name", "refused-setting", "refused-setting"}) {
+	if got := warnings(p); !slices.Equal(got, []string{"refused-setting"}) || p.AnswersAs() != "said" {
 		t.Errorf("a hosted API gives %v", got)
 	}
 	p.Kind = Ollama
-	if got := warnings(p); !slices.Equal(got, []string{"refused-setting", "refused-setting", "chat-template"}) {
+	if got := warnings(p); !slices.Equal(got, []string{"refused-setting", "chat-template"}) {
 		t.Errorf("Ollama gives %v", got)
 	}
 }

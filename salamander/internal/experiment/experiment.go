@@ -130,6 +130,7 @@ func (e *Experiment) newPart(kind, data, name string) *archive.Part {
 // take counts a share of a part's work as the model's.
 func (m *Model) take(p *archive.Part, evaluations int, share float64) {
 	m.Endpoint = cmp.Or(m.Endpoint, p.Endpoint)
+	p.Decoding.Grows = m.Decoding.Grows // which a file does not keep
 	m.Decoding = p.Decoding
 	m.Recorded.Evaluations += evaluations
 	m.Recorded.Requests += int(math.Round(share * float64(p.Requests)))

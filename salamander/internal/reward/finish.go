@@ -54,7 +54,8 @@ const longSolution = 2048
 // whyEnded corrects a server's reason for the end of a reply. Some call the cap a stop, or give no reason.
 // And more room would change nothing if the reply loops, or has gone on to a new question.
 func (q Question) whyEnded(r model.Request, reply model.Reply) (finish string) {
-	if !q.Problem.IsText && !reply.Truncated() && reply.Usage.Completion == r.MostCompletionTokens() && !r.LiftsCap() {
+	used := reply.Usage.Completion
+	if !q.Problem.IsText && !reply.Truncated() && used > 0 && used == r.MostCompletionTokens() && !r.LiftsCap() {
 		if _, stated := q.gold().Find(reply.Text+"\n", answer.Ending{Truncated: true, Stop: q.Stop}); !stated {
 			reply.Finish = model.TooLong
 		}
