@@ -406,3 +406,22 @@ func TestAModelThatFailedTheCheckInheritsNothingAfterAClear(t *testing.T) {
 		t.Errorf("it is stored as %s", e.Endpoint.Identity)
 	}
 }
+
+func TestRefineCertifiesNoEditForNewWeights(t *testing.T) {
+	weak, strong := weakAndStrong(t, false)
+	server := newAddress(t, "vllm", weak)
+	lab := salamander.Lab{Home: t.TempDir(), URL: server.URL}
+	must(lab.Evaluate(t.Context(), testDemo(), testProblems(100), &salamander.EvaluateOptions{Limit: 100}))
+	server.target.Store(strong)
+	if r, err := lab.Refine(t.Context(), testDemo(), testProblems(100), nil); r != nil || err == nil || strong.Requests() > 0 {
+		t.Errorf("%v: %+v", err, r)
+	}
+}
+
+func TestAModelThatGoesOnThinkingIsNotRecordedAsOff(t *testing.T) {
+	weak, _ := weakAndStrong(t, true)
+	server := newAddress(t, "vllm", weak).editing(func(_ []byte, reply map[string]any, _ http.Header) { setText(reply, "<think>Hm.</think>5") })
+	if _, err := evaluateAt(t, salamander.Lab{Home: t.TempDir(), Reasoning: "off"}, server.URL); !errors.Is(err, salamander.ErrOptions) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -87,7 +87,10 @@ func (s *session) record(data sample.Record, covered string, err error) (Header,
 	s.studies.WarnOfReplies()
 	var leftOut LeftOut
 	leftOut.Problems, leftOut.Share = s.studies.ReportLeftOut(data.Used)
-	return s.header, Run{
+	s.mu.Lock()
+	header := s.header
+	s.mu.Unlock()
+	return header, Run{
 		Status:   statusOf(err, s.studies.LeftOut),
 		Version:  Version,
 		Started:  s.started.UTC().Truncate(time.Second),

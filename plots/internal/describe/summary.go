@@ -20,7 +20,10 @@ func scope(r salamander.Run, problems string) string {
 		name += " (" + r.Endpoint.AnswersAs + ")"
 	}
 	text := fmt.Sprintf("Model %s, on %s.", name, problems)
-	if isUnfinished(r) {
+	if n := len(r.LeftOut.Problems); n > 0 {
+		text += fmt.Sprintf(" %d more could not be evaluated, so what follows may not hold for all the data.", n)
+	}
+	if isUnfinished(r) && (r.Status != salamander.Partial || len(r.LeftOut.Problems) == 0) {
 		text += fmt.Sprintf(" The run did not finish (%s).", r.Status)
 	}
 	return text
