@@ -58,9 +58,7 @@ func (p Profile) Check(r model.Reply) error {
 }
 
 // Tempers reports whether the temperature of a request changes the log-probabilities in its reply.
-func (s Server) Tempers(r model.Request) bool { return s.tempers(r) }
-
-func (s Server) tempers(r model.Request) bool {
+func (s Server) Tempers(r model.Request) bool {
 	return s.traits().tempersLogprobs && r.Temperature != 0 && r.Temperature != 1
 }
 

@@ -74,6 +74,13 @@ func (p *Prompter) Evaluate(
 	})
 }
 
+// LongestRequest returns the request for the whole demo and the longest of the problems' questions.
+func (p *Prompter) LongestRequest(d *prompt.Demo, problems []sample.Problem) model.Request {
+	question := func(q sample.Problem) string { return d.Question(q.Question, q.Choices) }
+	longest := slices.MaxFunc(problems, func(a, b sample.Problem) int { return len(question(a)) - len(question(b)) })
+	return p.Request(d, "", question(longest))
+}
+
 // Request returns the request that has the model answer a question after the demo.
 func (p *Prompter) Request(d *prompt.Demo, absent Absent, question string) model.Request {
 	d = p.readied(d)

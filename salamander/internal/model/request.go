@@ -86,14 +86,18 @@ func (r Request) Longer() (Request, bool) {
 func (r Request) Key(identity string) ([32]byte, error) {
 	data, err := json.Marshal([]any{identity, r})
 	key := sha256.Sum256(data)
+	binary.BigEndian.PutUint32(key[:], r.EndChecksum())
+	return key, err
+}
 
+// EndChecksum tells problems apart by the ends of their prompts. It is part of every stored key, so it must not change.
+func (r Request) EndChecksum() uint32 {
 	last := r.Prompt
 	if len(r.Messages) > 0 {
 		last = r.Messages[len(r.Messages)-1].Content
 	}
 	end := last[max(0, len(last)-80):]
-	binary.BigEndian.PutUint32(key[:], crc32.ChecksumIEEE([]byte(end)))
-	return key, err
+	return crc32.ChecksumIEEE([]byte(end))
 }
 
 // Size is the prompt's length in bytes.

@@ -56,11 +56,9 @@ func (r *Rules) mostEvaluations() int {
 
 // dearest is the request with the longest prompt.
 func (r *Rules) dearest(s *study.Session) model.Request {
-	question := func(p sample.Problem) string { return r.Demo.Question(p.Question, p.Choices) }
-	longest := slices.MaxFunc(r.Problems, func(a, b sample.Problem) int { return len(question(a)) - len(question(b)) })
-	request := s.Prompter.Request(r.Demo, "", question(longest))
+	request := s.Prompter.LongestRequest(r.Demo, r.Problems)
 	if r.Reward.ScoresText {
-		longest = slices.MaxFunc(r.Problems, func(a, b sample.Problem) int { return len(a.Worked()) - len(b.Worked()) })
+		longest := slices.MaxFunc(r.Problems, func(a, b sample.Problem) int { return len(a.Worked()) - len(b.Worked()) })
 		return request.Scoring("", r.Demo.Gap()+longest.Worked())
 	}
 	return request

@@ -44,7 +44,7 @@ func (c *Count) Add(v Visit) error {
 	if c.problems == nil {
 		c.problems = map[uint32]bool{}
 	}
-	c.problems[problemOf(r)] = true
+	c.problems[r.EndChecksum()] = true
 	return nil
 }
 

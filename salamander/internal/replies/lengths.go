@@ -1,7 +1,6 @@
 package replies
 
 import (
-	"hash/crc32"
 	"math"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
@@ -40,16 +39,6 @@ type Sample struct {
 // A problemSample has one problem's replies, which are more alike than those of two.
 type problemSample struct{ generations, completion int }
 
-// problemOf tells problems apart by the ends of their prompts.
-func problemOf(r model.Request) uint32 {
-	const enoughBytes = 80
-	text := r.Prompt
-	if len(r.Messages) > 0 {
-		text = r.Messages[len(r.Messages)-1].Content
-	}
-	return crc32.ChecksumIEEE([]byte(text[max(0, len(text)-enoughBytes):]))
-}
-
 func (s *Sample) add(r model.Request, reply model.Reply) {
 	used := tokensOf(r, reply)
 	s.bytes += float64(r.Size())
@@ -66,7 +55,7 @@ func (s *Sample) add(r model.Request, reply model.Reply) {
 	if r.Given != "" {
 		s.continuations += one.generations
 	}
-	s.addProblem(problemOf(r), one)
+	s.addProblem(r.EndChecksum(), one)
 }
 
 func (s *Sample) addProblem(id uint32, more problemSample) {

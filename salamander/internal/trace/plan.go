@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study"
 )
 
@@ -62,9 +60,7 @@ func (r *Rules) Plan(ctx context.Context, s *study.Session) (Outlook, error) {
 
 // dearest is the rollout with the longest prompt, given the most tokens in a prefix.
 func (r *Rules) dearest(s *study.Session, prefix int) model.Request {
-	question := func(p sample.Problem) string { return r.Demo.Question(p.Question, p.Choices) }
-	longest := slices.MaxFunc(r.Problems, func(a, b sample.Problem) int { return len(question(a)) - len(question(b)) })
-	request := s.Prompter.Request(r.Demo, "", question(longest))
+	request := s.Prompter.LongestRequest(r.Demo, r.Problems)
 	request.Given = strings.Repeat(" ", prefix)
 	request.NoLogprobs = true
 	return request
