@@ -7,78 +7,51 @@ import (
 	"testing"
 )
 
-// A package may import those of its own layer or an earlier one.
-// The local server is built from internal packages, and connection starts it, so they share a layer.
-var layers = [][]string{
-	{"/salamander/internal/", "/salamander/local"},
-	{"/salamander/internal/testenv"},
-	{"/salamander"},
-	{"/plots"},
-	{"/kernel", ""},
+// layers are folders, from the lowest. A package may import only those of its own folder and of lower ones.
+var layers = []string{
+	"salamander/internal/base",
+	"salamander/internal/text",
+	"salamander/result",
+	"salamander/internal/stat",
+	"salamander/internal/engine",
+	"salamander/local",
+	"salamander/internal/llm",
+	"salamander/internal/run",
+	"salamander/internal/study",
+	"salamander/internal/paper",
+	"salamander/internal/home",
+	"salamander",
+	"salamander/tables",
+	"salamander/salamandertest",
+	"salamander/internal/testenv",
+	"salamander/internal/benchmark",
+	"plots",
+	"",
+	"kernel",
 }
 
-// layer goes by the longest prefix that fits. It is −1 for another module's package.
-func layer(path string) int {
-	found, longest := -1, -1
-	for i, prefixes := range layers {
-		for _, prefix := range prefixes {
-			fits := path == Module+prefix || prefix != "" && strings.HasPrefix(path, Module+prefix)
-			if fits && len(prefix) > longest {
-				found, longest = i, len(prefix)
-			}
-		}
-	}
-	return found
+// layerOf is −1 for a package in no layer. The library's root and the module's are layers without their subfolders.
+func layerOf(path string) int {
+	dir := strings.TrimPrefix(strings.TrimPrefix(path, Module), "/")
+	return slices.IndexFunc(layers, func(layer string) bool {
+		return dir == layer || layer != "salamander" && strings.HasPrefix(dir, layer+"/")
+	})
 }
 
-// listImports returns each package's imports.
-func listImports(t *testing.T) map[string][]string {
+func TestImportsRunOneWay(t *testing.T) {
 	output, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	imports := map[string][]string{}
 	for line := range strings.Lines(string(output)) {
 		paths := strings.Fields(line)
-		imports[paths[0]] = paths[1:]
-	}
-	return imports
-}
-
-func TestImportsRunOneWay(t *testing.T) {
-	for path, imports := range listImports(t) {
-		if layer(path) < 0 {
-			t.Errorf("%s is in no layer", path)
+		own := layerOf(paths[0])
+		if own < 0 {
+			t.Errorf("%s is in no layer", paths[0])
 		}
-		for _, imported := range imports {
-			if layer(imported) > layer(path) {
-				t.Errorf("%s imports %s", path, imported)
-			}
-		}
-	}
-}
-
-func TestNoPackageReachesAcrossItsSeam(t *testing.T) {
-	const internal = Module + "/salamander/internal/"
-	imports := listImports(t)
-	for name, strangers := range map[string]string{
-		"model":    "endpoint store replies",
-		"endpoint": "reward game store sample",
-		"replies":  "endpoint reward game",
-		"reward":   "shapley game endpoint store replies",
-		"game":     "estimator shapley endpoint store replies",
-		"sample":   "model",
-		"schedule": "reward game endpoint",
-		"study":    "endpoint connection store",
-		"archive":  "study estimator",
-		"refine":   "model endpoint store archive",
-	} {
-		if imports[internal+name] == nil {
-			t.Errorf("there is no package %s", name)
-		}
-		for stranger := range strings.FieldsSeq(strangers) {
-			if slices.Contains(imports[internal+name], internal+stranger) {
-				t.Errorf("%s imports %s", name, stranger)
+		for _, imported := range paths[1:] {
+			if strings.HasPrefix(imported, Module) && layerOf(imported) > own {
+				t.Errorf("%s imports %s, which is in a higher layer", paths[0], imported)
 			}
 		}
 	}

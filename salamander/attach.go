@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // material is what a session's studies are made of, which tells some of their requests before they run.

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/attribution"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/estimator"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/scale"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/study"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/study"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/estimator"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribution"
 )
 
 // AttributeOptions set the size and method of an attribution. A nil pointer means the defaults.
@@ -157,7 +157,7 @@ func (s *session) play(ctx context.Context, demo *Demo, problems Problems, o Att
 
 // resolve checks the options, and gives them their scale's defaults. total is the number of problems in the data.
 func (o AttributeOptions) resolve(total int) (sample.Window, estimator.Options, error) {
-	defaults, badScale := scale.Choose(o.Scale, scale.Scale{})
+	defaults, badScale := suite.ScaleNamed(o.Scale, suite.Scale{})
 	err := cmp.Or(
 		badScale,
 		option.NotNegative("--lambda", o.Lambda),

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/attribution"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/decide"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/finding"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/finding"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribution"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // An Attribution is the result of [Lab.Attribute].
@@ -231,7 +231,7 @@ func (a *Attribution) Finding() string {
 		return "There are no values."
 	}
 	player := func(e ExpressionValue) finding.Player {
-		return finding.Player{Text: e.Text, Mean: e.Mean, Decision: decide.Decision(e.Decision)}
+		return finding.Player{Text: e.Text, Mean: e.Mean, Decision: sequential.Decision(e.Decision)}
 	}
 	return a.LeftOut.preface() + finding.Attribution{
 		Problems: len(a.Problems),

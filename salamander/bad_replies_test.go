@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/store"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/store"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/batch"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/batch"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 )
 
 // A Batch is the result of [Lab.WriteBatch].

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/progress"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
 )
 
 // A Price is what a million tokens cost. Reasoning tokens count as completion tokens.
@@ -53,7 +53,7 @@ func (l Lab) checkCaps() error {
 // defaultCap is the number of requests at which a run on an endpoint stops, if it has no cap.
 var defaultCap = 20_000
 
-func (s *session) newLedger(report progress.Func) *replies.Ledger {
+func (s *session) newLedger(report notice.Listener) *replies.Ledger {
 	l := s.lab
 	caps := replies.Spend{Requests: l.MaxRequests, Cost: l.MaxCost}
 	ledger := &replies.Ledger{Price: replies.Price(l.Price), Caps: caps, Progress: report}

@@ -3,8 +3,8 @@ package salamander
 import (
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/attribution"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribution"
 )
 
 // An Agreement says whether figures that were measured on one half of the problems come back on the other half.

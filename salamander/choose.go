@@ -5,16 +5,15 @@ import (
 	"context"
 	"errors"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/estimator"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/experiment"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/finding"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/scale"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/experiment"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/finding"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/estimator"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // ChooseOptions size [Lab.Choose]. A nil pointer means the defaults.
@@ -104,7 +103,7 @@ func (s *session) prepareChoice(
 	if err != nil {
 		return nil, nil, err
 	}
-	c := &experiment.Choice{Pool: suite.NewPool(pool.data()), Shots: cmp.Or(o.Shots, 2), Lambda: o.Lambda}
+	c := &experiment.Choice{Pool: sample.NewPool(pool.data()), Shots: cmp.Or(o.Shots, 2), Lambda: o.Lambda}
 	if err := e.work.DrawCandidates(c, cmp.Or(o.Size, 12)); err != nil {
 		return nil, nil, err
 	}
@@ -114,7 +113,7 @@ func (s *session) prepareChoice(
 		}
 	}
 	sample.WarnIfFewer(s.warn, "--size", o.Size, len(c.Candidates), c.Pool.Name)
-	candidates := prompt.Unnamed(suite.Demos(c.Candidates))
+	candidates := prompt.Unnamed(sample.Demos(c.Candidates))
 	s.prompts = append(s.prompts, candidates...)
 	all, err := s.data(problems).Deal(e.window, e.design.HeldOut, s.warn, candidates...)
 	if err != nil {
@@ -146,7 +145,7 @@ func (o ChooseOptions) experimenter(s *session) (*experimenter, error) {
 		Samples:   o.Samples,
 		Budget:    o.Budget,
 		HeldOut:   cmp.Or(o.HeldOut, 300),
-	}, scale.Scale{Limit: 20, Estimator: estimator.Options{Budget: 8}})
+	}, suite.Scale{Limit: 20, Estimator: estimator.Options{Budget: 8}})
 }
 
 // Check reports a choice whose parts do not fit each other.

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/attribution"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/compare"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/finding"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/finding"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribution"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/compare"
 )
 
 // A Comparison is the result of [Compare].

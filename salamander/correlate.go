@@ -7,13 +7,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/connection"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/experiment"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/scale"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/connection"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/experiment"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // A Grid is the data sets and demos of [Lab.Correlate]. The zero value is the scale's.
@@ -100,7 +99,7 @@ func (l Lab) PlanCorrelate(ctx context.Context, grid Grid, options *ExperimentOp
 func (s *session) prepareGrid(
 	ctx context.Context, g Grid, options *ExperimentOptions,
 ) (*experimenter, []*experiment.Column, error) {
-	e, err := s.scaledExperimenter(options, func(s scale.Scale) int { return s.Correlating })
+	e, err := s.scaledExperimenter(options, func(s suite.Scale) int { return s.Correlating })
 	if err := cmp.Or(err, refuseNoDeletions(options)); err != nil {
 		return nil, nil, err
 	}

@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/correlation"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/experiment"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/finding"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/correlation"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/experiment"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/finding"
 )
 
 // A Correlation is the result of [Lab.Correlate]. Its Run is that of the last call, and its Data the first data set's.

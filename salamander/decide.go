@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/attribution"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/decide"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/estimator"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/pooled"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/estimator"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribution"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/pooled"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // DecideOptions set the goal of [Lab.Decide].
@@ -101,7 +101,7 @@ func (l Lab) PlanDecide(ctx context.Context, demo *Demo, problems Problems, opti
 	plan := Plan{Study: "attribute", Data: Sample(data), Reward: rules.Reward.Name, Within: rules.Margin}
 	if rules.Reward.Bounded {
 		players, problems := len(rules.Demo.Players), len(rules.Problems)
-		plan.addForecasts(players, problems, max(rules.Margin, decide.SmallestPooled(players, problems)))
+		plan.addForecasts(players, problems, max(rules.Margin, sequential.SmallestPooled(players, problems)))
 	}
 	s.forecast = outlook.Count
 	priced, err := s.price(ctx, plan, 1)

@@ -16,8 +16,8 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 

@@ -4,23 +4,23 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/accuracy"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/attribution"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/decide"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/finding"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/pooled"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/finding"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribution"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/pooled"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // Decisions on a player. The chance that any of a result's is false is at most 5%.
 const (
-	Helps      = string(decide.Helps)      // its interval lies above 0
-	Hurts      = string(decide.Hurts)      // it lies below 0
-	Negligible = string(decide.Negligible) // it holds 0, and lies inside ±Within
-	Open       = string(decide.Open)       // anything else
+	Helps      = string(sequential.Helps)      // its interval lies above 0
+	Hurts      = string(sequential.Hurts)      // it lies below 0
+	Negligible = string(sequential.Negligible) // it holds 0, and lies inside ±Within
+	Open       = string(sequential.Open)       // anything else
 )
 
 // Decisions are the result of [Lab.Decide].
@@ -82,7 +82,7 @@ type Forecast struct {
 }
 
 // forecastOf is nil if nothing can be said.
-func forecastOf(within float64, need decide.Need) *Forecast {
+func forecastOf(within float64, need sequential.Need) *Forecast {
 	if need.Evaluations <= 0 {
 		return nil
 	}
@@ -121,7 +121,7 @@ func (d *Decisions) addExamples(contrasts []*pooled.Contrast) {
 	}
 }
 
-func decisionInterval(p decide.Player) Interval { return Interval{Float(p.Low), Float(p.High)} }
+func decisionInterval(p sequential.Player) Interval { return Interval{Float(p.Low), Float(p.High)} }
 
 // Check reports decisions whose parts do not fit each other.
 func (d *Decisions) Check() error {
@@ -143,7 +143,7 @@ func (d *Decisions) Finding() string {
 		return "There are no decisions."
 	}
 	player := func(e Decided) finding.Player {
-		return finding.Player{Text: e.Text, Mean: float64(e.Mean), Decision: decide.Decision(e.Decision)}
+		return finding.Player{Text: e.Text, Mean: float64(e.Mean), Decision: sequential.Decision(e.Decision)}
 	}
 	return d.LeftOut.preface() + finding.Attribution{
 		Problems: d.Data.Used,

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/dataset"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/demofile"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/estimator"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/game"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/game"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/estimator"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/demofile"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // A Demo is one or more worked examples. Its expressions are the players, and the rest is the whiteboard.

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/dataset"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/demofile"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/resultfile"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/resultfile"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/demofile"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // LoadDemo reads a file (text, JSON Lines, JSON, YAML or CSV), a name given to [Lab.Save],
@@ -52,7 +52,7 @@ func (l Lab) LoadDemo(ctx context.Context, source string, options *DemoOptions) 
 }
 
 func (l Lab) findDemo(
-	ctx context.Context, source string, reader demofile.Reader, warn warning.Func,
+	ctx context.Context, source string, reader demofile.Reader, warn notice.Warn,
 ) (*prompt.Demo, origin, error) {
 	path := source
 	if file, predictor, named := strings.Cut(source, ".json#"); named && !files.Exists(source) {
@@ -100,7 +100,7 @@ func (o origin) withSystem(p *prompt.Demo, players, source string) (*prompt.Demo
 	return p.WithSystem(o.system, players)
 }
 
-func readDemo(path string, reader demofile.Reader, warn warning.Func) (p *prompt.Demo, from origin, err error) {
+func readDemo(path string, reader demofile.Reader, warn notice.Warn) (p *prompt.Demo, from origin, err error) {
 	file, err := dataset.ReadFile(path)
 	if err != nil {
 		return nil, origin{}, err

@@ -3,7 +3,7 @@ package salamander
 import (
 	"context"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 )
 
 // A Diagnosis is the result of [Lab.Doctor].

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/accuracy"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/finding"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/finding"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
 )
 
 // EvaluateOptions choose the problems, as in [AttributeOptions]. A nil pointer means the defaults.

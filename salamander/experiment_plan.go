@@ -3,8 +3,8 @@ package salamander
 import (
 	"context"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 )
 
 // PlanRefine says what [Lab.Refine] would cost, with the dearest search as its estimate,

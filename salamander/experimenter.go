@@ -7,16 +7,16 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/estimator"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/experiment"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/notebook"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/scale"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notebook"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/experiment"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/estimator"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // An experimenter is a session that measures many demos.
@@ -24,13 +24,13 @@ type experimenter struct {
 	*session
 	work    *experiment.Experiment
 	design  Design
-	scale   scale.Scale
+	scale   suite.Scale
 	window  sample.Window // of the problems for values
 	results string        // the folder that keeps finished parts, or empty to keep none
 }
 
 // newExperimenter checks the options, and gives them a scale's defaults for the values.
-func (s *session) newExperimenter(o ExperimentOptions, defaults scale.Scale) (*experimenter, error) {
+func (s *session) newExperimenter(o ExperimentOptions, defaults suite.Scale) (*experimenter, error) {
 	if err := cmp.Or(option.NotNegative("--held-out", o.HeldOut), reward.Check(o.Reward)); err != nil {
 		return nil, err
 	}
@@ -60,9 +60,9 @@ func (s *session) newExperimenter(o ExperimentOptions, defaults scale.Scale) (*e
 
 // scaledExperimenter is for the paper's experiments, which resume from a folder of results.
 // heldOut picks the scale's number of problems for accuracy.
-func (s *session) scaledExperimenter(options *ExperimentOptions, heldOut func(scale.Scale) int) (*experimenter, error) {
+func (s *session) scaledExperimenter(options *ExperimentOptions, heldOut func(suite.Scale) int) (*experimenter, error) {
 	o := orDefault(options)
-	defaults, err := scale.Choose(o.Scale, scale.Laptop)
+	defaults, err := suite.ScaleNamed(o.Scale, suite.Laptop)
 	switch {
 	case err != nil:
 		return nil, err

@@ -3,7 +3,7 @@ package salamander
 import (
 	"cmp"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/export"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/home/export"
 )
 
 // ExportOptions say how to write a demo. A nil pointer means the defaults.

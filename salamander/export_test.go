@@ -3,9 +3,9 @@ package salamander
 import (
 	"context"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/refine"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/refine"
 )
 
 // RefineWith checks another search's pick on the problems that Refine holds out.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // checkGradable refuses a demo that teaches the model to end in a program, whose last number is no answer.

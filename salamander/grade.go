@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/dataset"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
 )
 
 // A Verdict is what the grader made of one output.

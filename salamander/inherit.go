@@ -3,9 +3,9 @@ package salamander
 import (
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/demofile"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/demofile"
 )
 
 // data readies problems for sampling, and takes over the warnings about them and about the demos' sources.

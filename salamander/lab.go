@@ -10,9 +10,9 @@ package salamander
 import (
 	"time"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/connection"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/connection"
 )
 
 // Version is the version of this module.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/attribution"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/decide"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribution"
 )
 
 // LeftOut are the problems that the server could not answer with every prompt.
@@ -33,7 +33,7 @@ func (l LeftOut) widen(i *Interval, least, most float64) {
 // reopen widens the interval of a decision on values within ±scale, and withdraws one that no longer holds.
 func (l LeftOut) reopen(decision *string, i *Interval, scale, margin float64) {
 	l.widen(i, -scale, scale)
-	p := decide.Player{Low: float64(i.Low), High: float64(i.High), Decision: decide.Decision(*decision)}
+	p := sequential.Player{Low: float64(i.Low), High: float64(i.High), Decision: sequential.Decision(*decision)}
 	if l.IsMany() {
 		*decision = string(p.With(stats.Slack{}, margin).Decision)
 	}

@@ -3,8 +3,8 @@ package salamander
 import (
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/estimator"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/estimator"
 )
 
 // RewardNames lists what an option's Reward may be, besides "auto".

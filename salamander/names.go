@@ -8,10 +8,10 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/notebook"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/resultfile"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notebook"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/resultfile"
 )
 
 // Demos and results have separate names, so a demo's result can be called after it.

@@ -4,9 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/output"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/resultfile"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/resultfile"
 )
 
 // WriteFile writes a file atomically, as --out does. It replaces only a file that it wrote before with this home and
@@ -17,9 +16,9 @@ func (l Lab) WriteFile(path string, data []byte) error { return l.output().Write
 // CheckFile reports whether [Lab.WriteFile] may replace what is at a path, so that can be known before a study.
 func (l Lab) CheckFile(path string) error { return l.output().Check(path) }
 
-func (l Lab) output() output.Writer {
+func (l Lab) output() files.Writer {
 	home, _ := files.Home(l.Home) // without one, nothing is recorded
-	return output.Writer{Home: home, Recognises: looksUnedited}
+	return files.Writer{Home: home, Recognises: looksUnedited}
 }
 
 // looksUnedited reports whether a file is a result with the fields and the layout that [MarshalResult] gives.

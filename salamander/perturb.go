@@ -6,10 +6,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/experiment"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/finding"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/scale"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/experiment"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/finding"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // A Perturbation is the result of [Lab.Perturb]. Each Condition's difference is from the Baseline.
@@ -111,7 +111,7 @@ func (l Lab) PlanPerturb(
 func (s *session) preparePerturbation(
 	ctx context.Context, demo *Demo, problems Problems, options *ExperimentOptions,
 ) (*experimenter, *experiment.Column, error) {
-	e, err := s.scaledExperimenter(options, func(s scale.Scale) int { return s.Perturbing })
+	e, err := s.scaledExperimenter(options, func(s suite.Scale) int { return s.Perturbing })
 	if err != nil {
 		return nil, nil, err
 	}

@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"math"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/attribution"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/decide"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/pooled"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/secret"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/secret"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribution"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/pooled"
 )
 
 // A Plan is what a study needs. Tokens and costs are for the missing requests, and for those that their replies
@@ -152,7 +152,7 @@ func (s *session) fillIn(ctx context.Context, plan *Plan, count *replies.Count) 
 func (p *Plan) addForecasts(players, problems int, smallest float64) {
 	p.SmallestEffect = min(1, smallest)
 	for _, margin := range attribution.Margins {
-		need := decide.Likely(players, problems, margin).Typical
+		need := sequential.Likely(players, problems, margin).Typical
 		p.Forecasts = append(p.Forecasts, Forecast{margin, need.Evaluations, need.Problems})
 		p.Range.Forecasts = append(p.Range.Forecasts, Range(pooled.UsualRange(need.Evaluations)))
 	}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/attribution"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/schedule"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/schedule"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribution"
 )
 
 // expectPrecision narrows a plan of all the problems to those that a precision is likely to take.

@@ -3,11 +3,11 @@ package salamander
 import (
 	"context"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/catalogue"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/dataset"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/catalogue"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
 )
 
 // A Problem is a question with its right answer.
@@ -70,7 +70,7 @@ func (l Lab) LoadProblemsWith(ctx context.Context, source string, options *Probl
 	return Problems{Name: source, Rows: public, Warnings: loading.Warnings, Options: o}, err
 }
 
-func (l Lab) catalogue(warn warning.Func) catalogue.Catalogue {
+func (l Lab) catalogue(warn notice.Warn) catalogue.Catalogue {
 	l, _ = l.withUse()
 	return catalogue.Catalogue{Home: l.Home, Offline: l.Offline, Warn: warn}
 }

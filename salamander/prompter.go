@@ -3,9 +3,9 @@ package salamander
 import (
 	"cmp"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/game"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/game"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 func (s *session) prompter() *game.Prompter {

@@ -27,7 +27,7 @@ func wholeRequest(t *testing.T, lab salamander.Lab, source, question string) (b 
 }
 
 func TestPeerLMEvalSendsWhatWeReadInItsTasks(t *testing.T) {
-	const dir = "internal/demofile/testdata"
+	const dir = "internal/text/demofile/testdata"
 	lab, sent := watchedLab(t, salamandertest.Model{})
 	lab.API, lab.Model = "completions", "mock"
 	cmd := exec.Command(filepath.Join(toolsPython(t), "lm_eval"), "--model", "local-completions", "--include_path", ".", "--tasks", "bare,delimited,prefixed,split",

@@ -3,9 +3,9 @@ package salamander
 import (
 	"strings"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/scale"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/published"
 )
 
 // A PublishedCell is from Table 1 of Xin et al.
@@ -18,8 +18,8 @@ type PublishedCell struct {
 }
 
 func publishedFor(data string, shots int) (cells []PublishedCell) {
-	for _, c := range paper.Table1() {
-		if c.Shots == shots && strings.EqualFold(c.Data, scale.Family(data)) {
+	for _, c := range published.Table1() {
+		if c.Shots == shots && strings.EqualFold(c.Data, suite.Family(data)) {
 			cells = append(cells, PublishedCell{c.Model, data, shots, c.Metrics})
 		}
 	}
@@ -66,5 +66,5 @@ func (c *Correlation) claimFor(cell GridCell) float64 {
 	if theirs := c.LikeForLike(cell); theirs != nil {
 		return theirs[0]
 	}
-	return paper.MeanCoSP0()
+	return published.MeanCoSP0()
 }

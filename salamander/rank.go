@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/experiment"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/finding"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/scale"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/experiment"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/finding"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // A Ranking is the result of [Lab.Rank].
@@ -127,7 +127,7 @@ func (l Lab) PlanRank(
 func (s *session) prepareRanking(
 	ctx context.Context, demos []*Demo, problems Problems, options *ExperimentOptions,
 ) (*experimenter, *experiment.Column, error) {
-	e, err := s.scaledExperimenter(options, func(s scale.Scale) int { return s.Ranking })
+	e, err := s.scaledExperimenter(options, func(s suite.Scale) int { return s.Ranking })
 	if err := cmp.Or(err, refuseNoDeletions(options)); err != nil {
 		return nil, nil, err
 	}

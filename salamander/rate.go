@@ -5,8 +5,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/store"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/store"
 )
 
 // rateKey names the note on the speed of the session's model at its address.

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/experiment"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/refine"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/scale"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/experiment"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/refine"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // RefineOptions set the goal and size of [Lab.Refine]. A nil pointer means the defaults.
@@ -105,13 +105,13 @@ func (s *session) prepareRefinement(
 	}
 	r := &refiner{experimenter: e, demo: demo}
 	if !o.Pool.isZero() {
-		pool := suite.NewPool(o.Pool.data())
+		pool := sample.NewPool(o.Pool.data())
 		r.pool = pool.Name
 		if err := search.DrawPool(pool, o.Seed); err != nil {
 			return nil, err
 		}
 	}
-	shots := append(prompt.Unnamed(suite.Demos(search.Pool)), parsed)
+	shots := append(prompt.Unnamed(sample.Demos(search.Pool)), parsed)
 	all, err := s.data(problems, demo).Deal(e.window, o.HeldOut, s.warn, shots...)
 	if err != nil {
 		return nil, err
@@ -162,7 +162,7 @@ func (o RefineOptions) experimenter(s *session) (*experimenter, error) {
 	if err != nil {
 		return nil, err
 	}
-	defaults := scale.Scale{Limit: 450}
+	defaults := suite.Scale{Limit: 450}
 	if o.Within == 0 {
 		defaults.Estimator.Budget = 16
 	} else if o.Estimator != "" || o.Samples != 0 || o.Budget != 0 {

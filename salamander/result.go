@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 )
 
 // A Result is a pointer to one of this package's types that embed a [Header].

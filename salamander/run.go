@@ -7,9 +7,10 @@ import (
 	"math"
 	"time"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // Statuses of a run. All but Complete cover fewer problems than were asked for.
@@ -34,19 +35,6 @@ type Run struct {
 	Usage    Usage     `json:"usage"`
 	Price    Price     `json:"price,omitzero"`
 	LeftOut  LeftOut   `json:"left_out,omitzero"`
-}
-
-// An Endpoint is the server and model that answered.
-type Endpoint struct {
-	URL      string `json:"url"` // without secrets, or "local", or "batch" if there was no server
-	Server   string `json:"server"`
-	Version  string `json:"version,omitempty"`
-	Model    string `json:"model"`
-	Identity string `json:"identity"` // what its replies are stored under
-	CacheTag string `json:"cache_tag,omitempty"`
-	API      string `json:"api"`
-	// AnswersAs is the model and provider that a hosted API's replies name, if that says more than Model.
-	AnswersAs string `json:"answers_as,omitempty"`
 }
 
 // Decoding is how the model was asked, and how its replies were graded.
@@ -143,3 +131,6 @@ func decodingOf(d model.Decoding) Decoding {
 
 // spellOutAbsent is for a run with decisions, where delete is not the default.
 func (d *Decoding) spellOutAbsent() { d.Absent = cmp.Or(d.Absent, prompt.Delete) }
+
+// Endpoint is the server and model that answered.
+type Endpoint = result.Endpoint

@@ -5,12 +5,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/connection"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/schedule"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/store"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/study"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/connection"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/store"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/schedule"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/study"
 )
 
 // A session is one call's warnings, and its hold on the cache and the model.

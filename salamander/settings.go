@@ -7,15 +7,14 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/connection"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/endpoint"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/notebook"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/progress"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notebook"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/connection"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/endpoint"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // Values of [Lab.ShotsAs].
@@ -51,7 +50,7 @@ func (l Lab) resolve() (Lab, error) {
 
 // following returns the Lab with the settings of its notebook, and then of the demos' own files,
 // where it has none itself. A study has one way to ask, so the demos must agree.
-func (l Lab) following(demos []*Demo, warn warning.Func) (Lab, error) {
+func (l Lab) following(demos []*Demo, warn notice.Warn) (Lab, error) {
 	if err := l.checkUse(); err != nil {
 		return l, err
 	}
@@ -113,7 +112,7 @@ func (l Lab) checkRanges() error {
 }
 
 // connectionSettings is for a Lab that has been resolved.
-func (l Lab) connectionSettings(warn warning.Func, report progress.Func) connection.Settings {
+func (l Lab) connectionSettings(warn notice.Warn, report notice.Listener) connection.Settings {
 	like := model.Request{Temperature: l.Temperature, Reasoning: l.Reasoning}
 	if len(l.ExtraBody) > 0 {
 		like.Extra = l.ExtraBody
@@ -133,9 +132,9 @@ func (l Lab) connectionSettings(warn warning.Func, report progress.Func) connect
 	}
 }
 
-func (l Lab) listener() progress.Func {
+func (l Lab) listener() notice.Listener {
 	if l.Progress == nil {
 		return nil
 	}
-	return progress.OneAtATime(func(r progress.Report) { l.Progress(Progress(r)) })
+	return notice.OneAtATime(func(r notice.Progress) { l.Progress(Progress(r)) })
 }

@@ -3,8 +3,8 @@ package salamander
 import (
 	"context"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/scale"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 )
 
 // SuiteOptions choose a suite. A nil pointer means the defaults.
@@ -41,7 +41,7 @@ type SuiteDemo struct {
 // Suite draws a suite. It asks no model.
 func (l Lab) Suite(ctx context.Context, options *SuiteOptions) (*Suite, error) {
 	o := orDefault(options)
-	defaults, err := scale.Choose(o.Scale, scale.Paper)
+	defaults, err := suite.ScaleNamed(o.Scale, suite.Paper)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (l Lab) Suite(ctx context.Context, options *SuiteOptions) (*Suite, error) {
 }
 
 // drawSuites returns one for each shot count. The pool's warnings go to h.
-func (l Lab) drawSuites(ctx context.Context, o SuiteOptions, defaults scale.Scale, h *Header) ([]suite.Suite, error) {
+func (l Lab) drawSuites(ctx context.Context, o SuiteOptions, defaults suite.Scale, h *Header) ([]suite.Suite, error) {
 	size, err := suite.NewSize(o.Shots, o.Size, defaults)
 	if err != nil {
 		return nil, err
@@ -73,5 +73,5 @@ func (l Lab) drawSuites(ctx context.Context, o SuiteOptions, defaults scale.Scal
 		return nil, err
 	}
 	h.inherit(pool.Warnings)
-	return suite.NewPool(pool.data()).Suites(size, o.Seed)
+	return suite.Draw(sample.NewPool(pool.data()), size, o.Seed)
 }

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"time"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/finding"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/theorems"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/finding"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/theorems"
 )
 
 // TheoremOptions size [SimulateTheorems]. A nil pointer means the defaults.

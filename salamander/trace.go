@@ -6,15 +6,15 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/game"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/locate"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/trace"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/game"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/changepoint"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/trace"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // TraceOptions say what [Lab.Trace] explains, and how closely. A nil pointer means the defaults.
@@ -151,7 +151,7 @@ func (o TraceOptions) rules() (*trace.Rules, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	goal := locate.Goal{Within: cmp.Or(o.Within, trace.Within), Even: o.EveryStep}
+	goal := changepoint.Goal{Within: cmp.Or(o.Within, trace.Within), Even: o.EveryStep}
 	goal.Most = cmp.Or(o.Rollouts, goal.UsualMost())
 	cut := cmp.Or(option.WithoutAuto(o.Players), prompt.Steps)
 	text, err := o.text()

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/decide"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/finding"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/locate"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/finding"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/changepoint"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
 )
 
 // Finding states the result in plain sentences.
@@ -44,7 +44,7 @@ func (s Solution) Moves() []Stretch {
 	for i, step := range s.Steps {
 		all = append(all, Stretch{i + 1, i + 1, step.Change})
 	}
-	moves := lists.Filter(all, func(m Stretch) bool { return decide.Decision(m.Decision).HasSign() })
+	moves := lists.Filter(all, func(m Stretch) bool { return sequential.Decision(m.Decision).HasSign() })
 	slices.SortFunc(moves, func(a, b Stretch) int { return a.First - b.First })
 	return moves
 }
@@ -53,7 +53,7 @@ func (s Slip) String() string { return fmt.Sprintf("%s should give %.10g", s.Tex
 
 func (s Solution) figures() finding.Solution {
 	move := func(m Stretch) finding.Move {
-		return finding.Move{First: m.First, Last: m.Last, Decision: decide.Decision(m.Decision)}
+		return finding.Move{First: m.First, Last: m.Last, Decision: sequential.Decision(m.Decision)}
 	}
 	f := finding.Solution{Problem: s.Problem, Answer: s.Answer, Gold: s.Gold, Correct: s.Correct, Unfinished: s.Unfinished}
 	f.Moves = lists.Map(s.Moves(), move)
@@ -64,7 +64,7 @@ func (s Solution) figures() finding.Solution {
 		f.Slips[i+1] = words.List(lists.Map(step.FalseArithmetic, Slip.String))
 	}
 	for _, p := range s.Prefixes {
-		f.Counts = append(f.Counts, locate.Count{Right: p.Right, Rollouts: p.Rollouts})
+		f.Counts = append(f.Counts, changepoint.Count{Right: p.Right, Rollouts: p.Rollouts})
 	}
 	if s.WentWrong != nil {
 		f.WentWrong = new(move(*s.WentWrong))

@@ -4,10 +4,11 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/locate"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/trace"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/changepoint"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/trace"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/arith"
 )
 
 // A Trace is the result of [Lab.Trace]. For one problem it is that problem's [Solution]. Else it has Traces.
@@ -132,7 +133,7 @@ func traceOf(r *trace.Rules, found *trace.Found) *Trace {
 	return t
 }
 
-func solutionOf(found *trace.Solution, goal locate.Goal) Solution {
+func solutionOf(found *trace.Solution, goal changepoint.Goal) Solution {
 	p := found.Problem
 	s := Solution{Problem: p.ID, Question: p.Question, Gold: p.Gold.Text, Steps: []Step{}, Stretches: []Stretch{}}
 	s.Text, s.Answer, s.Correct = found.Text, found.Answer, found.Correct
@@ -170,18 +171,18 @@ func solutionOf(found *trace.Solution, goal locate.Goal) Solution {
 }
 
 func checkArithmetic(text string) (slips []Slip, unchecked int) {
-	found := trace.Check(text)
+	found := arith.Check(text)
 	for _, slip := range found.Slips {
 		slips = append(slips, Slip(slip))
 	}
 	return slips, found.Unchecked
 }
 
-func changeOf(c locate.Change) Change {
+func changeOf(c changepoint.Change) Change {
 	return Change{Float(c.Value), Interval{Float(c.Low), Float(c.High)}, string(c.Decision)}
 }
 
-func stretchOf(c locate.Change) Stretch { return Stretch{c.From + 1, c.To, changeOf(c)} }
+func stretchOf(c changepoint.Change) Stretch { return Stretch{c.From + 1, c.To, changeOf(c)} }
 
 // Check reports a trace whose parts do not fit each other.
 func (t *Trace) Check() error {

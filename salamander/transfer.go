@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/connection"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/store"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/connection"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/store"
 )
 
 // A Transfer counts the replies that were copied to or from files.

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/batch"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/batch"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 

@@ -3,10 +3,10 @@ package salamander
 import (
 	"fmt"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/progress"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 )
 
 // Usage counts the replies behind a result.
@@ -72,7 +72,7 @@ func (s *session) sayBill() {
 	if spent.Estimated > 0 {
 		text += fmt.Sprintf(" (estimated for %d)", spent.Estimated)
 	}
-	s.studies.Progress.Send(progress.Report{Step: text, Cost: ledger.Spent().Cost})
+	s.studies.Progress.Send(notice.Progress{Step: text, Cost: ledger.Spent().Cost})
 }
 
 // NeedsRoom reports whether over a twentieth of the replies were cut off, which more problems do not make up for.

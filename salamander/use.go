@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/notebook"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notebook"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // withNotebookEndpoint applies the endpoint of `%salamander use`. Its model and headers go only to its own URL.

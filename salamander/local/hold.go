@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 )
 
 // A server lives while any process has the write end of a named pipe open. The system closes it

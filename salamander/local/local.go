@@ -16,9 +16,8 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/engine"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/programs"
 )
 
 // Options choose what to serve. A nil *Options means the defaults.
@@ -131,8 +130,8 @@ func (s *Server) Close() error {
 // InstallPackages makes dir a conda environment that holds packages from conda-forge, using the user's
 // micromamba, mamba or conda. Downloads go under home.
 func InstallPackages(ctx context.Context, home, dir string, packages ...string) error {
-	if programs.Conda() == "" {
+	if engine.Conda() == "" {
 		return errors.New("no micromamba, mamba or conda is on PATH")
 	}
-	return programs.CondaCreate(ctx, home, dir, packages...)
+	return engine.CondaCreate(ctx, home, dir, packages...)
 }

@@ -15,9 +15,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/engine"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/gguf"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/engine/gguf"
 )
 
 // A model is a GGUF file that is ready to serve. Its record saves hashing the file on every run.

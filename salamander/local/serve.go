@@ -16,9 +16,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/engine"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/programs"
 )
 
 const (
@@ -83,7 +82,7 @@ func (o Options) start(ctx context.Context, s *Server, e engine.Engine, m model)
 		case <-exited:
 			output, _ := os.ReadFile(log)
 			return fmt.Errorf("%s stopped while loading %s; the end of %s says:\n%s",
-				e.Kind, m.Name, log, programs.Tail(string(output)))
+				e.Kind, m.Name, log, engine.Tail(string(output)))
 		}
 	}
 	if e.Kind == engine.Ollama {
@@ -138,14 +137,14 @@ func (o Options) ollamaSettings(port string) (env, arguments []string) {
 
 func (o Options) importIntoOllama(ctx context.Context, e engine.Engine, env []string, m model) (string, error) {
 	name := strings.ToLower(filepath.Base(m.Name)) + ":" + m.SHA256[:8]
-	if _, err := programs.Run(ctx, env, append(e.Command, "show", name)...); err == nil {
+	if _, err := engine.RunProgram(ctx, env, append(e.Command, "show", name)...); err == nil {
 		return name, nil
 	}
 	recipe := filepath.Join(o.Home, "models", "ollama", "Modelfile")
 	if err := files.Write(recipe, []byte("FROM \""+m.path+"\"\nPARAMETER repeat_penalty 1\n")); err != nil {
 		return "", err
 	}
-	_, err := programs.Run(ctx, env, append(e.Command, "create", name, "--file", recipe)...)
+	_, err := engine.RunProgram(ctx, env, append(e.Command, "create", name, "--file", recipe)...)
 	return name, err
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 )
 
 func fromParquet(data []byte) (string, error) {

@@ -4,6 +4,6 @@
 //	import _ "github.com/salamander-cot/gonb-salamander/salamander/tables"
 package tables
 
-import "github.com/salamander-cot/gonb-salamander/salamander/internal/dataset"
+import "github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
 
 func init() { dataset.FromXLSX, dataset.FromParquet = fromXLSX, fromParquet }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/dataset"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
 )
 
 func fromXLSX(data []byte) ([]dataset.Sheet, error) {

@@ -40,12 +40,11 @@ type attributeVerb struct {
 	inputs
 	methodFlags
 	withinFlag
-	precisionFlag
 	studyFlags
 }
 
 // notWithin are the flags that size or sum up a run in another way than --within does.
-var notWithin = []string{"precision", "budget", "samples", "estimator", "scale", "lambda"}
+var notWithin = []string{"budget", "samples", "estimator", "scale", "lambda"}
 
 func checkWithin(c *call) error {
 	if i := slices.IndexFunc(notWithin, c.gave); i >= 0 && c.gave("within") {
@@ -67,7 +66,6 @@ func (v *attributeVerb) Run(c *call) error {
 		return v.decide(c, lab, demo, problems)
 	}
 	options := v.options(v.sampleFlags)
-	options.Precision = v.Precision
 	if v.Plan {
 		plan, err := lab.PlanAttribute(c.ctx, demo, problems, options)
 		return conclude(c, v.studyFlags, lab, v.Demo, plan, err)

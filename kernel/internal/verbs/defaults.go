@@ -131,7 +131,7 @@ func (c *call) saySettings(line *kong.Context) {
 	case ok && otherLimits[verb] != "":
 		c.screen.note(fmt.Sprintf("Mind use's --limit %s: for %s, %s. A --limit on this line overrides it.",
 			limit, verb, otherLimits[verb]))
-	case ok && verb != "trace" && (c.has("within") || c.has("precision")):
+	case ok && verb != "trace" && c.has("within"):
 		c.screen.note(fmt.Sprintf("Mind use's --limit %s: without it, this run could go on through all the data. "+
 			"A --limit on this line overrides it.", limit))
 	}

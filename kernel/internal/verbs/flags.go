@@ -193,10 +193,6 @@ func (s sampleFlags) evaluateOptions() *salamander.EvaluateOptions {
 	return &salamander.EvaluateOptions{Limit: s.Limit, Skip: s.Skip, Seed: s.Seed, Shard: s.Shard}
 }
 
-type precisionFlag struct {
-	Precision float64 `group:"Spending" positive:"" placeholder:"0.02" help:"Take problems until every interval is within plus or minus this, up to --limit if given."`
-}
-
 type withinFlag struct {
 	Within float64 `group:"Method" positive:"" placeholder:"0.05" help:"Run until each player helps, hurts, or is shown to lie within plus or minus this. Uses all the data, up to --limit if given."`
 }

@@ -58,11 +58,11 @@ func TestAStudySaysWhatItTakesFromUse(t *testing.T) {
 	k.want("attribute"+plan+" --within 0.1", "could go on through all the data")
 	k.want("attribute"+plan, "--limit 50", "!Mind use", "!does not apply")
 
-	k.want("use --system '' --shard '' --precision 0.1 --lambda 1 --offline=false", "!--system", "!--shard", "!--offline")
-	k.want("attribute"+plan+" --within 0.1", "does not apply to this attribute: --lambda 1 --precision 0.1", "!error")
+	k.want("use --system '' --shard '' --scale smoke --offline=false", "!--system", "!--shard", "!--offline")
+	k.want("attribute"+plan+" --within 0.1", "does not apply to this attribute: --scale smoke", "!error")
 	k.want("use --reset --within 0.2 --held-out 5 --scale ''", "error: --within")
 	k.want("use --reset --within 0.2 --held-out 5")
-	k.want("attribute"+plan+" --precision 0.1", "does not apply to this attribute: --held-out 5 --within 0.2")
+	k.want("attribute"+plan+" --scale smoke", "does not apply to this attribute: --held-out 5 --within 0.2")
 	k.want("rank --data starter --scale smoke --same-problems --plan", "!error")
 
 	k.want("use --reset --url "+server.URL+` --extra-body '{"api_key": "mine"}' --price 1,2`, "!error")

@@ -21,7 +21,6 @@ type useVerb struct {
 	labFlags
 	methodFlags
 	withinFlag
-	precisionFlag
 	splitFlags
 }
 

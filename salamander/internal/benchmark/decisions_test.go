@@ -11,9 +11,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/decide"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 )
 
 // recordedPopulations are real games. The margin suits the size of their effects.
@@ -30,7 +30,7 @@ type population struct {
 	truth   []float64 // each player's mean value
 	bounded bool
 	margin  float64
-	reward  func(problem uint64, set decide.Set) float64
+	reward  func(problem uint64, set sequential.Set) float64
 }
 
 // uniform is a fixed random number from 0 to 1 for a problem and some words.
@@ -46,7 +46,7 @@ func uniform(problem uint64, words ...uint64) float64 {
 func coinFlips(name string, n int, respond, margin float64, effects ...float64) population {
 	p := population{name: name, truth: make([]float64, n), bounded: true, margin: margin}
 	copy(p.truth, effects)
-	p.reward = func(problem uint64, set decide.Set) float64 {
+	p.reward = func(problem uint64, set sequential.Set) float64 {
 		if uniform(problem) >= respond {
 			return float64(problem & 1)
 		}
@@ -66,7 +66,7 @@ func coinFlips(name string, n int, respond, margin float64, effects ...float64) 
 func rareNeed(n, needed int, share, margin float64) population {
 	p := population{name: fmt.Sprint("rare-", needed), truth: make([]float64, n), bounded: true, margin: margin}
 	floats.AddConst(share, p.truth[:needed])
-	p.reward = func(problem uint64, set decide.Set) float64 {
+	p.reward = func(problem uint64, set sequential.Set) float64 {
 		if player := int(uniform(problem) / share); player < needed {
 			return presence(set, player)
 		}
@@ -78,7 +78,7 @@ func rareNeed(n, needed int, share, margin float64) population {
 // skewed is made up. Each player adds an exponential amount to a problem's reward, less its mean.
 func skewed(n int) population {
 	p := population{name: "skewed", truth: make([]float64, n), margin: 0.5}
-	p.reward = func(problem uint64, set decide.Set) float64 {
+	p.reward = func(problem uint64, set sequential.Set) float64 {
 		sum := 0.0
 		for i := range n {
 			if set.Has(i) {
@@ -90,7 +90,7 @@ func skewed(n int) population {
 	return p
 }
 
-func presence(set decide.Set, player int) float64 {
+func presence(set sequential.Set, player int) float64 {
 	if set.Has(player) {
 		return 1
 	}
@@ -100,7 +100,7 @@ func presence(set decide.Set, player int) float64 {
 // population draws the games with replacement.
 func (g games) population(bounded bool, margin float64) population {
 	p := population{name: g.name, truth: mean(g.exact), bounded: bounded, margin: margin}
-	p.reward = func(problem uint64, set decide.Set) float64 {
+	p.reward = func(problem uint64, set sequential.Set) float64 {
 		return g.tables[problem%uint64(len(g.tables))][set[0]&uint64(shapley.Full(g.n))]
 	}
 	return p
@@ -110,7 +110,7 @@ func (g games) population(bounded bool, margin float64) population {
 func (p population) useless(n int) population {
 	truth, reward := p.truth, p.reward
 	p.truth = make([]float64, max(n, len(truth)))
-	p.reward = func(problem uint64, set decide.Set) float64 {
+	p.reward = func(problem uint64, set sequential.Set) float64 {
 		r := reward(problem, set)
 		for i, value := range truth {
 			r -= value * presence(set, i)
@@ -123,13 +123,13 @@ func (p population) useless(n int) population {
 func (p population) label() string { return fmt.Sprintf("%s/players=%d", p.name, len(p.truth)) }
 
 // anyFalse reports whether any decision is.
-func (p population) anyFalse(players []decide.Player) bool {
+func (p population) anyFalse(players []sequential.Player) bool {
 	for i, player := range players {
 		truth := p.truth[i]
 		switch {
-		case player.Decision == decide.Helps && truth <= 0,
-			player.Decision == decide.Hurts && truth >= 0,
-			player.Decision == decide.Negligible && math.Abs(truth) >= p.margin:
+		case player.Decision == sequential.Helps && truth <= 0,
+			player.Decision == sequential.Hurts && truth >= 0,
+			player.Decision == sequential.Negligible && math.Abs(truth) >= p.margin:
 			return true
 		}
 	}
@@ -138,9 +138,9 @@ func (p population) anyFalse(players []decide.Player) bool {
 
 // A pooledRun is a design's last report, and whether any of its looks showed a false decision.
 type pooledRun struct {
-	decide.Report
+	sequential.Report
 	everFalse bool
-	design    *decide.Design
+	design    *sequential.Design
 }
 
 // pool runs a design on new problems. If limit is not 0, a cap ends it after so many evaluations.
@@ -151,7 +151,7 @@ func (p population) pool(seed int64, problems, limit int) pooledRun {
 		names[k] = random.Uint64()
 		ids[k] = strconv.Itoa(k)
 	}
-	run := pooledRun{design: must(decide.NewDesign(len(p.truth), ids, p.margin, seed, p.bounded))}
+	run := pooledRun{design: must(sequential.NewDesign(len(p.truth), ids, p.margin, seed, p.bounded))}
 	spent := 0
 	for run.Stop == "" {
 		for _, request := range run.design.Round() {
@@ -181,7 +181,7 @@ func (p population) values(problems int) [][]float64 {
 		name, design := random.Uint64(), sample(shapley.NewSeed(0, strconv.Itoa(k)))
 		var rewards []float64
 		for _, c := range design.Coalitions() {
-			rewards = append(rewards, p.reward(name, decide.Set{uint64(c)}))
+			rewards = append(rewards, p.reward(name, sequential.Set{uint64(c)}))
 		}
 		fits[k] = design.Fits(rewards)
 	}
@@ -214,7 +214,7 @@ func (p population) falseOnce(rows [][]float64, least, most int, precision float
 				break
 			}
 		}
-		if p.anyFalse(decide.Once(columns, scale, p.bounded)) {
+		if p.anyFalse(sequential.Once(columns, scale, p.bounded)) {
 			wrong++
 		}
 	}
@@ -316,7 +316,7 @@ func (p population) reportCost(b *testing.B, problems, runs int) {
 	for seed := range int64(runs) {
 		run := p.pool(seed, problems, 0)
 		costs = append(costs, float64(run.Evaluations))
-		if run.Stop == decide.Settled && !run.everFalse {
+		if run.Stop == sequential.Settled && !run.everFalse {
 			right++
 		}
 		for i, player := range run.Players {
@@ -354,7 +354,7 @@ func BenchmarkDecisionsEarly(b *testing.B) {
 			for _, effect := range []float64{0.5, 0.65, 0.8} {
 				found := 0
 				for seed := range int64(runs) {
-					if rareNeed(n, 1, effect, 0.2).pool(seed, 100, 100).Players[0].Decision == decide.Helps {
+					if rareNeed(n, 1, effect, 0.2).pool(seed, 100, 100).Players[0].Decision == sequential.Helps {
 						found++
 					}
 				}
@@ -376,7 +376,7 @@ func BenchmarkDecisionsAgainstAlgorithm1(b *testing.B) {
 				name := random.Uint64()
 				values := algorithm1(len(p.truth), 1, random, func(c shapley.Coalition) float64 {
 					theirEvaluations += 1.0 / problems
-					return p.reward(name, decide.Set{uint64(c)})
+					return p.reward(name, sequential.Set{uint64(c)})
 				})
 				theirError += squaredError(values, p.truth) / problems
 			}

@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 )
 
 func BenchmarkEstimators(b *testing.B) {

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/combin"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
 )
 
 func must[T any](value T, err error) T {

@@ -12,7 +12,7 @@ import (
 func TestPeerMathVerify(t *testing.T) {
 	var rows []replyRow
 	var names []string
-	for line := range strings.Lines(string(must(os.ReadFile("../symbolic/testdata/cases.txt")))) {
+	for line := range strings.Lines(string(must(os.ReadFile("../text/symbolic/testdata/cases.txt")))) {
 		gold, replies, _ := strings.Cut(strings.TrimSpace(line), " == ")
 		for reply := range strings.SplitSeq(strings.Replace(replies, " != ", " ¦ ", 1), " ¦ ") {
 			rows = append(rows, replyRow{gold, `So we have $\boxed{` + reply + "}$."})

@@ -7,11 +7,11 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/endpoint"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/signature"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/endpoint"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/signature"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/testenv"
 )
 

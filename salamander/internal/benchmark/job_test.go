@@ -11,20 +11,20 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/answer"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/catalogue"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/dataset"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/endpoint"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/game"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/replies"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/store"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/endpoint"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/store"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/game"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/catalogue"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 const (
@@ -60,7 +60,7 @@ func recordedJob(tb testing.TB) job {
 func rightOrWrongJob(tb testing.TB) job {
 	const data = "starter:level2"
 	rows := must(catalogue.Catalogue{}.Problems(tb.Context(), data))
-	first := must(sample.Data{Rows: rows}.Take(sample.Window{Limit: 40}, warning.Ignore))
+	first := must(sample.Data{Rows: rows}.Take(sample.Window{Limit: 40}, notice.Ignore))
 	return newJob(tb, localModel, reward.Correct.Name, "starter:demos:27", data, sample.IDs(first.Problems)...)
 }
 

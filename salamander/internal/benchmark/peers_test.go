@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/testenv"
 )
 

@@ -16,24 +16,24 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/connection"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/decide"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/endpoint"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/game"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/modeltest"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/planted"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/pooled"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/schedule"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stats"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/store"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/study"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/warning"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/connection"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/endpoint"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/store"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/game"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/runtest"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/schedule"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/study"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/pooled"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/planted"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // Each planted case has 120 problems. Methods work on the first 80 of the shuffle, and the truth is from the next 20.
@@ -85,20 +85,20 @@ func (r plantedRun) each(names []string, run func(r plantedRun, name string)) {
 // rewards puts some prompts to a window of the problems, and returns a column of rewards for each.
 func (r plantedRun) rewards(window sample.Window, trials ...game.Trial) [][]float64 {
 	ctx, home := r.b.Context(), must(r.lab.HomeDir())
-	file := must(store.Open(ctx, store.PathIn(home, warning.Ignore)))
+	file := must(store.Open(ctx, store.PathIn(home, notice.Ignore)))
 	defer file.Close()
 	config := endpoint.Config{URL: cmp.Or(os.Getenv("SALAMANDER_URL"), connection.LocalURL), Timeout: 10 * time.Minute}
-	conn := connection.New(connection.Settings{Config: config, Model: r.lab.Model, Home: home, Warn: warning.Ignore}, file)
+	conn := connection.New(connection.Settings{Config: config, Model: r.lab.Model, Home: home, Warn: notice.Ignore}, file)
 	defer conn.Close()
 	if err := conn.Learn(ctx, false); err != nil {
 		r.b.Fatal(err)
 	}
-	s := modeltest.NewSession(conn.Send)
+	s := runtest.NewSession(conn.Send)
 	s.Cache.Identity, s.Cache.Store = conn.Identity(), conn.Replies(file)
 	s.Runner = &schedule.Scheduler{Cache: s.Cache, Limit: func() int { return r.lab.Concurrency }}
 	s.Prompter = &game.Prompter{Model: conn.Abilities(), StandIn: r.lab.Absent, Base: model.Request{MaxTokens: r.lab.MaxTokens}}
 
-	st := study.Study[[]*reward.Outcome]{Problems: must(sample.Data{Rows: r.Problems()}.Take(window, warning.Ignore)).Problems}
+	st := study.Study[[]*reward.Outcome]{Problems: must(sample.Data{Rows: r.Problems()}.Take(window, notice.Ignore)).Problems}
 	st.Draw = func(_ *sample.Problem, ask study.Ask) func() []*reward.Outcome {
 		outcomes := lists.Map(trials, ask)
 		return func() []*reward.Outcome { return outcomes }
@@ -156,17 +156,17 @@ func isReal(e stats.Estimate) bool {
 
 // judge logs a method's decisions, and how they stand to the truth. A sign where the ablation saw no real effect is
 // extra: a Shapley value averages over all the shorter prompts too, so it need not be false.
-func (r plantedRun) judge(method string, truth []stats.Estimate, players []decide.Player, evaluations int) {
+func (r plantedRun) judge(method string, truth []stats.Estimate, players []sequential.Player, evaluations int) {
 	counts := map[string]int{}
 	var each []string
 	for i, p := range players {
 		outcome := "wrong"
 		switch real := isReal(truth[i]); {
-		case p.Decision == decide.Open:
+		case p.Decision == sequential.Open:
 			outcome = "open"
 		case real && string(p.Decision) == truth[i].Side(salamander.Helps, salamander.Hurts, ""):
 			outcome = "found"
-		case !real && p.Decision == decide.Negligible:
+		case !real && p.Decision == sequential.Negligible:
 			outcome = "cleared"
 		case !real:
 			outcome = "extra"
@@ -177,26 +177,26 @@ func (r plantedRun) judge(method string, truth []stats.Estimate, players []decid
 	r.b.Logf("%s, %d evaluations: %v: %s", method, evaluations, counts, strings.Join(each, "; "))
 }
 
-func (r plantedRun) decide(limit int) (players []decide.Player, evaluations int) {
+func (r plantedRun) decide(limit int) (players []sequential.Player, evaluations int) {
 	d := must(r.lab.Decide(r.b.Context(), r.demo, r.problems, &salamander.DecideOptions{Within: plantedMargin, Limit: limit}))
 	for _, e := range d.Expressions {
-		players = append(players, decide.Player{Mean: float64(e.Mean), Decision: decide.Decision(e.Decision)})
+		players = append(players, sequential.Player{Mean: float64(e.Mean), Decision: sequential.Decision(e.Decision)})
 	}
 	return players, d.Evaluations
 }
 
 // bonferroni decides signs by t intervals at 5% over all the players.
-func bonferroni(columns [][]float64) []decide.Player {
-	return lists.Map(columns, func(column []float64) decide.Player {
+func bonferroni(columns [][]float64) []sequential.Player {
+	return lists.Map(columns, func(column []float64) sequential.Player {
 		n := float64(len(column))
 		mean, deviation := stat.MeanStdDev(column, nil)
 		half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-0.025/float64(len(columns))) * deviation / math.Sqrt(n)
 		side := stats.Estimate{Low: mean - half, High: mean + half}.Side(salamander.Helps, salamander.Hurts, salamander.Open)
-		return decide.Player{Mean: mean, Decision: decide.Decision(side)}
+		return sequential.Player{Mean: mean, Decision: sequential.Decision(side)}
 	})
 }
 
-func (r plantedRun) algorithm1(budget int) (players []decide.Player, evaluations int) {
+func (r plantedRun) algorithm1(budget int) (players []sequential.Player, evaluations int) {
 	limit := min(plantedLimit, int(float64(budget)/shapley.SalamaCost(len(r.Shots), 1)))
 	a := must(r.lab.Attribute(r.b.Context(), r.demo, r.problems, &salamander.AttributeOptions{Samples: 1, Limit: limit}))
 	columns := lists.Map(lists.Indices(a.NoE), func(i int) []float64 {
@@ -205,7 +205,7 @@ func (r plantedRun) algorithm1(budget int) (players []decide.Player, evaluations
 	return bonferroni(columns), a.Evaluations
 }
 
-func (r plantedRun) leaveOneOut(budget int) (players []decide.Player, evaluations int) {
+func (r plantedRun) leaveOneOut(budget int) (players []sequential.Player, evaluations int) {
 	d := r.parsed
 	trials := []game.Trial{{Demo: d, Reward: reward.Confidence}}
 	for i := range d.Players {

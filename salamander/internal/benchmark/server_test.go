@@ -10,9 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/endpoint"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/endpoint"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/testenv"
 	"github.com/salamander-cot/gonb-salamander/salamander/local"
 )

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/decide"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/locate"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/modeltest"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/trace"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/runtest"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/changepoint"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/trace"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // BenchmarkMockTrace traces a solution of 100 steps, on a mock whose chance of a right answer is planted.
@@ -37,11 +37,11 @@ func BenchmarkMockTrace(b *testing.B) {
 				chances := plantedCurve(steps, c.levels, rand.New(rand.NewPCG(uint64(run), 1)))
 				found, cost := traceMock(b, chances, int64(run))
 				costs = append(costs, cost)
-				change := func(c locate.Change) float64 { return chances[c.To] - chances[c.From] }
-				if !slices.ContainsFunc(found.Steps, func(c locate.Change) bool { return change(c) != 0 && !c.Decision.HasSign() }) {
+				change := func(c changepoint.Change) float64 { return chances[c.To] - chances[c.From] }
+				if !slices.ContainsFunc(found.Steps, func(c changepoint.Change) bool { return change(c) != 0 && !c.Decision.HasSign() }) {
 					named++
 				}
-				if slices.ContainsFunc(slices.Concat(found.Steps, found.Stretches), func(c locate.Change) bool { return isFalse(c.Decision, change(c)) }) {
+				if slices.ContainsFunc(slices.Concat(found.Steps, found.Stretches), func(c changepoint.Change) bool { return isFalse(c.Decision, change(c)) }) {
 					misled++
 				}
 			}
@@ -54,9 +54,9 @@ func BenchmarkMockTrace(b *testing.B) {
 	}
 }
 
-func isFalse(d decide.Decision, change float64) bool {
-	return d == decide.Helps && change <= 0 || d == decide.Hurts && change >= 0 ||
-		d == decide.Negligible && max(change, -change) >= trace.Within
+func isFalse(d sequential.Decision, change float64) bool {
+	return d == sequential.Helps && change <= 0 || d == sequential.Hurts && change >= 0 ||
+		d == sequential.Negligible && max(change, -change) >= trace.Within
 }
 
 func plantedCurve(steps int, levels []float64, random *rand.Rand) []float64 {
@@ -71,8 +71,8 @@ func plantedCurve(steps int, levels []float64, random *rand.Rand) []float64 {
 	return chances
 }
 
-func traceMock(b *testing.B, chances []float64, seed int64) (locate.Findings, int) {
-	session := modeltest.NewSession(func(_ context.Context, r model.Request) (model.Reply, error) {
+func traceMock(b *testing.B, chances []float64, seed int64) (changepoint.Findings, int) {
+	session := runtest.NewSession(func(_ context.Context, r model.Request) (model.Reply, error) {
 		answer := 7
 		if rand.New(rand.NewPCG(uint64(r.Seed), 2)).Float64() >= chances[strings.Count(r.Given, "\n")] {
 			answer = 8
@@ -81,9 +81,9 @@ func traceMock(b *testing.B, chances []float64, seed int64) (locate.Findings, in
 	})
 	rules := trace.Rules{
 		Demo:     trace.NoDemo(false),
-		Problems: modeltest.Problems(1).Problems,
+		Problems: runtest.Problems(1).Problems,
 		Text:     strings.Repeat("Go on.\n", len(chances)-1) + "The answer is 7.",
-		Cut:      prompt.Steps, Goal: locate.Goal{Within: trace.Within}, Seed: seed, Temperature: trace.Temperature,
+		Cut:      prompt.Steps, Goal: changepoint.Goal{Within: trace.Within}, Seed: seed, Temperature: trace.Temperature,
 	}
 	rules.Goal.Most = rules.Goal.UsualMost()
 	found := must(rules.Run(b.Context(), session))

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/planted"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/planted"
 )
 
 var evenRollouts = flag.Int("even", 8, "rollouts of each prefix when the planted slips are resampled evenly")

@@ -12,8 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/programs"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 )
 
 const (
@@ -33,7 +32,7 @@ var mirrorURL = regexp.MustCompile(`(?m)^'(\S+/debian(?:\.list)?)/dists/[a-z]+/I
 // installFromDebian unpacks llama.cpp and its libraries, the C library too, into dir. It uses the user's
 // own mirror and a private apt state, so signatures are checked and the system is left alone.
 func installFromDebian(ctx context.Context, dir string) (Engine, error) {
-	sources, err := programs.Run(ctx, nil, "apt-get", "update", "--print-uris")
+	sources, err := RunProgram(ctx, nil, "apt-get", "update", "--print-uris")
 	if err != nil {
 		return Engine{}, err
 	}
@@ -54,7 +53,7 @@ func installFromDebian(ctx context.Context, dir string) (Engine, error) {
 	}
 	archives := filepath.Join(state, "archives")
 	for _, name := range match(archives, "*.deb") {
-		if _, err := programs.Run(ctx, nil, "dpkg-deb", "--extract", name, dir); err != nil {
+		if _, err := RunProgram(ctx, nil, "dpkg-deb", "--extract", name, dir); err != nil {
 			return Engine{}, err
 		}
 	}
@@ -92,11 +91,11 @@ func downloadPackages(ctx context.Context, state, mirror string) error {
 		}
 	}
 	config := filepath.Join(state, "apt.conf")
-	if _, err := programs.Run(ctx, nil, "apt-get", "-c", config, "update"); err != nil {
+	if _, err := RunProgram(ctx, nil, "apt-get", "-c", config, "update"); err != nil {
 		return err
 	}
 	// This build multiplies quantised matrices a row at a time, so OpenBLAS reads long prompts much faster.
-	_, err := programs.Run(ctx, nil,
+	_, err := RunProgram(ctx, nil,
 		"apt-get", "-c", config, "install", "--yes", "--download-only", "--no-install-recommends",
 		"llama.cpp-tools", "libggml0-backend-blas", "libopenblas0-openmp")
 	return err

@@ -9,8 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/programs"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 )
 
 // Kinds of engine.
@@ -82,9 +81,9 @@ func (o Options) Get(ctx context.Context) (Engine, error) {
 		}
 		causes = append(causes, err)
 	}
-	if programs.Conda() != "" {
+	if Conda() != "" {
 		fromConda := func(ctx context.Context, dir string) (Engine, error) {
-			return condaEngine(dir, kind), programs.CondaCreate(ctx, o.Home, dir, kind)
+			return condaEngine(dir, kind), CondaCreate(ctx, o.Home, dir, kind)
 		}
 		e, err := o.install(ctx, kind+" from conda-forge", o.engineDir("conda-"+kind), fromConda)
 		if err == nil || ctx.Err() != nil {
@@ -110,7 +109,7 @@ func (o Options) install(ctx context.Context, what, dir string, fill installer) 
 	}
 	e, err := fill(ctx, dir)
 	if err == nil {
-		_, err = programs.Run(ctx, nil, append(e.Command, "--version")...)
+		_, err = RunProgram(ctx, nil, append(e.Command, "--version")...)
 	}
 	if err != nil {
 		return e, errors.Join(fmt.Errorf("installing %s: %w", what, err), os.RemoveAll(dir))

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/local"
 )
 

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 )
 
 // An exchange is one line of a tape: a request to a real server, and what that answered.

@@ -20,10 +20,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/endpoint"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/engine"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/programs"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/endpoint"
 	"github.com/salamander-cot/gonb-salamander/salamander/local"
 )
 
@@ -64,7 +63,7 @@ func once(tb testing.TB, recipe string, install func(dir string)) string {
 
 func pip(tb testing.TB, environment string, arguments ...string) {
 	install := []string{filepath.Join(environment, "bin", "python"), "-m", "pip", "install", "--no-compile"}
-	_, err := programs.Run(tb.Context(), nil, append(install, arguments...)...)
+	_, err := engine.RunProgram(tb.Context(), nil, append(install, arguments...)...)
 	check(tb, err)
 }
 
@@ -81,7 +80,7 @@ func RunPython(tb testing.TB, bin, script string, job map[string]any, result any
 		err = json.Unmarshal(output, result)
 	}
 	if err != nil {
-		tb.Fatalf("%s: %v\n%s", script, err, programs.Tail(stderr.String()))
+		tb.Fatalf("%s: %v\n%s", script, err, engine.Tail(stderr.String()))
 	}
 }
 
@@ -107,7 +106,7 @@ func Start(tb testing.TB, dir string, command ...string) (stop func()) {
 		_ = cmd.Wait()
 		_ = log.Close()
 		if output, _ := os.ReadFile(log.Name()); tb.Failed() {
-			tb.Log(programs.Tail(string(output)))
+			tb.Log(engine.Tail(string(output)))
 		}
 	})
 	tb.Cleanup(stop)

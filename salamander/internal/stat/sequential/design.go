@@ -1,0 +1,250 @@
+package sequential
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+)
+
+// A Design pools evaluations over problems until each player helps, hurts, or lies within a margin.
+//
+// Its caller evaluates a [Design.Round], gives the rewards to [Design.Add] in any order, calls [Design.Look], and
+// repeats that until the report says to stop. The sets of a visit depend only on the seed, the problem's id and the
+// visit's number. Whether it is skipped depends also on that problem's rewards in earlier rounds.
+// A Design is not safe for concurrent use.
+type Design struct {
+	schedule
+	full     Set
+	bounded  bool
+	all      []problem
+	visits   int         // scheduled before this round, including those to problems that were dropped
+	round    []*addition // in the order of their first visits
+	awaiting map[int]*addition
+	judge    judge
+	report   Report
+}
+
+// A problem holds what has been evaluated of one game.
+type problem struct {
+	id      string
+	seed    shapley.Seed
+	pairs   []pair // distinct
+	visits  []visit
+	dropped bool
+}
+
+// A pair is a set and its complement, with their rewards.
+type pair struct {
+	set             Set
+	inside, outside float64
+	unfinished      [2]bool // the replies inside and outside
+}
+
+// A visit is a draw of a set. Most visits to a problem that has not responded are skipped, and taken to show
+// no difference. The rest, chosen at random, count for those too, so the estimate stays unbiased.
+type visit struct {
+	set    Set
+	pair   int     // its index, unless it was skipped
+	counts float64 // how many times its difference does; 0 if it was skipped
+}
+
+// An addition is a problem's part of a round. It holds the problem as it will be once the part is evaluated.
+type addition struct {
+	index int
+	problem
+	known    int // pairs that earlier rounds evaluated
+	finished bool
+}
+
+// A Request asks for the rewards of some sets on the problem at an index. No set of a problem is asked for twice.
+type Request struct {
+	Problem int
+	Sets    []Set
+}
+
+// NewDesign starts a design for problems of the given ids, which must be in a random order.
+// A player is negligible if it lies within ±margin. Bounded rewards lie from 0 to 1.
+func NewDesign(players int, ids []string, margin float64, seed int64, bounded bool) (*Design, error) {
+	switch {
+	case players < 1 || players > MaxPlayers:
+		return nil, fmt.Errorf("there are %d players; there must be from 1 to %d", players, MaxPlayers)
+	case len(ids) == 0:
+		return nil, errors.New("there are no problems")
+	case math.IsNaN(margin) || math.IsInf(margin, 0) || margin <= 0:
+		return nil, fmt.Errorf("the margin is %g; it must be a number above 0", margin)
+	}
+	d := &Design{schedule: newSchedule(players, len(ids)), full: fullSet(players), bounded: bounded}
+	d.all = make([]problem, len(ids))
+	for k, id := range ids {
+		d.all[k] = problem{id: id, seed: shapley.NewSeed(seed, id)}
+	}
+	d.judge = newJudge(players, margin)
+	d.drawRound()
+	return d, nil
+}
+
+// drawRound draws the visits that lead to the next look.
+func (d *Design) drawRound() {
+	end := d.lookAfter(d.visits)
+	for first := d.visits; first < min(end, d.visits+d.problems); first++ {
+		index := first % d.problems
+		if d.all[index].dropped {
+			continue
+		}
+		a := &addition{index: index, problem: d.all[index], known: len(d.all[index].pairs)}
+		oneIn := a.thinning()
+		for at := first; at < end; at += d.problems {
+			d.drawVisit(a, oneIn)
+		}
+		a.finished = len(a.pairs) == a.known
+		d.round = append(d.round, a)
+	}
+	d.visits = end
+	d.awaiting = make(map[int]*addition, len(d.round))
+	for _, a := range d.round {
+		if !a.finished {
+			d.awaiting[a.index] = a
+		}
+	}
+}
+
+// thinning is the number of visits for each that is evaluated, on average. It grows while a problem does not respond.
+func (p *problem) thinning() int {
+	const most = 4
+	if len(p.pairs) == 0 || p.spread() > 0 {
+		return 1
+	}
+	return min(len(p.pairs), most)
+}
+
+// spread is the difference between the largest and the smallest of the rewards.
+func (p *problem) spread() float64 {
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, q := range p.pairs {
+		low = min(low, q.inside, q.outside)
+		high = max(high, q.inside, q.outside)
+	}
+	return high - low
+}
+
+// difference is an unbiased estimate of a visit's reward less its complement's.
+func (p *problem) difference(v *visit) float64 {
+	if v.counts == 0 {
+		return 0
+	}
+	q := &p.pairs[v.pair]
+	return v.counts * (q.inside - q.outside)
+}
+
+// drawVisit adds a problem's next visit, which is evaluated with a chance of one in so many.
+func (d *Design) drawVisit(a *addition, oneIn int) {
+	if d.enumerated() {
+		for set := range uint64(1) << (d.n - 1) {
+			a.include(Set{set})
+		}
+		a.visits = append(a.visits, visit{})
+		return
+	}
+	number := len(a.visits)
+	if number == d.endsVisit(a.seed, a.index) {
+		a.include(Set{})
+	}
+	random := stream(a.seed, number)
+	v := visit{set: d.draw(random)}
+	if random.Float64()*float64(oneIn) < 1 {
+		v.pair = a.include(v.set)
+		v.counts = float64(oneIn)
+	}
+	a.visits = append(a.visits, v)
+}
+
+// find returns the index of a set's pair, or −1.
+func (p *problem) find(set Set) int {
+	return slices.IndexFunc(p.pairs, func(q pair) bool { return q.set == set })
+}
+
+// include returns the index of a set's pair, which it adds if it is new.
+func (p *problem) include(set Set) int {
+	if i := p.find(set); i >= 0 {
+		return i
+	}
+	p.pairs = append(p.pairs, pair{set: set})
+	return len(p.pairs) - 1
+}
+
+// Round lists what is still to be evaluated before the next look, with each problem at most once.
+// It can be empty before the end, when a round draws only sets that have been evaluated.
+func (d *Design) Round() []Request {
+	var requests []Request
+	for _, a := range d.round {
+		if a.finished {
+			continue
+		}
+		sets := make([]Set, 0, 2*(len(a.pairs)-a.known))
+		for _, p := range a.pairs[a.known:] {
+			sets = append(sets, p.set, p.set.differing(d.full))
+		}
+		requests = append(requests, Request{a.index, sets})
+	}
+	return requests
+}
+
+// Add takes the rewards of a request's sets, in their order.
+func (d *Design) Add(problem int, rewards []float64) error {
+	a := d.awaiting[problem]
+	if a == nil {
+		return fmt.Errorf("the round awaits no rewards of problem %d", problem)
+	}
+	pairs := a.pairs[a.known:]
+	if len(rewards) != 2*len(pairs) {
+		return fmt.Errorf("problem %s has %d rewards for %d sets", a.id, len(rewards), 2*len(pairs))
+	}
+	for _, reward := range rewards {
+		if math.IsNaN(reward) || math.IsInf(reward, 0) {
+			return fmt.Errorf("problem %s has the reward %g, which is not a finite number", a.id, reward)
+		}
+	}
+	for i := range pairs {
+		pairs[i].inside, pairs[i].outside = rewards[2*i], rewards[2*i+1]
+	}
+	a.finished = true
+	delete(d.awaiting, problem)
+	return nil
+}
+
+// Drop answers a request by leaving its problem out whole, with what earlier rounds evaluated of it.
+func (d *Design) Drop(problem int) error {
+	a := d.awaiting[problem]
+	if a == nil {
+		return fmt.Errorf("the round awaits no rewards of problem %d", problem)
+	}
+	a.pairs, a.visits = nil, nil
+	a.dropped = true
+	a.finished = true
+	delete(d.awaiting, problem)
+	return nil
+}
+
+// Visited lists the problems that count, by their indices, as of the last look.
+func (d *Design) Visited() []int {
+	return lists.Filter(lists.Indices(len(d.all)), func(k int) bool { return len(d.all[k].visits) > 0 })
+}
+
+// closeRound keeps the round's longest finished start, since the first problems to finish are those with short
+// replies. It reports whether that is the whole round.
+func (d *Design) closeRound() (whole bool) {
+	whole = len(d.awaiting) == 0
+	for _, a := range d.round {
+		if !a.finished {
+			break
+		}
+		d.all[a.index] = a.problem
+	}
+	d.round = nil
+	d.awaiting = nil
+	return whole
+}

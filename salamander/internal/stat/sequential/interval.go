@@ -1,0 +1,140 @@
+package sequential
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+)
+
+// A tally gathers what the problems say about one player's mean.
+type tally struct {
+	mean           float64
+	squares, cubes float64 // sums of powers of the problems' influences
+	largest        float64 // of the problems' values, in size
+}
+
+// add counts a problem, whose influence is how far it moves the mean.
+func (t *tally) add(value, influence float64) {
+	t.squares += influence * influence
+	t.cubes += influence * influence * influence
+	if size := math.Abs(value); size > t.largest {
+		t.largest = size
+	}
+}
+
+// An estimate is a player's mean, with all that its intervals need.
+type estimate struct {
+	mean     float64
+	variance float64     // of the mean
+	noise    float64     // the part of the variance that more visits to the same problems would remove
+	skew     float64     // the mean's third cumulant over its variance
+	unseen   float64     // the size that a value is taken to have, if it is of a kind that the sample missed
+	slack    stats.Slack // that unfinished replies leave the mean
+}
+
+// estimates turns the tallies of one run into estimates. No value is taken to be larger than scale.
+func estimates(tallies []tally, problems int, scale float64) []estimate {
+	// A player's sample may miss its large values, but then other players' samples show how large those are.
+	typical := 0.0
+	for _, t := range tallies {
+		typical += t.largest / float64(len(tallies))
+	}
+	all := make([]estimate, len(tallies))
+	for i, t := range tallies {
+		e := &all[i]
+		e.mean = shapley.Clean(t.mean)
+		e.variance = t.squares * float64(problems) / float64(problems-1)
+		e.unseen = min(scale, max(t.largest, typical, scale*leastUnseen))
+		if t.squares > 0 {
+			e.skew = t.cubes / t.squares
+		}
+	}
+	return all
+}
+
+// leastUnseen is the least share of the scale that a missed value is taken to have. With the whole scale,
+// 50 problems could not show an effect of 0.1 even if every one of them had it.
+const leastUnseen = 0.25
+
+// A level holds the critical values for one end of an interval, at a given chance that the truth lies beyond it.
+type level struct {
+	t float64 // Student's quantile
+
+	// skew times an estimate's skew is the first term of the Cornish–Fisher expansion of a studentised mean's
+	// quantile.
+	skew float64
+
+	// missed is the share of the population that so many problems may miss altogether:
+	// (1 − missed)^problems is about that chance.
+	missed float64
+}
+
+func newLevel(tail float64, problems int) level {
+	if problems < 2 {
+		return level{math.NaN(), math.NaN(), math.NaN()}
+	}
+	z := normalBeyond(tail)
+	return level{
+		t:      -distuv.StudentsT{Sigma: 1, Nu: float64(problems - 1)}.Quantile(tail),
+		skew:   (2*z*z + 1) / 6,
+		missed: -math.Log(tail) / float64(problems),
+	}
+}
+
+// normalBeyond is the number that a standard normal variable passes with the given chance.
+func normalBeyond(tail float64) float64 { return -distuv.UnitNormal.Quantile(tail) }
+
+// around returns the interval of the given half-width, made longer on the side to which the values are skewed.
+func (e estimate) around(half float64, l level) Player {
+	return Player{
+		Mean:     e.mean,
+		Low:      e.mean - half + min(0, e.skew*l.skew),
+		High:     e.mean + half + max(0, e.skew*l.skew),
+		Decision: Open,
+	}
+}
+
+// sign decides whether the player helps or hurts. Its t interval is at least as wide as missed problems could
+// move the mean, because a sample that misses the rare large values also has far too small a variance.
+func (e estimate) sign(l level) Player {
+	least := l.missed * e.unseen
+	p := e.around(l.t*math.Sqrt(e.variance), l).holding(e.mean-least, e.mean+least).With(e.slack, 0)
+	switch {
+	case p.Low > 0:
+		p.Decision = Helps
+	case p.High < 0:
+		p.Decision = Hurts
+	}
+	return p
+}
+
+// size decides whether the player lies within ±margin, by two one-sided tests. It allows for missed problems
+// in which the player is worth the whole scale, so a few problems that never respond show nothing.
+func (e estimate) size(l level, margin, scale float64) Player {
+	p := e.around(math.Hypot(l.t*math.Sqrt(e.variance), l.missed*scale), l).With(e.slack, 0)
+	if -margin < p.Low && p.High < margin {
+		p.Decision = Negligible
+		return p.holding(0, 0)
+	}
+	return p
+}
+
+// withoutNoise is the estimate that endless visits to the same problems would give, if its mean stayed.
+func (e estimate) withoutNoise() estimate {
+	if e.noise == 0 {
+		return e
+	}
+	left := 1 - e.noise/e.variance
+	return estimate{
+		mean:     e.mean,
+		variance: e.variance * left,
+		skew:     e.skew * left,
+		slack:    e.slack,
+		unseen:   e.unseen * max(leastUnseen, math.Sqrt(left)),
+	}
+}
+
+func (p Player) width() float64 { return p.High - p.Low }

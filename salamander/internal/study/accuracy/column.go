@@ -1,0 +1,90 @@
+package accuracy
+
+import (
+	"math"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+)
+
+// A Column is one prompt's verdicts on a list of problems. Columns that are compared have the same list.
+type Column []reward.Verdict
+
+// Right counts the right answers.
+func (c Column) Right() int {
+	right := 0
+	for _, v := range c {
+		if v.Correct {
+			right++
+		}
+	}
+	return right
+}
+
+// Accuracy is the share of right answers. Like every interval here, its own allows for unfinished replies.
+func (c Column) Accuracy() stats.Estimate {
+	return stats.Proportion(c.Right(), len(c)).With(slackOf(c)).Within(0, 1)
+}
+
+// slackOf is how far the mean accuracy of some columns could rise, if their unfinished replies were right.
+func slackOf(columns ...Column) (s stats.Slack) {
+	for _, c := range columns {
+		s.Above += float64(len(lists.Filter(c, reward.Verdict.Unfinished))) / float64(max(1, len(c))*len(columns))
+	}
+	return s
+}
+
+// Less is the column's accuracy less a baseline's, with a paired interval.
+func (c Column) Less(baseline Column) stats.Estimate { return Gap([]Column{c}, []Column{baseline}) }
+
+// Changed counts the problems whose verdict differs from a baseline's.
+func (c Column) Changed(baseline Column) int {
+	changed := 0
+	for k, v := range c {
+		if v.Correct != baseline[k].Correct {
+			changed++
+		}
+	}
+	return changed
+}
+
+// PromptTokens is the mean length of the prompt with a problem.
+func (c Column) PromptTokens() float64 {
+	tokens := 0
+	for _, v := range c {
+		tokens += int(v.PromptTokens)
+	}
+	return float64(tokens) / float64(len(c))
+}
+
+// Gap is the mean accuracy of some prompts less that of others, with a paired interval.
+func Gap(more, less []Column) stats.Estimate {
+	differences := make([]float64, len(more[0]))
+	for k := range differences {
+		differences[k] = shareRight(more, k) - shareRight(less, k)
+	}
+	return stats.Mean(differences, 1).With(slackOf(more...).Plus(slackOf(less...).Times(-1))).Within(-1, 1)
+}
+
+func shareRight(columns []Column, problem int) float64 {
+	right := 0.0
+	for _, c := range columns {
+		right += stats.OneIf(c[problem].Correct)
+	}
+	return right / float64(len(columns))
+}
+
+// A true difference of this many standard errors is found four times in five: z(0.975) + z(0.8).
+const detectableErrors = 1.96 + 0.84
+
+// Detectable is the smallest difference in accuracy that so many problems find four times in five.
+// discord is the share of problems whose verdicts differ, which is about the variance of a paired difference.
+func Detectable(problems int, discord float64) float64 {
+	return min(1, detectableErrors*math.Sqrt(discord/float64(problems)))
+}
+
+// ProblemsToDetect is the inverse of [Detectable].
+func ProblemsToDetect(difference, discord float64) float64 {
+	return discord * detectableErrors * detectableErrors / (difference * difference)
+}

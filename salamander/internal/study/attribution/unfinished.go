@@ -1,0 +1,59 @@
+package attribution
+
+import (
+	"slices"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+)
+
+// Unfinished is how far a problem's figures could be off, since a cap cut off some replies. Its slacks are for
+// rewards from 0 to 1. Its JSON is part of the stored format.
+type Unfinished struct {
+	Values   []stats.Slack `json:"values"`
+	Sum      stats.Slack   `json:"sum"`
+	Accuracy stats.Slack   `json:"accuracy"`
+}
+
+// unfinished takes the outcomes of the coalitions, and the one that gives the accuracy.
+func (r *Rules) unfinished(
+	coalitions []shapley.Coalition, outcomes []*reward.Outcome, graded *reward.Outcome,
+) *Unfinished {
+	if !graded.Unfinished() && !slices.ContainsFunc(outcomes, (*reward.Outcome).Unfinished) {
+		return nil
+	}
+	n := len(r.Demo.Players)
+	u := &Unfinished{Accuracy: stats.Slack{Above: stats.OneIf(graded.Unfinished())}}
+	unknowns := shapley.NewUnknowns(n)
+	for i, c := range coalitions {
+		unknowns.Add(c.Has, outcomes[i].Unfinished(), 1)
+		switch c {
+		case 0:
+			u.Sum.Below = stats.OneIf(outcomes[i].Unfinished())
+		case shapley.Full(n):
+			u.Sum.Above = stats.OneIf(outcomes[i].Unfinished())
+		}
+	}
+	u.Values = unknowns.Slack()
+	return u
+}
+
+// MeanSlack is that of the means over some rows, in the reward's own units.
+func MeanSlack(rows []Row, bounded bool) Unfinished {
+	mean := Unfinished{Values: make([]stats.Slack, len(rows[0].Values))}
+	share, scale := 1/float64(len(rows)), Scale(rows, bounded)
+	ofReward := func(s stats.Slack) stats.Slack { return s.Scaled(bounded, scale).Times(share) }
+	for _, r := range rows {
+		u := r.Unfinished
+		if u == nil {
+			continue
+		}
+		for i := range min(len(u.Values), len(mean.Values)) {
+			mean.Values[i] = mean.Values[i].Plus(ofReward(u.Values[i]))
+		}
+		mean.Sum = mean.Sum.Plus(ofReward(u.Sum))
+		mean.Accuracy = mean.Accuracy.Plus(u.Accuracy.Times(share))
+	}
+	return mean
+}

@@ -1,0 +1,114 @@
+package refine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+)
+
+// An Edit replaces the bytes of the original demo from Start to End.
+type Edit struct {
+	Kind     string
+	Start    int
+	End      int
+	Before   string
+	After    string
+	Evidence string // what suggested it
+}
+
+func (e Edit) overlaps(other Edit) bool { return e.Start < other.End && other.Start < e.End }
+
+// A proposal is some edits of the original.
+type proposal struct {
+	name    string
+	edits   []Edit          // as they are reported
+	changes []prompt.Change // as they are made
+	// backed is for edits that rest on a clear verdict or a wrong sum. A few unlucky problems do not end them.
+	backed bool
+}
+
+// A Candidate is the original demo after a proposal's edits.
+type Candidate struct {
+	Demo *prompt.Demo
+
+	proposal
+	tried *Tried
+	place int // in [Search.Tried]
+}
+
+// Edits returns the candidate's edits in reading order.
+func (c *Candidate) Edits() []Edit {
+	return slices.SortedFunc(slices.Values(c.edits), func(a, b Edit) int { return a.Start - b.Start })
+}
+
+func (s *Search) edit(kind string, span prompt.Span, text, evidence string) proposal {
+	e := Edit{
+		Kind:     kind,
+		Start:    span.Start,
+		End:      span.End,
+		Before:   s.Original.Slice(span),
+		After:    text,
+		Evidence: evidence,
+	}
+	return proposal{edits: []Edit{e}, changes: []prompt.Change{{Span: span, Text: text}}}
+}
+
+// join makes one proposal of several. Where edits overlap, the one that comes first stands.
+func join(name string, parts ...proposal) proposal {
+	whole := proposal{name: name}
+	for _, part := range parts {
+		clashes := func(e Edit) bool { return slices.ContainsFunc(part.edits, e.overlaps) }
+		if !slices.ContainsFunc(whole.edits, clashes) {
+			whole.edits = append(whole.edits, part.edits...)
+			whole.changes = append(whole.changes, part.changes...)
+		}
+	}
+	return whole
+}
+
+// enter makes the proposals' edits, and drops those that repeat a prompt or leave an answer empty.
+func (s *Search) enter(proposals ...proposal) []*Candidate {
+	var entered []*Candidate
+	seen := map[string]bool{strings.TrimSpace(s.Original.Text): true}
+	for _, p := range proposals {
+		d := s.apply(p)
+		text := strings.TrimSpace(d.Text)
+		isBlank := func(shot prompt.Shot) bool { return strings.TrimSpace(d.Slice(shot.Answer)) == "" }
+		if seen[text] || slices.ContainsFunc(d.Shots, isBlank) || d.Check() != nil {
+			continue
+		}
+		seen[text] = true
+		place := len(s.Tried)
+		entered = append(entered, &Candidate{Demo: d, proposal: p, tried: s.note(p.name, notNeeded), place: place})
+	}
+	return entered
+}
+
+func (s *Search) apply(p proposal) *prompt.Demo {
+	d := s.Original.Apply(p.changes...)
+	if strings.Contains(d.Kind, prompt.Marked) {
+		return d
+	}
+	// New text brings new players.
+	choice, _ := prompt.ParseChoice(d.Kind) // the original's has been checked
+	if choice.Rules {
+		return withPlayers(d, strings.TrimPrefix(choice.Main+","+prompt.Rules, ","))
+	}
+	return withPlayers(d, cmp.Or(choice.Main, prompt.Expressions))
+}
+
+// note lists a candidate that has not been run.
+func (s *Search) note(name, fate string) *Tried {
+	tried := &Tried{Name: name, Gain: stats.Undefined, Fate: fate}
+	s.Tried = append(s.Tried, tried)
+	return tried
+}
+
+func withPlayers(d *prompt.Demo, kind string) *prompt.Demo {
+	copied := *d
+	_ = copied.ChoosePlayers(nil, kind) // only marks and an instruction can be missing
+	return &copied
+}

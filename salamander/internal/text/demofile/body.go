@@ -1,0 +1,81 @@
+package demofile
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/secret"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+)
+
+// isCompletionRequest tells a request body from a row that calls its question "prompt".
+func isCompletionRequest(fields object) bool {
+	_, hasPrompt := fields["prompt"].(string)
+	return hasPrompt && fields["answer"] == nil && (fields["model"] != nil || fields["max_tokens"] != nil)
+}
+
+func (r Reader) completionRequest(body object) (*prompt.Demo, error) {
+	d, err := prompt.ParseLabelled(textOf(body["prompt"]), r.Players, r.Labels)
+	if err != nil {
+		return nil, err
+	}
+	return d, takeBody(d, without(body, "prompt"), nil)
+}
+
+// takeBody makes the demo's settings of a request's fields. lost names what else of the file is not honoured.
+func takeBody(d *prompt.Demo, body object, lost []string) error {
+	if _, err := json.Marshal(body); err != nil {
+		return fmt.Errorf("the settings cannot be sent: %w", err)
+	}
+	maxTokens, badCap := number(body, "max_tokens")
+	maxCompletion, badOtherCap := number(body, "max_completion_tokens")
+	temperature, badTemperature := number(body, "temperature")
+	if err := cmp.Or(badCap, badOtherCap, badTemperature); err != nil {
+		return err
+	}
+	if model := textOf(body["model"]); model != "" {
+		lost = append(lost, fmt.Sprintf("the model %s, since --model chooses that", model))
+	}
+	if n := textOf(body["n"]); n != "" && n != "1" {
+		lost = append(lost, "n, since each request gets one reply")
+	}
+	if stops := body["stop_sequences"]; stops != nil {
+		body = with(body, object{"stop": stops})
+	}
+	// The last five say how a reply is delivered, and do not change it.
+	body = without(body, "max_tokens", "max_completion_tokens", "temperature", "model", "n", "stop_sequences",
+		"stream", "stream_options", "logprobs", "top_logprobs", "echo")
+	for _, name := range slices.Sorted(maps.Keys(body)) {
+		if _, keys := secret.Hide(object{name: body[name]}); keys != nil { // a demo is saved with each result
+			delete(body, name)
+			lost = append(lost, name+", which holds a key and belongs in --extra-body")
+		}
+	}
+	d.Settings = prompt.Settings{MaxTokens: int(cmp.Or(maxCompletion, maxTokens)), Temperature: temperature}
+	if len(body) > 0 {
+		d.Settings.Body = body
+	}
+	warnOfLost(d, lost)
+	return nil
+}
+
+func warnOfLost(d *prompt.Demo, lost []string) {
+	if len(lost) > 0 {
+		slices.Sort(lost)
+		d.Warn(notHonoured, "The prompt's file has settings that are not honoured: %s.",
+			strings.Join(slices.Compact(lost), "; "))
+	}
+}
+
+// without returns a copy of the fields that lacks some.
+func without(fields object, names ...string) object {
+	rest := with(fields, nil)
+	for _, name := range names {
+		delete(rest, name)
+	}
+	return rest
+}
