@@ -1,6 +1,7 @@
 package verbs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -58,23 +59,21 @@ func checkOutput(path string) error {
 	if path == "" {
 		return nil
 	}
-	if err := checkWritable(path); err != nil {
-		return err
-	}
-	return plainLab.CheckFile(path)
+	return cmp.Or(checkWritable(path), plainLab.CheckFile(path))
 }
 
+// checkWritable is checkOutput for a verb whose output may be what the file holds already.
+// So the library decides at the time of writing whether a plain file may be replaced.
 func checkWritable(path string) error {
 	if path == "" {
 		return nil
 	}
-	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() {
-			return usage("%s is not a plain file, so it cannot be written", path)
-		}
-		if err := checkNotNewer(path); err != nil {
-			return err
-		}
+	check := plainLab.CheckFile
+	if isFile(path) {
+		check = checkNotNewer
+	}
+	if err := check(path); err != nil {
+		return err
 	}
 	dir := filepath.Dir(path)
 	probe, err := os.CreateTemp(dir, ".salamander-")

@@ -53,6 +53,20 @@ func TestAnOutputReplacesOnlyWhatWasWrittenAndNotEdited(t *testing.T) {
 	}
 }
 
+func TestAFolderIsNoOutput(t *testing.T) {
+	server := useMock(t, plantedModel)
+	succeed(t, twoProblems+" --name kept")
+	for name, line := range writers {
+		t.Chdir(t.TempDir())
+		os.Mkdir(name, 0o755)
+		asked := server.Requests()
+		code, _, stderr := run(t, strings.Fields(line)...)
+		if code != 2 || !strings.Contains(stderr, "not a plain file") || server.Requests() > asked {
+			t.Errorf("%s: exit %d after %d requests: %s", line, code, server.Requests()-asked, stderr)
+		}
+	}
+}
+
 func TestExportKeepsTheOriginalPrompt(t *testing.T) {
 	useMock(t, plantedModel)
 	t.Chdir(t.TempDir())
