@@ -2,16 +2,25 @@ package salamander
 
 import (
 	"cmp"
+	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notebook"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
+type (
+	// A NotebookFolder is where the kernel leaves a notebook's settings for each [Lab]. Only the kernel needs it.
+	NotebookFolder = notebook.Folder
+	// NotebookSettings are what `%salamander use` has set. Only the kernel needs them.
+	NotebookSettings = notebook.Settings
+)
+
 // withNotebookEndpoint applies the endpoint of `%salamander use`. Its model and headers go only to its own URL.
 func (l Lab) withNotebookEndpoint() Lab {
-	use, ok := notebook.CurrentEndpoint()
-	if !ok || l.hasOtherURL() {
+	use := notebook.Current().Use().Endpoint
+	if l.hasOtherURL(use.URL) {
 		return l
 	}
 	if len(l.Header) == 0 {
@@ -22,46 +31,28 @@ func (l Lab) withNotebookEndpoint() Lab {
 	return l
 }
 
-func (l Lab) hasOtherURL() bool {
-	use, _ := notebook.CurrentEndpoint()
-	return l.URL != "" && l.URL != use.URL
-}
+func (l Lab) hasOtherURL(url string) bool { return l.URL != "" && l.URL != url }
 
 // withUse fills the Lab's zero fields from the other flags of `%salamander use`, for a call on some demos.
-func (l Lab) withUse(demos ...*Demo) (Lab, *notebook.Use) {
+func (l Lab) withUse(demos ...*Demo) (Lab, notebook.Summary) {
 	if l.IgnoreUse {
-		return l, new(notebook.Use)
+		return l, notebook.Summary{}
 	}
-	u := notebook.NewUse()
-	notebook.Fill(u, "api", &l.API)
-	notebook.Fill(u, "cache-tag", &l.CacheTag)
-	notebook.Fill(u, "build", &l.Build)
-	notebook.Fill(u, "offline", &l.Offline)
-	notebook.Fill(u, "shots-as", &l.ShotsAs)
-	notebook.Fill(u, "absent", &l.Absent)
-	notebook.Fill(u, "temperature", &l.Temperature)
-	notebook.Fill(u, "max-tokens", &l.MaxTokens)
-	notebook.Fill(u, "reasoning", &l.Reasoning)
-	notebook.Fill(u, "answer-field", &l.AnswerField)
-	notebook.Fill(u, "tolerance", &l.Tolerance)
-	notebook.Fill(u, "concurrency", &l.Concurrency)
-	notebook.Fill(u, "timeout", &l.Timeout)
-	notebook.Fill(u, "max-time", &l.MaxTime)
-	u.FillRetries(&l.Retries)
-
-	u.Pass("system", "max-requests", "max-cost")
-	if !slices.ContainsFunc(demos, holdsSystemOfUse) { // or it would come back when it is absent
-		notebook.Fill(u, "system", &l.System)
+	use := notebook.Current().Use()
+	if l.hasOtherURL(use.Endpoint.URL) {
+		maps.DeleteFunc(use.Values, func(flag string, _ json.RawMessage) bool { return use.BelongsToServer(flag) })
 	}
-	if use, _ := notebook.CurrentEndpoint(); use.URL == "" || !l.hasOtherURL() { // another has other keys and prices
-		u.FillBody(&l.ExtraBody)
-		u.FillPrice(&l.Price.Prompt, &l.Price.Completion, &l.Price.CachedPrompt)
+	delete(use.Defaults, "scale") // these two are read where they are needed
+	delete(use.Defaults, "results")
+	if slices.ContainsFunc(demos, holdsSystemOfUse) { // or it would come back when it is absent
+		delete(use.Defaults, "system")
 	}
-	if !l.Offline { // stored replies are free
-		notebook.Fill(u, "max-requests", &l.MaxRequests)
-		notebook.Fill(u, "max-cost", &l.MaxCost)
+	if l.Offline || use.Defaults["offline"] != "" { // stored replies are free
+		delete(use.Defaults, "max-requests")
+		delete(use.Defaults, "max-cost")
 	}
-	return l, u
+	summary := use.Fill(&l)
+	return l, summary
 }
 
 func holdsSystemOfUse(d *Demo) bool {
@@ -74,5 +65,5 @@ func (l Lab) checkUse() error {
 	if l.IgnoreUse {
 		return nil
 	}
-	return notebook.Ready()
+	return notebook.Current().Ready()
 }

@@ -15,7 +15,7 @@ import (
 
 	source "github.com/salamander-cot/gonb-salamander"
 	"github.com/salamander-cot/gonb-salamander/kernel/internal/setup"
-	"github.com/salamander-cot/gonb-salamander/kernel/internal/verbs"
+	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
 // An execution is the request that GoNB is working on. The rest wait in the proxy, so that an error can abort them.
@@ -111,7 +111,7 @@ func (p *proxy) rewrite(c cell, e *execution) ([]string, error) {
 		return nil, err
 	}
 	settings := c.settings(e.cellID)
-	if err := verbs.SetUnready(p.session, p.memory.lacking(e.cellID, e.code, settings)); err != nil {
+	if err := salamander.NotebookFolder(p.session).SetUnready(p.memory.lacking(e.cellID, e.code, settings)); err != nil {
 		return nil, err
 	}
 	firstUse := slices.IndexFunc(settings, setting.isUse)

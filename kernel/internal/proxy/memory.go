@@ -14,6 +14,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/salamander-cot/gonb-salamander/kernel/internal/verbs"
+	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
 // A memory carries a notebook's settings over a restart, and knows which of them the kernel lacks.
@@ -55,7 +56,7 @@ func recall(home, session, connectionFile, notebook string) (*memory, error) {
 	if err := os.MkdirAll(m.dir, 0o700); err != nil {
 		return nil, err
 	}
-	if err := os.Symlink(m.dir, filepath.Join(session, verbs.OwnFolder)); err != nil {
+	if err := os.Symlink(m.dir, salamander.NotebookFolder(session).Own()); err != nil {
 		return nil, err
 	}
 	m.restarted = readJSON(filepath.Join(m.dir, keptFile), &m.kept)

@@ -68,7 +68,9 @@ func (d *desk) want(cell int, settings, reason string) {
 		d.t.Fatal(err)
 	}
 	var got string
-	readJSON(filepath.Join(d.p.session, "unready.json"), &got)
+	if err := salamander.NotebookFolder(d.p.session).Ready(); err != nil {
+		got = err.Error()
+	}
 	if now := verbs.ReadSettings(d.p.session).String(); now != settings || !strings.Contains(got, reason) || reason == "" && got != "" {
 		d.t.Errorf("cell %d leaves %q and %q, want %q and %q", cell+1, now, got, settings, reason)
 	}
@@ -93,6 +95,16 @@ func TestARestartKeepsTheSettings(t *testing.T) {
 	d.want(0, "--skip 1", "")
 	d.want(1, "--skip 1", "")
 	d.want(3, "--skip 1", "Run cell 3 of a.ipynb")
+}
+
+func TestAGoCellHasTheKeptSettingsAfterARestart(t *testing.T) {
+	d := newDesk(t, `%salamander use --timeout 90s --extra-body '{"k": 1}'`)
+	d.want(0, "--extra-body … --timeout 1m30s", "")
+	d.start("first")
+	var lab salamander.Lab
+	if salamander.NotebookFolder(d.p.session).Use().Fill(&lab); lab.Timeout != 90*time.Second || lab.ExtraBody != nil {
+		t.Errorf("got %+v", lab)
+	}
 }
 
 func TestWhatARestartCannotKeepStopsAStudy(t *testing.T) {

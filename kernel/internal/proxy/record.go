@@ -13,6 +13,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/kernel/internal/verbs"
 	"github.com/salamander-cot/gonb-salamander/plots"
+	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
 // A record is a line of base64 after this mark, since GoNB may split a stream inside a character.
@@ -47,7 +48,7 @@ func RunMagic(path string, stdout io.Writer) error {
 	if err := magic.Run(ctx, func(o plots.Output) { emit(record{Output: &o}) }); err != nil {
 		emit(record{Failure: err.Error()})
 		const reason = "a magic in this cell has failed, so its Go code starts no study"
-		return cmp.Or(os.WriteFile(failed, nil, 0o600), verbs.SetUnready(magic.Session, reason))
+		return cmp.Or(os.WriteFile(failed, nil, 0o600), salamander.NotebookFolder(magic.Session).SetUnready(reason))
 	}
 	emit(record{})
 	return nil

@@ -1,15 +1,13 @@
 package verbs
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/alecthomas/kong"
-)
 
-// serverFlags are meant for one server, whose keys they may hold.
-var serverFlags = []string{"extra-body", "price"}
+	"github.com/salamander-cot/gonb-salamander/salamander"
+)
 
 // excludes has, for a flag, the default that it cannot go with.
 var excludes = map[string]string{"same-problems": "held-out", "held-out": "same-problems"}
@@ -48,8 +46,8 @@ func (s *Settings) holdsFor(line *kong.Context, flag string) bool {
 		return !gave("within") && (s.Defaults["within"] == "" || gave(notWithin...))
 	case slices.Contains(readingNames, flag):
 		return !givesOther(line, "data", s.Defaults["data"])
-	case slices.Contains(serverFlags, flag):
-		return s.Endpoint.URL == "" || !givesOther(line, "url", s.Endpoint.URL)
+	case s.BelongsToServer(flag):
+		return !givesOther(line, "url", s.Endpoint.URL)
 	}
 	return true
 }
@@ -75,20 +73,13 @@ func hasFlag(line *kong.Context, name string) bool {
 	return slices.ContainsFunc(line.Flags(), func(f *kong.Flag) bool { return f.Name == name })
 }
 
-// unready is the reason given to [SetUnready].
-func (c *call) unready() (reason string) {
-	readSessionFile(c.session, unreadyFile, &reason)
-	return reason
-}
-
 // checkReady stops a verb that depends on settings which the notebook lacks.
 func (c *call) checkReady(line *kong.Context) error {
-	reason := c.unready()
 	switch verb := line.Selected().Name; {
-	case reason == "", verb == "use", verb == "demo" && c.cell != nil:
+	case verb == "use", verb == "demo" && c.cell != nil:
 		return nil
 	case hasFlag(line, "url"), verb == "grade", verb == "suite", verb == "fetch":
-		return errors.New(reason)
+		return salamander.NotebookFolder(c.session).Ready()
 	}
 	return nil
 }
@@ -105,7 +96,7 @@ func (c *call) saySettings(line *kong.Context) {
 	if !hasFlag(line, "url") || slices.Contains([]string{"use", "demo", "doctor"}, verb) {
 		return
 	}
-	taken, left := Settings{Defaults: notebookDefaults{}}, Settings{Defaults: notebookDefaults{}}
+	taken, left := newSettings(), newSettings()
 	if !c.gave("url") {
 		taken.Endpoint.URL = c.settings.Endpoint.URL
 	}

@@ -134,6 +134,13 @@ type labFlags struct {
 }
 
 func (f labFlags) lab(c *call) (salamander.Lab, error) {
+	lab, err := f.quietLab()
+	lab.Progress = c.screen.progress
+	return lab, err
+}
+
+// quietLab gives each flag to the field of its name, which is where a Go cell looks for a notebook's default.
+func (f labFlags) quietLab() (salamander.Lab, error) {
 	lab := salamander.Lab{
 		URL: f.URL, Model: f.Model, API: f.API, CacheTag: f.CacheTag, Build: f.Build, Offline: f.Offline,
 		Temperature: f.Temperature, Reasoning: f.Reasoning,
@@ -141,7 +148,7 @@ func (f labFlags) lab(c *call) (salamander.Lab, error) {
 		AnswerField: f.AnswerField, Tolerance: f.Tolerance,
 		Concurrency: f.Concurrency, Timeout: f.Timeout,
 		MaxRequests: f.MaxRequests, MaxTime: f.MaxTime, MaxCost: f.MaxCost,
-		Progress: c.screen.progress, IgnoreUse: true,
+		IgnoreUse: true,
 	}
 	var err error
 	lab.Price, err = f.price()

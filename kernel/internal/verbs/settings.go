@@ -1,99 +1,87 @@
 package verbs
 
 import (
-	"cmp"
-	"encoding/json"
-	"errors"
 	"maps"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/alecthomas/kong"
 	"github.com/kballard/go-shellquote"
+
+	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
-// Files in the kernel's folder. The library reads them too, so that they hold for Go cells.
-const (
-	defaultsFile = "defaults.json"
-	endpointFile = "endpoint.json"
-	unreadyFile  = "unready.json"
-	// OwnFolder has a copy of all that the notebook has saved under a name.
-	OwnFolder = "own"
-)
+// OwnFolder is where, in a kernel's folder, the notebook has a copy of all that it has saved under a name.
+var OwnFolder = salamander.NotebookFolder(".").Own()
 
 // Settings are what a notebook's use has set.
-type Settings struct {
-	Endpoint notebookEndpoint
-	Defaults notebookDefaults
-}
+type Settings struct{ salamander.NotebookSettings }
 
-type notebookEndpoint struct {
-	URL, Model string
-	Header     map[string]string
+func newSettings() Settings {
+	return Settings{salamander.NotebookSettings{Defaults: map[string]string{}}}
 }
-
-// notebookDefaults are values by flag name.
-type notebookDefaults map[string]string
 
 // ReadSettings returns those in a kernel's folder.
-func ReadSettings(session string) (s Settings) {
-	readSessionFile(session, defaultsFile, &s.Defaults)
-	readSessionFile(session, endpointFile, &s.Endpoint)
-	if s.Defaults == nil {
-		s.Defaults = notebookDefaults{}
-	}
-	return s
+func ReadSettings(session string) Settings {
+	return Settings{salamander.NotebookFolder(session).Use().Settings}
 }
 
-// Write puts the settings in a kernel's folder.
+// Write puts the settings in a kernel's folder, with the values that they give the Lab of a Go cell.
 func (s Settings) Write(session string) error {
-	return cmp.Or(writeSessionFile(session, defaultsFile, s.Defaults), writeSessionFile(session, endpointFile, s.Endpoint))
+	lab, err := s.lab()
+	if err != nil {
+		return err
+	}
+	return salamander.NotebookFolder(session).SetUse(s.NotebookSettings, &lab)
+}
+
+// lab returns what the defaults give on a line that has no flags of its own.
+func (s Settings) lab() (salamander.Lab, error) {
+	var flags labFlags
+	defaults := func(_ *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error) {
+		if text, ok := s.Defaults[flag.Name]; ok {
+			return text, nil
+		}
+		return nil, nil
+	}
+	if _, err := kong.Must(&flags, kong.Resolvers(kong.ResolverFunc(defaults))).Parse(nil); err != nil {
+		return salamander.Lab{}, err
+	}
+	return flags.quietLab()
 }
 
 // Without returns the settings that may be stored, and names the flags that it left out: those that may hold a key,
 // and any whose value isSecret.
 func (s Settings) Without(isSecret func(string) bool) (public Settings, withheld []string) {
-	public = Settings{notebookEndpoint{URL: s.Endpoint.URL, Model: s.Endpoint.Model}, notebookDefaults{}}
+	public = newSettings()
 	if len(s.Endpoint.Header) > 0 {
 		withheld = append(withheld, "header")
 	}
-	if s.Endpoint.URL != publicURL(s.Endpoint.URL) || isSecret(s.Endpoint.URL+" "+s.Endpoint.Model) {
-		public.Endpoint = notebookEndpoint{}
+	u, err := url.Parse(s.Endpoint.URL)
+	if err != nil || u.User != nil || u.RawQuery != "" || isSecret(s.Endpoint.URL+" "+s.Endpoint.Model) {
 		withheld = append(withheld, "url")
 		if s.Endpoint.Model != "" {
 			withheld = append(withheld, "model")
 		}
+	} else {
+		public.Endpoint.URL, public.Endpoint.Model = s.Endpoint.URL, s.Endpoint.Model
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.Defaults)) {
-		if name == "extra-body" || isSecret(s.Defaults[name]) {
+	for name, text := range s.Defaults {
+		if name == "extra-body" || isSecret(text) {
 			withheld = append(withheld, name)
 		} else {
-			public.Defaults[name] = s.Defaults[name]
+			public.Defaults[name] = text
 		}
 	}
 	return public, withheld
-}
-
-// publicURL leaves out the parts that may hold a key.
-func publicURL(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	if u.User == nil && u.RawQuery == "" {
-		return address
-	}
-	u.User, u.RawQuery = nil, ""
-	return u.String()
 }
 
 // String gives the settings as flags, without the values of headers and body fields, which may be keys.
 func (s Settings) String() string {
 	var parts []string
 	if s.Endpoint.URL != "" {
-		parts = append(parts, "--url "+publicURL(s.Endpoint.URL))
+		parts = append(parts, "--url "+salamander.Lab{URL: s.Endpoint.URL}.PublicURL())
 	}
 	if s.Endpoint.Model != "" {
 		parts = append(parts, "--model "+s.Endpoint.Model)
@@ -111,29 +99,4 @@ func (s Settings) String() string {
 		}
 	}
 	return strings.Join(parts, " ")
-}
-
-// SetUnready gives the reason why no study may start, in a magic or in Go. An empty one lets them start again.
-func SetUnready(session, reason string) error {
-	if reason != "" {
-		return writeSessionFile(session, unreadyFile, reason)
-	}
-	if err := os.Remove(filepath.Join(session, unreadyFile)); !errors.Is(err, os.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
-func readSessionFile(session, name string, into any) {
-	if data, err := os.ReadFile(filepath.Join(session, name)); err == nil && session != "" {
-		_ = json.Unmarshal(data, into) // this package wrote it
-	}
-}
-
-func writeSessionFile(session, name string, value any) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(session, name), data, 0o600)
 }

@@ -1,12 +1,18 @@
 package verbs
 
 import (
+	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
@@ -81,6 +87,76 @@ func TestAZeroOfUseOverridesAPromptsOwnSetting(t *testing.T) {
 	k.want("demo warm --coalition all", `"temperature": 0.7`)
 	k.want("use --temperature 0")
 	k.want("demo warm --coalition all", `"temperature": 0`, `!"temperature": 0.7`)
+
+	for line, want := range map[string]float64{"use --temperature 0": 0, "use --reset": 0.7} {
+		k.want(line, "!error")
+		if got := k.evaluate(salamander.Lab{}, "warm").Decoding.Temperature; float64(got) != want {
+			t.Errorf("after %s, a Go cell has the temperature %v", line, got)
+		}
+	}
+}
+
+// evaluate runs a study as a Go cell would.
+func (k kernel) evaluate(lab salamander.Lab, demo string) salamander.Run {
+	k.t.Setenv("SALAMANDER_SESSION", k.session)
+	ctx, one := k.t.Context(), &salamander.EvaluateOptions{Limit: 1}
+	return must(lab.Evaluate(ctx, must(lab.LoadDemo(ctx, demo, nil)), must(lab.LoadProblems(ctx, "starter")), one)).Run
+}
+
+func TestEveryFlagOfALabReachesAGoCell(t *testing.T) {
+	useMock(t, plantedModel)
+	k := newKernel(t)
+	k.want("use --api chat --cache-tag t --build b --offline --temperature 0.5 --reasoning low --system=-x --shots-as turns "+
+		`--extra-body '{"seed": 9007199254740993}' --absent step --max-tokens 7 --answer-field f --tolerance 0.1 `+
+		"--concurrency 3 --timeout 90s --retries 0 --price '$1, 2,0.5' --max-requests 9 --max-time 2h --max-cost 4", "!error")
+	want := salamander.Lab{
+		API: "chat", CacheTag: "t", Build: "b", Offline: true, Temperature: 0.5, Reasoning: "low", System: "-x", ShotsAs: "turns",
+		ExtraBody: map[string]any{"seed": json.Number("9007199254740993")}, Absent: "step", MaxTokens: 7, AnswerField: "f",
+		Tolerance: 0.1, Concurrency: 3, Timeout: 90 * time.Second, Retries: -1,
+		Price:       salamander.Price{Prompt: 1, Completion: 2, CachedPrompt: 0.5},
+		MaxRequests: 9, MaxTime: 2 * time.Hour, MaxCost: 4,
+	}
+	var got salamander.Lab
+	taken := salamander.NotebookFolder(k.session).Use().Fill(&got).Taken
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	for _, flag := range kong.Must(new(labFlags), kong.NoDefaultHelp()).Model.Flags {
+		if !slices.Contains(append(taken, "url", "model", "header"), flag.Name) {
+			t.Errorf("a Go cell did not take --%s", flag.Name)
+		}
+	}
+}
+
+func TestAGoCellKeepsAServersSettingsFromAnother(t *testing.T) {
+	own, other := newGuarded(t), useMock(t, salamandertest.Model{Intercept: func(_ http.ResponseWriter, r *http.Request, _ int) bool {
+		if r.Header.Get("Authorization") != "" {
+			t.Error("another server got the header")
+		}
+		return false
+	}})
+	k := newKernel(t)
+	k.want("use --url "+own.url+` --header 'Authorization: Bearer k' --extra-body '{"top_k": 3}' --price 1,2 --max-tokens 77`, "!error")
+	for url, isOwn := range map[string]bool{"": true, own.url: true, other.URL: false} {
+		r := k.evaluate(salamander.Lab{URL: url}, "starter:demos:12")
+		if (len(r.Decoding.ExtraBody) > 0) != isOwn || (r.Price != salamander.Price{}) != isOwn || r.Decoding.MaxTokens != 77 {
+			t.Errorf("the URL %q has %+v at %+v", url, r.Decoding, r.Price)
+		}
+	}
+	k.want("use --url "+other.URL, "!--header")
+}
+
+func TestAnOfflineGoCellTakesNoCapOnSpending(t *testing.T) {
+	useMock(t, plantedModel)
+	k := newKernel(t)
+	k.want("use --price 1,2 --max-cost 1", "!error")
+	t.Setenv("SALAMANDER_SESSION", k.session)
+	for _, offline := range []bool{false, true} { // a cap on cost refuses a body that lifts the cap on a reply
+		lab := salamander.Lab{Offline: offline, ExtraBody: map[string]any{"max_tokens": nil}}
+		if err := lab.Check(); (err == nil) != offline {
+			t.Errorf("with Offline %v: %v", offline, err)
+		}
+	}
 }
 
 func TestAGoCellFollowsUse(t *testing.T) {
@@ -123,7 +199,7 @@ func TestAGoCellFollowsUse(t *testing.T) {
 
 	k.want("use --reset", "!error")
 	t.Setenv("SALAMANDER_SESSION", k.session)
-	SetUnready(k.session, "run cell 1")
+	salamander.NotebookFolder(k.session).SetUnready("run cell 1")
 	if _, err := lab.Evaluate(t.Context(), demo, problems, one); fmt.Sprint(err) != "run cell 1" {
 		t.Errorf("a notebook that lacks its settings gives %v", err)
 	}

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -34,6 +33,9 @@ func hasSize(flags []*kong.Flag) bool {
 	return slices.ContainsFunc(flags, func(f *kong.Flag) bool { return isSize(f.Name) })
 }
 
+// notebookDefaults are flags' texts, by name.
+type notebookDefaults map[string]string
+
 // checkData reads the default data, if the line changed that or the way to read it.
 func (d notebookDefaults) checkData(c *call, lab salamander.Lab) error {
 	if !c.gave("data") && !slices.ContainsFunc(readingNames, c.gave) {
@@ -49,22 +51,22 @@ func (d notebookDefaults) checkData(c *call, lab salamander.Lab) error {
 }
 
 // update takes a line's flags as defaults, but for those of the endpoint.
-func (d notebookDefaults) update(given []*kong.Flag) error {
-	if hasSize(given) {
+func (d notebookDefaults) update(c *call) error {
+	if hasSize(c.given) {
 		maps.DeleteFunc(d, func(name, _ string) bool { return isSize(name) })
 	}
-	if slices.ContainsFunc(given, func(f *kong.Flag) bool { return slices.Contains(notWithin, f.Name) }) {
+	if slices.ContainsFunc(notWithin, c.gave) {
 		delete(d, "within") // or it would override them
 	}
 	for flag, excluded := range excludes {
-		if slices.ContainsFunc(given, func(f *kong.Flag) bool { return f.Name == flag }) {
+		if c.gave(flag) {
 			delete(d, excluded)
 		}
 	}
-	if slices.ContainsFunc(given, func(f *kong.Flag) bool { return f.Name == "data" && flagText(f) != d["data"] }) {
+	if slices.ContainsFunc(c.given, func(f *kong.Flag) bool { return f.Name == "data" && flagText(f) != d["data"] }) {
 		maps.DeleteFunc(d, func(name, _ string) bool { return slices.Contains(readingNames, name) })
 	}
-	for _, flag := range given {
+	for _, flag := range c.given {
 		value := flagText(flag)
 		if choices := choicesOf(flag.Value); len(choices) > 0 && !slices.Contains(choices, value) {
 			return usage("--%s is %q; use one of %s", flag.Name, value, strings.Join(choices, ", "))
@@ -88,21 +90,20 @@ func (v *useVerb) Run(c *call) error {
 	if err := cmp.Or(checkWithin(c), err); err != nil {
 		return err
 	}
-	defaults, endpoint := c.settings.Defaults, c.settings.Endpoint
+	settings := c.settings
 	if v.Reset || c.afresh {
-		defaults, endpoint = notebookDefaults{}, notebookEndpoint{}
+		settings = newSettings()
 	}
+	defaults, endpoint := notebookDefaults(settings.Defaults), &settings.Endpoint
 	if v.URL != "" && v.URL != endpoint.URL { // another server has other models and keys
-		if endpoint.URL != "" {
-			maps.DeleteFunc(defaults, func(name, _ string) bool { return slices.Contains(serverFlags, name) })
-		}
-		endpoint = notebookEndpoint{URL: v.URL}
+		maps.DeleteFunc(defaults, func(name, _ string) bool { return settings.BelongsToServer(name) })
+		endpoint.URL, endpoint.Model, endpoint.Header = v.URL, "", nil
 	}
 	endpoint.Model = cmp.Or(v.Model, endpoint.Model)
 	if len(lab.Header) > 0 {
 		endpoint.Header = lab.Header
 	}
-	if err := defaults.update(c.given); err != nil {
+	if err := defaults.update(c); err != nil {
 		return err
 	}
 	// An earlier line's price may be the one that --max-cost needs.
@@ -114,10 +115,9 @@ func (v *useVerb) Run(c *call) error {
 		return err
 	}
 
-	if reason := c.unready(); reason != "" {
-		c.screen.note("Studies cannot start yet: " + reason)
+	if err := salamander.NotebookFolder(c.session).Ready(); err != nil {
+		c.screen.note("Studies cannot start yet: " + err.Error())
 	}
-	settings := Settings{endpoint, defaults}
 	if err := settings.Write(c.session); err != nil {
 		return err
 	}
@@ -130,8 +130,6 @@ func flagText(flag *kong.Flag) string {
 		return fmt.Sprint(*value)
 	case []string:
 		return strings.Join(value, ",")
-	case time.Duration:
-		return value.String()
 	default:
 		return fmt.Sprint(value)
 	}

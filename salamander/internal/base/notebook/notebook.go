@@ -1,4 +1,4 @@
-// Package notebook reads what the kernel and `%salamander use` have left for a notebook's Go cells.
+// Package notebook is the folder in which a kernel leaves a notebook's settings for its magics and Go cells.
 package notebook
 
 import (
@@ -8,51 +8,64 @@ import (
 	"path/filepath"
 )
 
+// A Folder is the path of a kernel's folder. Outside a notebook it is "", and holds nothing.
+type Folder string
+
+// The names in a Folder.
+const (
+	useFile     = "use.json"
+	unreadyFile = "unready.json"
+	ownFolder   = "own"
+)
+
+// Current returns the folder of the kernel whose cell started the program.
+func Current() Folder { return Folder(os.Getenv("SALAMANDER_SESSION")) }
+
 // IsOpen reports whether the program was started by a notebook's cell.
-func IsOpen() bool { return path() != "" }
+func IsOpen() bool { return Current() != "" }
 
-// Defaults returns the values that the notebook has given flags, by the flags' names.
-func Defaults() (defaults map[string]string) {
-	read("defaults.json", &defaults)
-	return defaults
-}
+// Default returns the text that the current notebook has given a flag, or "".
+func Default(flag string) string { return Current().Use().Defaults[flag] }
 
-// Default returns the value that the notebook has given a flag, or "".
-func Default(flag string) string { return Defaults()[flag] }
+// OwnCopy is [Folder.OwnCopy] for the current notebook.
+func OwnCopy(folder, name string) string { return Current().OwnCopy(folder, name) }
 
-// An Endpoint is the server that a notebook uses.
-type Endpoint struct {
-	URL, Model string
-	Header     map[string]string
-}
+// Own returns the path under which the notebook keeps a copy of all that it has saved under a name.
+func (f Folder) Own() string { return f.path(ownFolder) }
 
-// CurrentEndpoint returns the notebook's endpoint, if it has one.
-func CurrentEndpoint() (e Endpoint, ok bool) {
-	ok = read("endpoint.json", &e)
-	return e, ok
-}
+// OwnCopy returns the path of what the notebook last saved under a name. Outside a notebook it is "".
+func (f Folder) OwnCopy(folder, name string) string { return f.path(ownFolder, folder, name+".json") }
 
-// Ready fails while the notebook lacks some of its settings, and says which cell to run.
-func Ready() error {
+// SetUnready gives the reason why no study may start, in a magic or in Go. An empty one lets them start again.
+func (f Folder) SetUnready(reason string) error { return f.write(unreadyFile, reason) }
+
+// Ready fails with the reason given to [Folder.SetUnready].
+func (f Folder) Ready() error {
 	var reason string
-	if read("unready.json", &reason) {
+	if f.read(unreadyFile, &reason); reason != "" {
 		return errors.New(reason)
 	}
 	return nil
 }
 
-// OwnCopy returns the path at which the notebook keeps what it last saved under a name. Outside a notebook it is "".
-func OwnCopy(folder, name string) string { return path("own", folder, name+".json") }
-
-func path(parts ...string) string {
-	dir := os.Getenv("SALAMANDER_SESSION")
-	if dir == "" {
+func (f Folder) path(parts ...string) string {
+	if f == "" {
 		return ""
 	}
-	return filepath.Join(dir, filepath.Join(parts...))
+	return filepath.Join(string(f), filepath.Join(parts...))
 }
 
-func read(name string, into any) bool {
-	data, err := os.ReadFile(path(name))
-	return err == nil && json.Unmarshal(data, into) == nil
+// read leaves into as it is if the file is missing.
+func (f Folder) read(name string, into any) {
+	if data, err := os.ReadFile(f.path(name)); err == nil {
+		_ = json.Unmarshal(data, into) // write made it
+	}
+}
+
+func (f Folder) write(name string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(f.path(name), data, 0o600)
 }

@@ -1,123 +1,103 @@
 package notebook
 
 import (
-	"cmp"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-	"time"
 )
 
-// A Use hands out the notebook's defaults, and remembers which were asked for.
-// Values that cannot be read count as zero, since `use` has checked them.
-type Use struct {
-	defaults map[string]string
-	left     map[string]bool
-	taken    []string
+// Settings are what `%salamander use` has set.
+type Settings struct {
+	Endpoint struct {
+		URL, Model string
+		Header     map[string]string
+	}
+	// Defaults are the other flags' texts, by name.
+	Defaults map[string]string
 }
 
-// NewUse reads the notebook's defaults.
-func NewUse() *Use {
-	u := &Use{defaults: Defaults(), left: map[string]bool{}}
-	for flag := range u.defaults {
-		u.left[flag] = flag != "scale" && flag != "results" // these are read where they are needed
+// BelongsToServer reports whether a flag's default may go only to the endpoint's URL.
+// Another server has other keys and prices.
+func (s Settings) BelongsToServer(flag string) bool {
+	return s.Endpoint.URL != "" && (flag == "extra-body" || flag == "price")
+}
+
+// A Use is a notebook's settings, with what the kernel's parser made of them.
+type Use struct {
+	Settings
+	// Values has, for each default that sets a field of a Lab, that field's value.
+	Values map[string]json.RawMessage
+}
+
+// Use returns what [Folder.SetUse] last stored. Its Defaults are never nil.
+func (f Folder) Use() (u Use) {
+	if f.read(useFile, &u); u.Defaults == nil {
+		u.Defaults = map[string]string{}
 	}
 	return u
 }
 
-// Has reports whether the notebook has given a flag a value.
-func (u *Use) Has(flag string) bool { return u.defaults[flag] != "" }
-
-// Pass leaves out flags that have no bearing on a call.
-func (u *Use) Pass(flags ...string) {
-	for _, flag := range flags {
-		delete(u.left, flag)
+// SetUse stores the settings. lab points to the Lab that their defaults give.
+func (f Folder) SetUse(s Settings, lab any) (err error) {
+	u := Use{Settings: s, Values: map[string]json.RawMessage{}}
+	for flag := range s.Defaults {
+		if field := fieldOf(lab, flag); field.CanSet() {
+			if u.Values[flag], err = json.Marshal(field.Interface()); err != nil {
+				return fmt.Errorf("--%s: %w", flag, err)
+			}
+		}
 	}
+	return f.write(useFile, u)
 }
 
-// take returns a flag's value for a field that is unset, and else "".
-func (u *Use) take(flag string, unset bool) string {
-	u.Pass(flag)
-	if !unset || !u.Has(flag) {
-		return ""
-	}
-	u.taken = append(u.taken, flag)
-	return u.defaults[flag]
+// fieldOf returns the field that is named as a flag is, such as MaxTokens for max-tokens, or else the zero Value.
+func fieldOf(lab any, flag string) reflect.Value {
+	name := strings.ReplaceAll(flag, "-", "")
+	return reflect.ValueOf(lab).Elem().FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, name) })
 }
 
-// Fill gives a field that is zero the value of a flag.
-func Fill[T string | bool | int | float64 | time.Duration](u *Use, flag string, field *T) {
-	var zero T
-	text := u.take(flag, *field == zero)
-	if text == "" {
-		return
+// Fill gives the defaults' values to the zero fields of the Lab that lab points to.
+func (u Use) Fill(lab any) (s Summary) {
+	for _, flag := range slices.Sorted(maps.Keys(u.Defaults)) {
+		switch value, field := u.Values[flag], fieldOf(lab, flag); {
+		case value == nil || !field.CanSet():
+			s.Left = append(s.Left, flag)
+		case field.IsZero():
+			decoder := json.NewDecoder(bytes.NewReader(value))
+			decoder.UseNumber()                          // so that numbers are sent as they were written
+			_ = decoder.Decode(field.Addr().Interface()) // SetUse encoded this same field
+			s.Taken = append(s.Taken, flag)
+		}
 	}
-	switch field := any(field).(type) {
-	case *string:
-		*field = text
-	case *time.Duration:
-		*field, _ = time.ParseDuration(text)
-	default:
-		_ = json.Unmarshal([]byte(text), field)
-	}
+	return s
 }
 
-// FillRetries is [Fill] for a count in which 0 means the default, and -1 none.
-func (u *Use) FillRetries(field *int) {
-	if n, err := strconv.Atoi(u.take("retries", *field == 0)); err == nil {
-		*field = cmp.Or(n, -1)
-	}
-}
+// A Summary names the defaults that filled a field, and those that have no value for a Lab.
+type Summary struct{ Taken, Left []string }
 
-// FillBody is [Fill] for the fields to add to each request.
-func (u *Use) FillBody(field *map[string]any) {
-	if text := u.take("extra-body", *field == nil); text != "" {
-		decoder := json.NewDecoder(strings.NewReader(text))
-		decoder.UseNumber() // so that numbers are sent as they were written
-		_ = decoder.Decode(field)
-	}
-}
-
-// FillPrice is [Fill] for the parts of a price, which go together.
-func (u *Use) FillPrice(parts ...*float64) {
-	unset := !slices.ContainsFunc(parts, func(part *float64) bool { return *part != 0 })
-	text := u.take("price", unset)
-	if text == "" {
-		return
-	}
-	texts := strings.Split(text, ",")
-	for i := range min(len(parts), len(texts)) {
-		*parts[i], _ = strconv.ParseFloat(strings.TrimPrefix(strings.TrimSpace(texts[i]), "$"), 64)
-	}
-}
-
-// Summary says which defaults were taken, and which nothing asked for.
-func (u *Use) Summary() string {
+func (s Summary) String() string {
 	var sentences []string
-	if len(u.taken) > 0 {
-		sentences = append(sentences, "From `use`, this Lab takes "+flagList(u.taken)+".")
+	if len(s.Taken) > 0 {
+		sentences = append(sentences, "From `use`, this Lab takes --"+strings.Join(s.Taken, ", --")+".")
 	}
-	left := slices.DeleteFunc(slices.Collect(maps.Keys(u.left)), func(flag string) bool { return !u.left[flag] })
-	if len(left) > 0 {
-		sentences = append(sentences, "A Go call does not take "+flagList(left)+" from `use`, only from its own arguments.")
+	if len(s.Left) > 0 {
+		sentences = append(sentences,
+			"A Go call does not take --"+strings.Join(s.Left, ", --")+" from `use`, only from its own arguments.")
 	}
 	return strings.Join(sentences, " ")
-}
-
-func flagList(flags []string) string {
-	return "--" + strings.Join(slices.Sorted(slices.Values(flags)), ", --")
 }
 
 var announced sync.Once
 
 // Announce prints the summary, once in a cell.
-func (u *Use) Announce() {
-	if summary := u.Summary(); summary != "" {
-		announced.Do(func() { fmt.Fprintln(os.Stderr, summary) })
+func (s Summary) Announce() {
+	if text := s.String(); text != "" {
+		announced.Do(func() { fmt.Fprintln(os.Stderr, text) })
 	}
 }
