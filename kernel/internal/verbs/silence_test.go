@@ -157,6 +157,11 @@ func TestAnOfflineGoCellTakesNoCapOnSpending(t *testing.T) {
 			t.Errorf("with Offline %v: %v", offline, err)
 		}
 	}
+	k.want("use --offline", "!error")
+	t.Setenv("SALAMANDER_SESSION", k.session)
+	if err := (salamander.Lab{ExtraBody: map[string]any{"max_tokens": nil}}).Check(); err != nil {
+		t.Errorf("after use --offline: %v", err)
+	}
 }
 
 func TestAGoCellFollowsUse(t *testing.T) {
