@@ -1,4 +1,4 @@
-// Package arith works out the calculations in a text, and says which are false.
+// Package arith works out the calculations in a text, says which are false, and corrects them.
 package arith
 
 import (
@@ -8,135 +8,123 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/symbolic"
 )
 
-// Arithmetic is what a check of a text's calculations found. One that is in any doubt is unchecked.
+// A Sum is a calculation that has been worked out. In a chain of equals signs,
+// its values are those around the first false one, or else the last that could be checked.
+type Sum struct {
+	prompt.Span
+	Stated, True float64
+	Right        bool // to the decimals that it states, and in its annotations too
+
+	equation string // the two sides that give True and Stated
+}
+
+var (
+	// After partOfMore, what looks like a calculation is only the end of one.
+	partOfMore = regexp.MustCompile(`(?i)(?:\S *[-+*/×÷^−]|\d/\d+\)|\.\.\.|…|\\[lc]?dots|` +
+		`\b(?:step|log|ln|sin|cos|tan|sqrt|half of|twice)|% of) *$`)
+	// In a text that matches otherRules, a calculation may be false as ordinary arithmetic and still be meant.
+	otherRules = regexp.MustCompile(`(?i)mod\b|modulo|\bbase \w|binary|remainder|\bround|\d r ?\d|` +
+		`\d/\d+ / \d+/\d|\d/\d+ (?:is|equals)`) // fractions that are divided, or stand for parts of something
+)
+
+// Sums works out the calculations of a text, all but those in the sentence that gives its final answer.
+// It counts as unchecked those that are algebra, or in any doubt.
+func Sums(text string) (sums []Sum, unchecked int) {
+	ordinary := !otherRules.MatchString(text)
+	for _, span := range prompt.Calculations(text) {
+		before := text[strings.LastIndexByte(text[:span.Start], '\n')+1 : span.Start]
+		if strings.TrimSpace(before) == "" && strings.HasPrefix(text[span.Start:], "- ") {
+			span.Start += len("- ") // a list's bullet is no sign
+		}
+		sum, ok := checkAnnotated(text[span.Start:span.End])
+		inDoubt := !ordinary || partOfMore.MatchString(strings.ReplaceAll(before, "**", ""))
+		if !ok || !sum.Right && inDoubt {
+			unchecked++
+			continue
+		}
+		sum.Span = span
+		sums = append(sums, sum)
+	}
+	return sums, unchecked
+}
+
+// Arithmetic is what [Check] found.
 type Arithmetic struct {
 	Slips           []Slip
 	True, Unchecked int
 }
 
-// A Slip is a calculation that is false, and the value of its left side.
+// A Slip is an equation that is false, and the value of its left side.
 type Slip struct {
 	Text string
 	True float64
 }
 
-var (
-	// After these, what looks like a calculation is only the end of one.
-	partOfMore = regexp.MustCompile(`(?i)(?:\S *[-+*/×÷^−]|\d/\d+\)|\.\.\.|…|\\[lc]?dots|` +
-		`\b(?:step|log|ln|sin|cos|tan|sqrt|half of|twice)|% of) *$`)
-	announcing = regexp.MustCompile(`(?i)answer|####`)
-	otherRules = regexp.MustCompile(`(?i)mod\b|modulo|\bbase \w|binary|remainder|round|\d r ?\d|` +
-		`\d/\d+ / \d+/\d|\d/\d+ (?:is|equals)`) // fractions that are divided, or stand for parts of something
-)
+var announcing = regexp.MustCompile(`(?i)answer|####`)
 
-// Check works out each calculation of a step.
+// Check sums up the [Sums] of a step in a reply, with those in its final answer.
 func Check(text string) Arithmetic {
-	var found Arithmetic
-	text = announcing.ReplaceAllString(text, "result") // since a demo's last sentence has no calculations
-	for _, span := range prompt.Calculations(text) {
-		line := text[strings.LastIndexByte(text[:span.Start], '\n')+1 : span.Start]
-		if partOfMore.MatchString(strings.ReplaceAll(line, "**", "")) || otherRules.MatchString(text) {
-			found.Unchecked++
-			continue
-		}
-		calculation := text[span.Start:span.End]
-		if strings.TrimSpace(line) == "" {
-			calculation = strings.TrimPrefix(calculation, "- ") // a list's bullet is no sign
-		}
-		slip, checked := checkSides(calculation)
-		if !checked {
-			slip, checked = checkAsProse(calculation)
-		}
-		switch {
-		case !checked:
-			found.Unchecked++
-		case slip != nil:
-			found.Slips = append(found.Slips, *slip)
-		default:
+	sums, unchecked := Sums(announcing.ReplaceAllString(text, "result"))
+	found := Arithmetic{Unchecked: unchecked}
+	for _, sum := range sums {
+		if sum.Right {
 			found.True++
+		} else {
+			found.Slips = append(found.Slips, Slip{Text: sum.equation, True: sum.True})
 		}
 	}
 	return found
 }
 
-// checkAsProse knows annotations, and operators in words.
-func checkAsProse(calculation string) (slip *Slip, checked bool) {
-	sums, _ := prompt.Sums(calculation)
-	if len(sums) == 1 && !sums[0].Right {
-		slip = &Slip{calculation, sums[0].True}
+var annotation = regexp.MustCompile(`<<([^<>\n]*)>>`)
+
+// checkAnnotated checks a calculation's prose and its calculator annotations, as in "2 * 3 = <<2*3=6>>6".
+// It trusts an annotation more, since prose may leave out a factor, such as a change of units.
+func checkAnnotated(calculation string) (Sum, bool) {
+	prose, proseKnown := checkChain(annotation.ReplaceAllString(calculation, ""))
+	sum, known := prose, proseKnown
+	for _, m := range annotation.FindAllStringSubmatch(calculation, -1) {
+		annotated, ok := checkChain(m[1])
+		switch {
+		case !ok:
+		case !annotated.Right:
+			return annotated, true
+		case !proseKnown || !prose.Right && prose.Stated == annotated.Stated:
+			sum, known = annotated, true
+		case !sum.Right:
+			sum.True = annotated.True
+		}
 	}
-	return slip, len(sums) == 1
+	return sum, known
 }
 
-var (
-	decoration = regexp.MustCompile(`\\?\$|\\[][()]|\*\*|&|\\(?:begin|end)\{(?:align|equation|gather)\w*\*?\}|[.,;]\s*$`)
-	box        = regexp.MustCompile(`\\boxed\{((?:[^{}]|\{[^{}]*\})*)\}`)
-	counted    = regexp.MustCompile(`(\d[\d,.]*)(?: *\\text\{ *(\pL+) *\}| +(\pL{3,}))?`)
-	scales     = regexp.MustCompile(`(?i)^(?:dozen|hundred|thousand|\w+illion|percent|half|halve|third|quarter|\w+th)$`)
-	plainValue = regexp.MustCompile(`^-?\d[\d,]*(?:\.(\d+))?`)
-	wide       = strings.NewReplacer("＝", "=", "－", "-", "＋", "+", "＊", "*", "／", "/")
-)
-
-// checkSides compares each side of a chain of equals signs with the next, where both are constants.
-func checkSides(calculation string) (slip *Slip, checked bool) {
-	bare := box.ReplaceAllString(decoration.ReplaceAllString(wide.Replace(calculation), " "), "$1")
-	sides := strings.Split(withoutSharedUnit(decoration.ReplaceAllString(bare, "")), "=")
+// checkChain compares each side of a chain of equals signs with the next, where both are constants.
+func checkChain(calculation string) (last Sum, checked bool) {
+	sides := sidesOf(calculation)
 	for i := range len(sides) - 1 {
-		left, right := strings.TrimSpace(sides[i]), strings.TrimSpace(sides[i+1])
-		value, stated := constant(left), constant(right)
-		if math.IsNaN(value) || math.IsNaN(stated) || plainValue.FindString(left) == left {
+		left, right := sides[i], sides[i+1]
+		if math.IsNaN(left.value) || math.IsNaN(right.value) || onlyNumeral.MatchString(left.text) {
 			continue
 		}
-		// People write "3 + 4 = 7 * 2 = 14" as they go along.
-		first := plainValue.FindStringSubmatch(right)
-		isRight := math.Abs(value-stated) <= 1e-9*math.Abs(value) ||
-			first != nil && math.Abs(value-constant(first[0])) < 0.999*math.Pow10(-len(first[1]))
-		if isRight {
-			checked = true
-		} else if !prompt.DifferByUnits(value, stated) {
-			return &Slip{strings.Join(strings.Fields(left+" = "+right), " "), value}, true
+		sum := Sum{Stated: right.value, True: left.value, equation: left.text + " = " + right.text}
+		sum.Right = right.states(left.value, i+2 < len(sides))
+		switch {
+		case sum.Right:
+			last, checked = sum, true
+		case !left.hasWords && !right.hasWords && !differByUnits(sum.True, sum.Stated): // words may hide a term
+			return sum, true
 		}
 	}
-	return nil, checked
+	return last, checked
 }
 
-var (
-	commands = regexp.MustCompile(`\\(?:[dt]?frac|times|cdot|div|sqrt|left|right|binom)`)
-	digitsIn = regexp.MustCompile(`\d`)
-	notPlain = regexp.MustCompile(`[\pL%°<>:_]`)
-)
+// unitFactors are the usual ratios of two units: days in a week, inches in a foot, cents in a dollar and so on.
+var unitFactors = []float64{7, 12, 24, 60, 100, 1000, 3600, 1e6, 1e9}
 
-// constant is NaN for anything with a unit, a variable or a function whose convention may differ.
-func constant(side string) float64 {
-	if notPlain.MatchString(commands.ReplaceAllString(side, "")) || !digitsIn.MatchString(side) {
-		return math.NaN()
-	}
-	return symbolic.Parse(side).Real()
+// differByUnits reports whether one value may be the other in another unit.
+func differByUnits(a, b float64) bool {
+	ratio := max(math.Abs(a/b), math.Abs(b/a))
+	return slices.ContainsFunc(unitFactors, func(factor float64) bool { return math.Abs(ratio/factor-1) < 1e-6 })
 }
-
-// withoutSharedUnit drops a word that follows every number, as in "16 eggs - 7 eggs = 9 eggs".
-func withoutSharedUnit(text string) string {
-	var units []string
-	for _, m := range counted.FindAllStringSubmatch(text, -1) {
-		units = append(units, strings.TrimSuffix(m[2]+m[3], "s"))
-	}
-	if last := len(units) - 1; last > 0 && units[last] == "" { // a calculation ends with its result's number
-		units = units[:last]
-	}
-	if len(slices.Compact(units)) != 1 || scales.MatchString(units[0]) {
-		return text
-	}
-	return counted.ReplaceAllString(text, "$1")
-}
-
-// A Sum is a calculation that has been worked out.
-type Sum = prompt.Sum
-
-// Sums works out a text's calculations, and counts those that it cannot.
-func Sums(text string) (sums []Sum, unchecked int) { return prompt.Sums(text) }
-
-// Numbers lists the numbers in a text.
-func Numbers(text string) []string { return prompt.Numbers(text) }

@@ -2,9 +2,9 @@ package planted
 
 import (
 	"fmt"
-	"regexp"
 	"testing"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/arith"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
@@ -15,12 +15,10 @@ func TestEachShotHasOnePlayerAndEverySumIsTrue(t *testing.T) {
 			t.Fatalf("%s has the players %q: %v", c.Name, d.PlayerTexts(), err)
 		}
 		for _, p := range c.Problems() {
-			sums, _ := prompt.Sums(units.ReplaceAllString(p.Solution, " "))
+			sums, _ := arith.Sums(p.Solution)
 			if len(sums) != 1 || !sums[0].Right || fmt.Sprint(sums[0].True) != p.Answer {
 				t.Errorf("%s, problem %s: %+v in %q", c.Name, p.ID, sums, p.Solution)
 			}
 		}
 	}
 }
-
-var units = regexp.MustCompile(`( [a-z]+)+ ?`)

@@ -4,14 +4,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/arith"
 )
 
 func TestEachSlipIsTheOnlyFalseCalculation(t *testing.T) {
 	for k, s := range Slips {
 		problem := s.Problem(k + 1)
 		for _, text := range []string{s.Text(), problem.Solution} {
-			sums, unchecked := prompt.Sums(text)
+			sums, unchecked := arith.Sums(text)
 			if steps := strings.Count(text, "\n"); len(sums) != steps || unchecked > 0 || steps != 4+k/4 {
 				t.Fatalf("solution %d has %d steps and %d checked sums:\n%s", k+1, steps, len(sums), text)
 			}

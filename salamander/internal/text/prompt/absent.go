@@ -66,7 +66,7 @@ func (d *Demo) isExpression(p Span) bool {
 		return false
 	}
 	if strings.HasPrefix(d.Kind, Marked) {
-		return slices.Equal(d.within(p, findExpressions), []Span{p})
+		return slices.Equal(d.within(p, Calculations), []Span{p})
 	}
 	return d.Kind == "" || strings.HasPrefix(d.Kind, Expressions)
 }
@@ -113,7 +113,7 @@ func resultOf(expression string) string {
 	if len(sides) == 0 || len(sides) == 1 && !strings.HasPrefix(inner, "<<") {
 		return ""
 	}
-	numerals := func(side string) int { return len(numeral.FindAllString(side, -1)) }
+	numerals := func(side string) int { return len(Numeral.FindAllString(side, -1)) }
 	result := sides[len(sides)-1]
 	if numerals(result) > 1 && numerals(sides[0]) == 1 { // as in 36 = 3 * 12
 		result = sides[0]

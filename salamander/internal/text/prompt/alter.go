@@ -21,8 +21,8 @@ func inSpaceOf(old, text string) string {
 	return indentation + strings.TrimRight(strings.TrimLeft(text, " \t"), " \n") + trailing(old, " \n")
 }
 
-// numeral matches 1,200.50 and .5, without a sign.
-var numeral = regexp.MustCompile(`\d+(?:,\d{3}\b)*(?:\.\d+)?|\.\d+`)
+// Numeral matches 1,200.50 and .5, without a sign.
+var Numeral = regexp.MustCompile(`\d+(?:,\d{3}\b)*(?:\.\d+)?|\.\d+`)
 
 // WrongResult adds 1 to an expression's result, in its annotation too: 2+3=5 becomes 2+3=6.
 // Where the result has no number, the last number before it changes. It fails if there is none at all.
@@ -42,7 +42,7 @@ func raiseAfterAnnotation(text string) (string, bool) {
 	if strings.Contains(text, "=") {
 		return raiseResult(text)
 	}
-	first := numeral.FindStringIndex(text)
+	first := Numeral.FindStringIndex(text)
 	if first == nil {
 		return text, false
 	}
@@ -51,7 +51,7 @@ func raiseAfterAnnotation(text string) (string, bool) {
 
 // raiseResult raises the first numeral after the last equals sign, or else the last numeral.
 func raiseResult(text string) (string, bool) {
-	numerals := numeral.FindAllStringIndex(text, -1)
+	numerals := Numeral.FindAllStringIndex(text, -1)
 	if len(numerals) == 0 {
 		return text, false
 	}
@@ -88,7 +88,7 @@ var (
 // Unrelated returns a true sum in the style of a player. It is 4+7=11, or the next whose numbers are not in the demo.
 func (d *Demo) Unrelated(player int) string {
 	used := map[string]bool{}
-	for _, n := range numeral.FindAllString(d.Text, -1) {
+	for _, n := range Numeral.FindAllString(d.Text, -1) {
 		used[n] = true
 	}
 	a, b := 4, 7

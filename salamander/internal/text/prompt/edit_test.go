@@ -76,39 +76,6 @@ func TestDeletionsLeaveNoStump(t *testing.T) {
 	}
 }
 
-func TestSums(t *testing.T) {
-	for text, want := range map[string]string{ // the correction, or right, or unchecked
-		"4 * 8 = 35":                    "4 * 8 = 32",
-		"$5 x 3 = $<<5*3=16>>16":        "$5 x 3 = $<<5*3=15>>15",
-		"2*33= <<2*33=66>>67":           "2*33= <<2*33=66>>66",
-		"(2 + 3) × 1,000 = 500":         "(2 + 3) × 1,000 = 5000",
-		"2 - 9 = 7":                     "2 - 9 = -7",
-		"2 - 9 = -7":                    "right",
-		"10 / 3 = 3.33":                 "right",
-		"60 miles/hour * 2 hours = 120": "right",
-		"15% * 200 = <<.15*200=30>>30":  "right",
-		"2 * x = 8":                     "unchecked",
-		"3x + 4 = 28":                   "unchecked",
-		"40+20=Rs.60":                   "right",
-		"364 / 4 = <<3/4*364=273>>273":  "right",
-		"50 * 3 = $1.50":                "unchecked",
-		"2 * 60 + 30 = 2.5":             "unchecked",
-		"7 people tot/7=21":             "unchecked",
-		"1 / 0 = 0":                     "unchecked",
-		"2 hours = 120":                 "unchecked",
-	} {
-		got := "unchecked"
-		if sums, _ := Sums(text); len(sums) > 0 && sums[0].Right {
-			got = "right"
-		} else if len(sums) > 0 {
-			got, _ = sums[0].Corrected(text, "")
-		}
-		if got != want {
-			t.Errorf("%s gives %s", text, got)
-		}
-	}
-}
-
 func TestDeletionsKeepLinesAndListsInOrder(t *testing.T) {
 	const text = "Q: Why?\nA: 1. One. Two. Three.\n2. Four.\n3. Five.\n#### 5"
 	d := parsed(t, text, Steps)
@@ -124,15 +91,6 @@ func TestDeletionsKeepLinesAndListsInOrder(t *testing.T) {
 		edited, rendered := d.Apply(changes...), d.Render(func(i int) bool { return !slices.Contains(gone, i) })
 		if edited.Text != "Q: Why?\n"+want || edited.Check() != nil || strings.Count(rendered, "\n") != strings.Count(edited.Text, "\n") {
 			t.Errorf("got %q, and rendered %q", edited.Text, rendered)
-		}
-	}
-}
-
-func TestACorrectionKeepsAResultThatLaterStepsUse(t *testing.T) {
-	for text, want := range map[string]string{"30 + 5 = 6": "30 / 5 = 6", "2+3=<<2+3=6>>6": "2*3=<<2*3=6>>6", "30 + 4 = 6": "", "30 + 5 = 7": "30 + 5 = 35"} {
-		sums, _ := Sums(text)
-		if got, _ := sums[0].Corrected(text, " teams. The answer is 6."); got != want {
-			t.Errorf("%s gives %q", text, got)
 		}
 	}
 }

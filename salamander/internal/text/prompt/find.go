@@ -29,13 +29,10 @@ const mathEnvironment = `\{(?:align|alignat|flalign|eqnarray|equation|gather|mul
 // anyOf joins patterns as alternatives, of which the first that matches wins. It adds no group round them.
 func anyOf(patterns ...string) string { return strings.Join(patterns, "|") }
 
-// findExpressions returns the calculations of a worked answer, in order.
-func findExpressions(answer string) []Span {
+// Calculations returns the equations of a worked answer and the statements of its code that calculate, in order.
+func Calculations(answer string) []Span {
 	return inParts(answer, proseExpressions, codeCalculations)
 }
-
-// Calculations returns those of a reply, in order.
-func Calculations(reply string) []Span { return findExpressions(reply) }
 
 func proseExpressions(answer string) []Span {
 	if m := finalAnswer.FindStringIndex(answer); m != nil && !strings.Contains(answer[m[0]:], "<<") {

@@ -61,7 +61,7 @@ func TestFindExpressions(t *testing.T) {
 				want = append(want, m[1])
 			}
 			text := wanted.ReplaceAllString(c, "$1")
-			for _, s := range findExpressions(text) {
+			for _, s := range Calculations(text) {
 				got = append(got, text[s.Start:s.End])
 			}
 			if !slices.Equal(got, want) {

@@ -188,9 +188,6 @@ func TestExpressionsAsTheWorldWritesThem(t *testing.T) {
 			t.Errorf("%q has %q", answer, got)
 		}
 	}
-	if sums, unchecked := Sums("2,5 + 2 = 4,5"); len(sums) > 0 || unchecked != 1 {
-		t.Errorf("a decimal comma was checked as %+v", sums)
-	}
 }
 
 func TestAbsenceKeepsTheForm(t *testing.T) {

@@ -154,7 +154,7 @@ func opensWorking(text, name string) bool {
 		return false
 	}
 	line, _, _ := strings.Cut(strings.TrimSpace(text[at[1]:]), "\n")
-	return !strings.ContainsAny(line, "?？؟") && findExpressions(line) != nil
+	return !strings.ContainsAny(line, "?？؟") && Calculations(line) != nil
 }
 
 func isNumbered(text, name string) bool {
@@ -187,7 +187,7 @@ func labelsOfOneShot(text string, names []string) labelSet {
 	}
 	question, answer := o.shots[0].Question, o.shots[0].Answer
 	asks := strings.ContainsAny(text[question.Start:question.End], "?？؟")
-	if !asks || findExpressions(text[answer.Start:answer.End]) == nil {
+	if !asks || Calculations(text[answer.Start:answer.End]) == nil {
 		return usualLabels
 	}
 	return l

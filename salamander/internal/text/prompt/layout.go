@@ -119,7 +119,7 @@ func afterword(answer string, oneParagraph bool) int {
 	const mostParagraphs = 20
 	for _, m := range breaks[max(0, len(breaks)-mostParagraphs):] {
 		working, rest := answer[:m[0]], answer[m[1]:]
-		isWorking := findExpressions(rest) != nil || givesResult.MatchString(rest) && !givesResult.MatchString(working)
+		isWorking := Calculations(rest) != nil || givesResult.MatchString(rest) && !givesResult.MatchString(working)
 		switch {
 		case isWorking:
 		case finalAnswer.MatchString(working) && !strings.HasSuffix(strings.TrimRight(working, "* "), ":"):
@@ -163,7 +163,7 @@ func labelsFinalAnswer(body string, questionEnd int, label Span) bool {
 		return false
 	}
 	before, after := body[questionEnd:label.Start], body[label.End:]
-	return len(strings.Fields(after)) <= 2 && len(findExpressions(after)) == 0 && len(findExpressions(before)) > 0
+	return len(strings.Fields(after)) <= 2 && len(Calculations(after)) == 0 && len(Calculations(before)) > 0
 }
 
 func (l labelSet) findAnswerLabel(body string) (Span, bool) {

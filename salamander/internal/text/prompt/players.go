@@ -85,7 +85,7 @@ func (d *Demo) ChoosePlayers(marks []Span, players string) error {
 	for i, shot := range d.Shots {
 		switch c.Main {
 		case Expressions:
-			d.Players = append(d.Players, d.within(shot.Answer, findExpressions)...)
+			d.Players = append(d.Players, d.within(shot.Answer, Calculations)...)
 		case Steps:
 			d.Players = append(d.Players, d.within(shot.Answer, findSteps)...)
 		case Shots:

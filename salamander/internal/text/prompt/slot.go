@@ -101,7 +101,7 @@ func (o *outline) findSlot(text string, labels []Span, l labelSet) (hasLabel boo
 	}
 	prefix := strings.TrimSpace(text[last.End:o.slot.Start])
 	_, answered := l.findAnswerLabel(prefix)
-	return !answered && !strings.Contains(prefix, paragraph) && findExpressions(prefix) == nil
+	return !answered && !strings.Contains(prefix, paragraph) && Calculations(prefix) == nil
 }
 
 // endOfShots moves up from the slot's own lines past a paragraph that leads to them, such as "Now solve this:".
@@ -117,7 +117,7 @@ func endOfShots(text string, labels []Span, at int) int {
 	}
 	lead := text[start:end]
 	isAttached := !strings.Contains(text[end:at], paragraph) && !digits.MatchString(lead)
-	isWorking := finalAnswer.MatchString(lead) || findExpressions(lead) != nil || usualLabels.answer.MatchString(lead)
+	isWorking := finalAnswer.MatchString(lead) || Calculations(lead) != nil || usualLabels.answer.MatchString(lead)
 	if isWorking || !isAttached && !strings.HasSuffix(lead, ":") || strings.Contains(lead, "</") {
 		return at
 	}
