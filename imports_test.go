@@ -9,6 +9,7 @@ import (
 
 // layers are folders, from the lowest. A package may import only those of its own folder and of lower ones.
 var layers = []string{
+	"internal",
 	"salamander/internal/base",
 	"salamander/internal/text",
 	"salamander/result",

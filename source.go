@@ -9,5 +9,5 @@ const Module = "github.com/salamander-cot/gonb-salamander"
 
 // Files holds the module's definition, its public packages and the notebooks.
 //
-//go:embed go.mod go.sum LICENSE salamander plots notebooks/*.ipynb
+//go:embed go.mod go.sum LICENSE internal salamander plots notebooks/*.ipynb
 var Files embed.FS

@@ -4,27 +4,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/internal/latex"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 )
 
-var (
-	latex = regexp.MustCompile(`(?s)` + anyOf(
-		`\$\$.+?\$\$`,
-		`\\\[.+?\\\]`,
-		`\\\(.+?\\\)`,
-		`\\begin`+mathEnvironment+`.+?\\end`+mathEnvironment,
-		// As in pandoc, $ opens mathematics only before a non-space and closes it only after one.
-		`\B\$[^\s$](?:(?:[^$\n]|\\\$)*?[^\s$\\])?\$`,
-	))
-	// startsAmount matches what follows a dollar sign that is money.
-	startsAmount = regexp.MustCompile(`^(?:\.?\d|<<|\()`)
-
-	finalAnswer = regexp.MustCompile(`(?i)(?:####|\banswer is\b|\bfinal answer\b|\banswer ?:|` +
-		`答案[是为為]|答えは|\bantwort (?:ist|lautet)\b|\bréponse est\b|\brespuesta es\b|ответ ?[:—–])` +
-		`(?:[^\n.。]|\.\d)*` + // the rest of the sentence, which a decimal point does not end
-		`[.。]?\s*$`) // and nothing after it
-)
-
-const mathEnvironment = `\{(?:align|alignat|flalign|eqnarray|equation|gather|multline)\*?\}`
+var finalAnswer = regexp.MustCompile(`(?i)(?:####|\banswer is\b|\bfinal answer\b|\banswer ?:|` +
+	`答案[是为為]|答えは|\bantwort (?:ist|lautet)\b|\bréponse est\b|\brespuesta es\b|ответ ?[:—–])` +
+	`(?:[^\n.。]|\.\d)*` + // the rest of the sentence, which a decimal point does not end
+	`[.。]?\s*$`) // and nothing after it
 
 // anyOf joins patterns as alternatives, of which the first that matches wins. It adds no group round them.
 func anyOf(patterns ...string) string { return strings.Join(patterns, "|") }
@@ -54,26 +42,5 @@ func proseExpressions(answer string) []Span {
 
 // latexSpans returns a text's mathematics, with the delimiters.
 func latexSpans(text string) []Span {
-	var spans []Span
-	for at := 0; ; {
-		m := latex.FindStringIndex(text[at:])
-		if m == nil {
-			return spans
-		}
-		s := Span{m[0], m[1]}.shifted(at)
-		if isMoney(text, s) {
-			at = s.Start + 1
-			continue
-		}
-		spans = append(spans, s)
-		at = s.End
-	}
-}
-
-// isMoney reports whether what looks like $…$ only runs from one price to the next, as in "$3+$4".
-func isMoney(text string, s Span) bool {
-	if text[s.Start] != '$' || text[s.Start+1] == '$' {
-		return false
-	}
-	return startsAmount.MatchString(text[s.End:]) || strings.Contains(text[s.Start:s.End], "<<")
+	return lists.Map(latex.Formulas(text), func(f latex.Formula) Span { return Span{f.Start, f.End} })
 }

@@ -1,4 +1,4 @@
-package view
+package latex
 
 import (
 	"strings"
@@ -14,6 +14,10 @@ func TestFormulasAreToldFromMoney(t *testing.T) {
 		`$2*3=$<<2*3=6>>6`:                        "",
 		`$20 - $5 = $<<20-5=15>>15`:               "",
 		`$5 \times 3 = $ 15`:                      "",
+		`175*$.10 =$<<175*.10=17.5>>17.5`:         "",
+		`$.75*2=$ 1.5`:                            "",
+		`$ 280 * 2 ^ 2 = $ 1120`:                  "",
+		`\begin{eqnarray}a&=&1\end{eqnarray}`:     `\begin{eqnarray}a&=&1\end{eqnarray}`,
 		`$5 each (in US$)`:                        "",
 		`$5 each; US$ 3`:                          "",
 		`$5/hour in US$`:                          "",
