@@ -14,13 +14,18 @@ import (
 
 func TestDecode(t *testing.T) {
 	for _, data := range []string{
-		"a×\nb", "\x1b[32ma×\x1b[0m\nb", "\ufeffa×\r\nb", "a\xd7\rb", "\xff\xfea\x00\xd7\x00\n\x00b\x00", "\xfe\xff\x00a\x00\xd7\x00\n\x00b", "a\x00\xd7\x00\n\x00b\x00",
+		"a×\nb", "\x1b[32ma×\x1b[0m\nb", "\ufeffa×\r\nb", "\ufeff\ufeffa×\rb", "\xff\xfea\x00\xd7\x00\n\x00b\x00", "\xfe\xff\x00a\x00\xd7\x00\n\x00b",
 	} {
 		if got, err := Decode([]byte(data)); got != "a×\nb" || err != nil {
 			t.Errorf("%q gives %q, %v", data, got, err)
 		}
 	}
-	for data, want := range map[string]string{"PK\x03\x04\x00\x00": "not a text file", "×\n\xd7": "line 2"} {
+	for data, want := range map[string]string{
+		"PK\x03\x04\x00\x00": "line 1 is not UTF-8",
+		"a\x00b\x00":         "line 1 is not UTF-8", // UTF-16 without its mark
+		"a\r\nb\rcaf\xe9":    "line 3 is not UTF-8", // Windows-1252
+		"\ufeff×\n\xd7":      "line 2 is not UTF-8",
+	} {
 		if _, err := Decode([]byte(data)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", data, err, want)
 		}
@@ -66,30 +71,14 @@ func TestDownloadKeepsOnlyWholeCheckedFiles(t *testing.T) {
 	}
 }
 
-func TestOnlyTextThatIsNotUnicodeHasAnAssumedEncoding(t *testing.T) {
-	for data, want := range map[string]string{
-		"":                  "",
-		"a×":                "",
-		"\ufeff\ufeffa×":    "",
-		"\xff\xfea\x00":     "",
-		"\x00a\x00\xd7":     "",
-		"a\xd7":             "Windows-1252",
-		"\xd1\xea\xee\xeb?": "Windows-1252",
-	} {
-		if _, got, err := DecodeOrAssume([]byte(data)); got != want || err != nil {
-			t.Errorf("%q is assumed to be %q, want %q: %v", data, got, want, err)
-		}
-	}
-}
-
 func TestEachLineDecodes(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "lines")
 	for _, data := range []string{
 		"a×\nb\n",
 		"\ufeffa×\r\n\ufeffb", // two files that were joined
-		"a\xd7\rb",
+		"a×\rb",
 		"\xff\xfea\x00\xd7\x00\r\x00\n\x00b\x00",
-		"\x00a\x00\xd7\x00\n\x00b",
+		"\xfe\xff\x00a\x00\xd7\x00\n\x00b",
 	} {
 		if err := Write(path, []byte(data)); err != nil {
 			t.Fatal(err)
@@ -102,5 +91,16 @@ func TestEachLineDecodes(t *testing.T) {
 		if got != "1:a×;2:b;" || err != nil {
 			t.Errorf("%q gives %q, %v", data, got, err)
 		}
+	}
+}
+
+func TestEachLineNamesTheLineThatIsNotUTF8(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lines")
+	if err := Write(path, []byte("a\nb\rcaf\xe9\n")); err != nil {
+		t.Fatal(err)
+	}
+	err := EachLine(path, 100, func(int, string) error { return nil })
+	if err == nil || !strings.HasPrefix(err.Error(), path+": line 3 is not UTF-8") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
@@ -25,9 +23,7 @@ type File struct {
 	Text   string
 	Format string // "" for plain text
 
-	path    string
-	assumed string  // the encoding, if the file is not Unicode
-	sheets  []Sheet // of a workbook
+	sheets []Sheet // of a workbook
 }
 
 // ReadFile reads a text file, an xlsx workbook or a Parquet file. Its errors start with the path.
@@ -52,7 +48,7 @@ func open(path string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	f := File{Format: JSON, path: path}
+	f := File{Format: JSON}
 	switch {
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		f.sheets, err = convert(FromXLSX, data)
@@ -62,11 +58,8 @@ func open(path string) (File, error) {
 		err = errors.New("this is an old or password-protected Excel file; " +
 			"save it as .xlsx or .csv, without a password")
 	default:
-		f.Text, f.assumed, err = files.DecodeOrAssume(data)
+		f.Text, err = files.Decode(data)
 		f.Format = FormatOf(path, f.Text)
-		if f.assumed != "" && isGarbled(f.Text) {
-			err = errors.New(`this is neither Unicode nor Western European text; save it as UTF-8 (in Excel, as "CSV UTF-8")`)
-		}
 	}
 	if err != nil {
 		return File{}, fmt.Errorf("%s: %w", path, err)
@@ -74,24 +67,8 @@ func open(path string) (File, error) {
 	return f, nil
 }
 
-var unbrokenAccents = regexp.MustCompile(`[^\x00-\x7f]{6,}`)
-
-// isGarbled reports whether a text that was read as Windows-1252 is in another script.
-// That gives whole words of varied characters outside ASCII, which Western text never has.
-func isGarbled(text string) bool {
-	return slices.ContainsFunc(unbrokenAccents.FindAllString(text, -1), func(run string) bool {
-		return len(slices.Compact(slices.Sorted(slices.Values([]rune(run))))) >= 4
-	})
-}
-
-// Warn warns if the file is not Unicode, since its letters may then have been misread.
-func (f File) Warn(warn notice.Warn) {
-	if f.assumed == "" {
-		return
-	}
-	warn("encoding-assumed", "%s is not Unicode, so it was read as %s, which garbles all but Western European text. "+
-		`Save it as UTF-8 (in Excel, as "CSV UTF-8").`, f.path, f.assumed)
-}
+// Warn has nothing to report, since a file that could be misread is refused.
+func (File) Warn(notice.Warn) {}
 
 // FormatOf tells a file's format from its name, or else its first characters. It is "" for plain text.
 func FormatOf(path, text string) string {
