@@ -12,11 +12,6 @@ import (
 // Custom returns a user's own reward, which score computes from the result of a built-in one.
 func Custom(name string, base *Reward, score func(*sample.Problem, Result) (float64, error)) *Reward {
 	evaluate := func(ctx context.Context, backend model.Backend, q Question) (Result, error) {
-		if q.Problem.Gold.IsWords() { // a custom reward is promised the last line of such a reply
-			asText := *q.Problem
-			asText.IsText = true
-			q.Problem = &asText
-		}
 		r, err := base.Evaluate(ctx, backend, q)
 		if err != nil {
 			return r, err

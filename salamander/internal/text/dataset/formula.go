@@ -8,49 +8,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
 )
 
-// keepNumbers rewrites \frac{1}{2}, 5 m, x = 5 and the like as plain numbers, if that leaves no formula.
-// Then the whole file is graded in one way, and stored results of such files hold those numbers.
-func keepNumbers(problems []Problem, records []Record) {
-	numbers := map[int]string{}
-	for i, p := range problems {
-		if len(p.Choices) > 0 || plainDecimal.MatchString(p.Answer) {
-			continue
-		}
-		number, ok := asNumber(p)
-		if !ok {
-			return
-		}
-		numbers[i] = number
-	}
-	for i, number := range numbers {
-		if solution := records[i].equationFor(problems[i].Answer); solution == problems[i].Solution {
-			problems[i].Solution = records[i].equationFor(number)
-		}
-		problems[i].Answer = number
-	}
-}
-
-var (
-	plainDecimal = regexp.MustCompile(`^-?\d{1,15}(?:\.\d+)?$`)
-	assigned     = regexp.MustCompile(`^\pL ?= ?`)
-	withUnit     = regexp.MustCompile(`^(-?[\d.]+) ?([mgshlLNJWVAK])$`)
-)
-
-// asNumber returns a problem's answer without its LaTeX, its unit or its name. ok is false if it says more than that.
-func asNumber(p Problem) (text string, ok bool) {
-	text = assigned.ReplaceAllString(p.Answer, "")
-	if m := withUnit.FindStringSubmatch(text); m != nil && !hasVariable(p.Question, m[2]) {
-		text = m[1]
-	}
-	gold, err := answer.ParseGold(text, "", nil)
-	if err != nil || gold.Kind != answer.Math {
-		return gold.Text, err == nil && (gold.Kind == answer.Number || text == p.Answer)
-	}
-	number, err := answer.ParseGold(text, answer.Number, nil)
-	isOneValue := strings.Contains(text, `\`) && oneValue.MatchString(text)
-	return number.Text, err == nil && isOneValue && number.Accepts(gold.Answer)
-}
-
 // A word, after the number that it may be the unit of.
 var measured = regexp.MustCompile(`(\d ?|/)?(\pL+)`)
 

@@ -24,7 +24,6 @@ func Load(path string, reading Reading, warn notice.Warn) ([]Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	file.Warn(warn)
 	l, err := s.load(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -111,7 +110,6 @@ func (s scheme) load(f File) (l loaded, err error) {
 	if len(l.bad) > 0 && (!s.skipBad || len(l.problems) == 0) {
 		return loaded{}, l.failure()
 	}
-	keepNumbers(l.problems, l.records)
 	return l, nil
 }
 

@@ -106,3 +106,10 @@ func TestALabelKeepsNoLineEndOfADeletedStep(t *testing.T) {
 		}
 	}
 }
+
+func TestWithoutShotsTheProblemIsTheFirst(t *testing.T) {
+	got := parsed(t, numberedDemo, Auto).WithoutShots().Prompt(all, "NEW")
+	if want := "Be exact.\n\nQuestion 1: NEW\nAnswer:"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

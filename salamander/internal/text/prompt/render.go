@@ -122,9 +122,6 @@ func (d *Demo) Turns(present func(int) bool, question string) []Turn {
 func (d *Demo) WithoutShots() *Demo {
 	bare := d.Apply(Change{Span: d.AllShots()})
 	bare.Players = nil
-	if !d.HoldsSlot() {
-		bare.Layout = d.Layout // with its number, which stored replies were asked with
-	}
 	return bare
 }
 
