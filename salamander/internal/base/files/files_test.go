@@ -21,9 +21,9 @@ func TestDecode(t *testing.T) {
 		}
 	}
 	for data, want := range map[string]string{
-		"PK\x03\x04\x00\x00": "line 1 is not UTF-8",
-		"a\x00b\x00":         "line 1 is not UTF-8", // UTF-16 without its mark
-		"a\r\nb\rcaf\xe9":    "line 3 is not UTF-8", // Windows-1252
+		"PK\x03\x04\x00\x00": "line 1 has a NUL byte",
+		"a\x00b\x00":         "line 1 has a NUL byte", // UTF-16 without its mark
+		"a\r\nb\rcaf\xe9":    "line 3 is not UTF-8",   // Windows-1252
 		"\ufeff×\n\xd7":      "line 2 is not UTF-8",
 	} {
 		if _, err := Decode([]byte(data)); err == nil || !strings.Contains(err.Error(), want) {

@@ -41,8 +41,12 @@ func Decode(data []byte) (string, error) {
 // checkUTF8 names the first line that is not UTF-8 text. The text's lines are numbered from first.
 func checkUTF8(text string, first int) error {
 	for line := range strings.Lines(text) {
-		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
-			return fmt.Errorf(`line %d is not UTF-8 text; save the file as UTF-8 (in Excel, as "CSV UTF-8")`, first)
+		const advice = `save the file as UTF-8 (in Excel, as "CSV UTF-8")`
+		switch {
+		case !utf8.ValidString(line):
+			return fmt.Errorf("line %d is not UTF-8; %s", first, advice)
+		case strings.ContainsRune(line, 0):
+			return fmt.Errorf("line %d has a NUL byte, as a binary file or UTF-16 does; %s", first, advice)
 		}
 		first++
 	}

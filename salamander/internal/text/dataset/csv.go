@@ -21,8 +21,12 @@ func (s scheme) csvRecords(text string) ([]Record, error) {
 	separator, line, offset := s.findHeader(text)
 	if separator == 0 && s.width() == 0 {
 		first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+		names := `"question" and "answer"`
+		if !s.ofProblems {
+			names += `, or "output" and "gold" to grade them`
+		}
 		return nil, missingError{fmt.Errorf(
-			`no header row found in the table that starts %.60q: name the columns "question" and "answer"`, first)}
+			"no header row found in the table that starts %.60q: name the columns %s", first, names)}
 	}
 	hasHeader := separator != 0
 	if !hasHeader {

@@ -152,3 +152,19 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestARowOfOutputsNeedsAnOutputAndAGold(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"gold":1}`:                   `want the fields "output" and "gold"`,
+		`{"output":"1","gold":null}`:   `"gold" has no text`,
+		`{"output":"Total:","gold":9}`: "looks like a summary",
+	} {
+		records, err := Records(text, JSON)
+		if err == nil {
+			_, _, err = records[0].Gold()
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v, want %q", text, err, want)
+		}
+	}
+}

@@ -5,8 +5,10 @@ package dataset
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
@@ -138,8 +140,15 @@ func (p Problem) Worked() string {
 
 // Gold reads the right answer and the options of a record that holds a model's output.
 func (r Record) Gold() (gold string, choices []string, err error) {
-	if _, ok := r.Fields["output"]; !ok || r.Text("gold") == "" {
+	_, hasOutput := r.Fields["output"]
+	_, hasGold := r.Fields["gold"]
+	switch {
+	case !hasOutput || !hasGold:
 		return "", nil, fmt.Errorf(`want the fields "output" and "gold", among %s`, r.names())
+	case r.Text("gold") == "":
+		return "", nil, errors.New(`the field "gold" has no text or number`)
+	case slices.Contains(summaryNames, fold(r.Text("output"))) && numerals.MatchString(r.Text("gold")):
+		return "", nil, fmt.Errorf("%q looks like a summary of the rows, not an output; delete it", r.Text("output"))
 	}
 	options, err := r.options()
 	choices = options.texts

@@ -23,6 +23,7 @@ func TestSteps(t *testing.T) {
 		"«Then\n\\[\nx = 2.\n\\]\n»«Done»",
 		"«We have\n\\begin{align*}\nx &= 1 \\\\\ny &= 2\n\\end{align*}\nand so on.\n»«Next.»",
 		"«x = 5 . »«so y = 6 . »answer : a",
+		"«It is 2 + 3 = 5.\u00a0»«Good.\u00a0»The answer\u00a0is 5.",
 		"Answer: yes",
 	} {
 		text := strings.NewReplacer("«", "", "»", "").Replace(want)

@@ -9,8 +9,9 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 )
 
-var finalAnswer = regexp.MustCompile(`(?i)(?:####|\banswer is\b|\bfinal answer\b|\banswer ?:|` +
-	`答案[是为為]|答えは|\bantwort (?:ist|lautet)\b|\bréponse est\b|\brespuesta es\b|ответ ?[:—–])` +
+// finalAnswer matches the sentence that ends a worked answer. Its spaces may be no-break ones, as on a web page.
+var finalAnswer = regexp.MustCompile(`(?i)(?:####|\banswer\pZis\b|\bfinal\pZanswer\b|\banswer\pZ?:|答案[是为為]|答えは|` +
+	`\bantwort\pZ(?:ist|lautet)\b|\bréponse\pZest\b|\brespuesta\pZes\b|ответ\pZ?[:—–])` +
 	`(?:[^\n.。]|\.\d)*` + // the rest of the sentence, which a decimal point does not end
 	`[.。]?\s*$`) // and nothing after it
 

@@ -10,7 +10,7 @@ import (
 
 var (
 	// sentenceEnd matches what may end a sentence, and the space after it.
-	sentenceEnd = regexp.MustCompile(`[.!?]["'”’)]?\s+|[。！？][”」]?\s*|\n\s*`)
+	sentenceEnd = regexp.MustCompile(`[.!?]["'”’)]?[\s\x{a0}]+|[。！？][”」]?\s*|\n\s*`)
 	// abbreviation matches a text whose full stop would end no sentence.
 	abbreviation = regexp.MustCompile(`(?:` + anyOf(
 		`\b(?:Mrs?|Ms|Dr|St|Rs|No|vs|approx|e\.g|i\.e)`,
