@@ -273,3 +273,11 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestADecimalCommaOnAnyLineCastsDoubtOnAPoint(t *testing.T) {
+	const comma, point = `{"question":"P?","answer":"3,5"}` + "\n", `{"question":"Q?","answer":"1.250"}` + "\n"
+	checkRefusals(t, []loadCase{
+		{"a.jsonl", "", comma + point, "with a decimal comma on line 1"},
+		{"a.jsonl", "", point + comma, "with a decimal comma on line 2"},
+	})
+}
