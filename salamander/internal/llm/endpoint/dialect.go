@@ -106,3 +106,6 @@ func (standard) replyIDs(context.Context, *Client, Profile, model.Request) ([]in
 }
 
 func (standard) scorers() []scorer { return []scorer{{name: ByEcho, text: scoreTextByEcho}} }
+
+// tokenising is OpenAI's API with the /tokenize and /detokenize that vLLM and SGLang share.
+type tokenising struct{ standard }

@@ -11,7 +11,7 @@ import (
 // SGLang is the kind of SGLang's server.
 const SGLang = "sglang"
 
-type sgLang struct{ standard }
+type sgLang struct{ tokenising }
 
 func (sgLang) traits() traits {
 	return traits{
@@ -80,14 +80,6 @@ func askSGLang(ctx context.Context, c *Client, route string) (info sgLangInfo, e
 		err = c.getOptional(ctx, "/get_"+route, &info)
 	}
 	return info, err
-}
-
-func (sgLang) promptEnd(ctx context.Context, c *Client, p Profile, r model.Request) (string, error) {
-	return c.promptEnd(ctx, p, r)
-}
-
-func (sgLang) replyIDs(ctx context.Context, c *Client, p Profile, r model.Request) ([]int, error) {
-	return c.replyIDs(ctx, p, r)
 }
 
 func (sgLang) scorers() []scorer {

@@ -6,8 +6,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 )
 
-// promptEnd uses the /tokenize and /detokenize that vLLM and SGLang share.
-func (c *Client) promptEnd(ctx context.Context, p Profile, r model.Request) (string, error) {
+func (tokenising) promptEnd(ctx context.Context, c *Client, p Profile, r model.Request) (string, error) {
 	ids, err := c.tokenIDs(ctx, p.templateFields(r))
 	if err != nil {
 		return "", err

@@ -47,7 +47,7 @@ func (c *Client) tokeniseChat(ctx context.Context, p Profile, r model.Request) (
 	// What is given is tokenised without the space that the target's first token may hold.
 	given := r.Given
 	r.Given = strings.TrimRight(given, " ")
-	before, err := c.replyIDs(ctx, p, r)
+	before, err := tokenising{}.replyIDs(ctx, c, p, r)
 	if err != nil {
 		return tokenised{}, err
 	}
@@ -55,8 +55,7 @@ func (c *Client) tokeniseChat(ctx context.Context, p Profile, r model.Request) (
 	return tokenised{slices.Concat(before, targetIDs), len(before)}, err
 }
 
-// replyIDs uses the /tokenize that vLLM and SGLang share.
-func (c *Client) replyIDs(ctx context.Context, p Profile, r model.Request) ([]int, error) {
+func (tokenising) replyIDs(ctx context.Context, c *Client, p Profile, r model.Request) ([]int, error) {
 	messageIDs, err := c.tokenIDs(ctx, p.templateFields(r))
 	if err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ import (
 // VLLM is the kind of vLLM's server.
 const VLLM = "vllm"
 
-type vLLM struct{ standard }
+type vLLM struct{ tokenising }
 
 func (vLLM) traits() traits {
 	return traits{
@@ -47,14 +47,6 @@ func (vLLM) generate(ctx context.Context, c *Client, _ Profile, r model.Request,
 		post.patch[field] = endLoops
 	}
 	return c.complete(ctx, post)
-}
-
-func (vLLM) promptEnd(ctx context.Context, c *Client, p Profile, r model.Request) (string, error) {
-	return c.promptEnd(ctx, p, r)
-}
-
-func (vLLM) replyIDs(ctx context.Context, c *Client, p Profile, r model.Request) ([]int, error) {
-	return c.replyIDs(ctx, p, r)
 }
 
 func (vLLM) scorers() []scorer {
