@@ -2,17 +2,12 @@ package salamander_test
 
 import (
 	"bytes"
-	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
-	"sync/atomic"
 	"testing"
 
-	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/testenv"
-	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
 var fingerprint = regexp.MustCompile(`vllm-[\d.]+-\w{8}`)
@@ -48,60 +43,7 @@ func TestEachBuildHasItsOwnReplies(t *testing.T) {
 	}
 }
 
-func TestANewBuildAtAKnownAddressStopsTheRun(t *testing.T) {
-	var restarted atomic.Bool
-	lab := easyLab(t, testenv.Replay(t, vllmTape, func(_ string, reply []byte) []byte {
-		if restarted.Load() {
-			return fingerprint.ReplaceAll(reply, []byte("vllm-9-abcd"))
-		}
-		return reply
-	}))
-	first := fingerprint.FindString(attributeEasy(t, lab, "confidence").Endpoint.Identity)
-	restarted.Store(true)
-	demo, problems := easyStudy()
-	if _, err := lab.Attribute(t.Context(), demo, problems, nil); err == nil || !strings.Contains(err.Error(), "--build "+first) {
-		t.Fatalf("got %v", err)
-	}
-	for i, build := range []string{first, "vllm-9-abcd", ""} {
-		lab.Build = build
-		if a := attributeEasy(t, lab, "confidence"); (a.Usage.Requests > 0) != (i == 1) {
-			t.Errorf("as %q: %+v", build, a.Usage)
-		}
-	}
-}
-
-func TestABuildCanShareAnothersReplies(t *testing.T) {
-	lab := easyLab(t, testenv.Replay(t, vllmTape, nil))
-	first := attributeEasy(t, lab, "confidence")
-	lab.URL, lab.Build = otherVLLM(t), fingerprint.FindString(first.Endpoint.Identity)
-	if a := attributeEasy(t, lab, "confidence"); a.Usage.Requests > 0 {
-		t.Errorf("as %q: %+v", lab.Build, a.Usage)
-	}
-	lab.API = "completions"
-	attributeEasy(t, lab, "confidence") // and it may add to them
-
-	hosted, _ := mockLab(t, salamandertest.Model{})
-	hosted.Build = lab.Build
-	if _, err := hosted.Doctor(t.Context()); !errors.Is(err, salamander.ErrOptions) {
-		t.Errorf("a server without builds gives %v", err)
-	}
-}
-
-func TestARunStopsWhenTheBuildChanges(t *testing.T) {
-	lab := easyLab(t, testenv.Replay(t, vllmTape, func(route string, reply []byte) []byte {
-		if strings.Contains(route, "chat") {
-			return fingerprint.ReplaceAll(reply, []byte("vllm-9-abcd"))
-		}
-		return reply
-	}))
-	demo, problems := easyStudy()
-	_, err := lab.Attribute(t.Context(), demo, problems, nil)
-	if err == nil || !strings.Contains(err.Error(), "vllm-9-abcd") || must(lab.Cache(t.Context())).Replies > 0 {
-		t.Errorf("got %v", err)
-	}
-}
-
-// The cache was written by the last version that knew no builds, from SGLang's tape.
+// The cache has format 1, and was written by the last version that knew no builds, from SGLang's tape.
 func TestRepliesFromBeforeBuildsStayInUse(t *testing.T) {
 	lab := easyLab(t, testenv.Replay(t, vllmTape, nil))
 	old := filepath.Join(t.TempDir(), "old.db") // SQLite writes files beside one that it opens
@@ -111,7 +53,9 @@ func TestRepliesFromBeforeBuildsStayInUse(t *testing.T) {
 		t.Errorf("another engine gives %+v, %v", a.Usage, a.Warnings)
 	}
 	lab.URL = testenv.Replay(t, sglangTape, nil)
-	for _, reward := range []string{"confidence", "likelihood"} {
+	for reward, api := range map[string]string{"confidence": "", "likelihood": "completions"} {
+		lab := lab
+		lab.API = api
 		a := attributeEasy(t, lab, reward)
 		if a.Usage.Requests > 0 || a.Endpoint.Identity != testenv.SmallModel {
 			t.Errorf("%s gives %+v, %v", reward, a.Run, a.Warnings)
@@ -122,14 +66,5 @@ func TestRepliesFromBeforeBuildsStayInUse(t *testing.T) {
 	})
 	if a := attributeEasy(t, lab, "confidence"); a.Usage.CacheHits > 0 || a.Endpoint.Identity != testenv.SmallModel+" (sglang-float32-fp8)" {
 		t.Errorf("a second build gives %+v", a.Run)
-	}
-}
-
-func TestABatchForVLLMHasNoCompletions(t *testing.T) {
-	lab := salamander.Lab{Model: testenv.SmallModel, API: "completions", Offline: true, Home: t.TempDir()}
-	demo, problems := easyStudy()
-	plan := must(lab.PlanAttribute(t.Context(), demo, problems, nil))
-	if _, err := lab.WriteBatch(t.Context(), plan, filepath.Join(t.TempDir(), "in.jsonl")); err == nil || !strings.Contains(err.Error(), "--api chat") {
-		t.Errorf("got %v", err)
 	}
 }

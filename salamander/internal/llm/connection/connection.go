@@ -62,7 +62,7 @@ type Connection struct {
 	hasRefusals  atomic.Bool
 	watch        watch
 
-	notes   *store.Store
+	file    *store.Store
 	limiter *endpoint.Limiter
 
 	connecting sync.Mutex // guards client and server
@@ -74,8 +74,8 @@ type Connection struct {
 }
 
 // New returns a connection that keeps what it learns among a cache's notes. It does not touch the server yet.
-func New(settings Settings, notes *store.Store) *Connection {
-	return &Connection{Settings: settings, notes: notes}
+func New(settings Settings, file *store.Store) *Connection {
+	return &Connection{Settings: settings, file: file}
 }
 
 // Close lets go of the server.
@@ -128,19 +128,15 @@ func (c *Connection) connect(ctx context.Context) (*endpoint.Client, error) {
 	return client, nil
 }
 
-// noteRetry remembers a failure that may have been a restart.
+// noteRetry has the model checked again after a failure that may have been a restart.
 func (c *Connection) noteRetry(cause error, wait time.Duration) {
-	if c.announceRetryIfDue(cause, wait) && endpoint.IsOutage(cause) {
+	if c.announceRetry(cause, wait) && endpoint.IsOutage(cause) {
 		c.watch.wasDown.Store(true)
 	}
 }
 
-func (c *Connection) announceRetry(cause error, wait time.Duration) {
-	c.announceRetryIfDue(cause, wait)
-}
-
-// announceRetryIfDue is sparing, since every request in flight may fail at once.
-func (c *Connection) announceRetryIfDue(cause error, wait time.Duration) bool {
+// announceRetry reports whether it told the user. It seldom does, since every request in flight may fail at once.
+func (c *Connection) announceRetry(cause error, wait time.Duration) bool {
 	c.retrying.Lock()
 	due := time.Since(c.retried) > 5*time.Second
 	if due {

@@ -45,7 +45,7 @@ func (c *Connection) Diagnose(ctx context.Context) (Diagnosis, error) {
 		return Diagnosis{}, option.Bad("doctor asks the server, so it cannot be --offline")
 	}
 	if err == nil {
-		err = c.presume(ctx)
+		_, err = c.presume(ctx)
 	}
 	if err == nil {
 		err = c.checkKnown(ctx)
@@ -58,7 +58,7 @@ func (c *Connection) Diagnose(ctx context.Context) (Diagnosis, error) {
 		return d, nil
 	}
 	// With --api auto, texts may be scored through completions.
-	other := &Connection{Settings: c.Settings, notes: c.notes, client: c.client, server: c.server}
+	other := &Connection{Settings: c.Settings, file: c.file, client: c.client, server: c.server}
 	other.API = endpoint.Completions
 	other.Warn = notice.Ignore
 	if other.findProfile(ctx, probeAgain, false) == nil {

@@ -16,7 +16,7 @@ func (c *Connection) Fault(r model.Request, reply model.Reply) error {
 	err := c.Profile.Fault(r, reply)
 	if errors.Is(err, model.ErrUnanswerable) && !c.hasRefusals.Swap(true) {
 		// Without the note, a later run is only slower to see that a problem is lost.
-		_ = c.notes.SetNote(context.Background(), RefusalsNote(c.Profile.Identity), true)
+		_ = c.file.SetNote(context.Background(), RefusalsNote(c.Profile.Identity), true)
 	}
 	return err
 }

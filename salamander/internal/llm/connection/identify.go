@@ -82,9 +82,9 @@ func (c *Connection) recall(ctx context.Context, known []Probe) (endpoint.Server
 	if err != nil {
 		return endpoint.Server{}, err
 	}
-	// Replies that have no record were never tied to a port, and a path of weights is not tied to an address.
+	// Orphans were never tied to a port, and a path of weights is not tied to an address.
 	only := fitting[0]
-	isMeant := c.IsLocal() || !only.Recorded && hostOf(only.URL) == hostOf(c.URL) ||
+	isMeant := c.IsLocal() || only.hasOrphans() && hostOf(addressOf(only.URL)) == hostOf(addressOf(c.URL)) ||
 		c.Model != "" && !only.Profile.IsNamedByHost()
 	if len(fitting) == 1 && isMeant {
 		c.Progress.Notice("Using the stored replies of %s from %s", only.Profile.Model, only.URL)
@@ -103,10 +103,7 @@ func (c *Connection) oneForEachModel(ctx context.Context, probes []Probe) (kept 
 		if err != nil {
 			return nil, err
 		}
-		r, err := n.presume(ctx)
-		if err != nil {
-			return nil, err
-		}
+		r := n.presume()
 		if !seen[r.Name] {
 			kept = append(kept, p)
 		}

@@ -38,11 +38,12 @@ func (c *Connection) Learn(ctx context.Context, scoring bool) error {
 	if err != nil {
 		return err
 	}
-	if err := c.presume(ctx); err != nil {
+	n, err := c.presume(ctx)
+	if err != nil {
 		return err
 	}
 	if !c.Offline {
-		err = c.verify(ctx)
+		err = c.verify(ctx, n)
 	} else if c.record.Inherited == backdated && !c.record.Proven {
 		err = errors.New("some of the replies were merged in with no record of their model; " +
 			"run this once without --offline, so that the server can be checked against them")
@@ -52,16 +53,12 @@ func (c *Connection) Learn(ctx context.Context, scoring bool) error {
 }
 
 // presume names the replies without a check of the model.
-func (c *Connection) presume(ctx context.Context) error {
+func (c *Connection) presume(ctx context.Context) (*names, error) {
 	n, err := c.findNames(ctx, c.Profile, c.URL)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	r, err := n.presume(ctx)
-	if err != nil {
-		return err
-	}
-	return c.adopt(ctx, n, r)
+	return n, c.adopt(ctx, n, n.presume())
 }
 
 // Look readies the connection for a plan. It generates nothing, so it may have to get by on assumptions.
@@ -70,10 +67,10 @@ func (c *Connection) Look(ctx context.Context, scoring bool) error {
 	if errors.Is(err, ErrNotProbed) {
 		err = c.guessProfile(ctx)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		_, err = c.presume(ctx)
 	}
-	return c.presume(ctx)
+	return err
 }
 
 func (c *Connection) guessProfile(ctx context.Context) error {
@@ -111,6 +108,7 @@ func (c *Connection) assumeLike(other endpoint.Profile) {
 		other.Server = c.Profile.Server
 	}
 	other.Refused = slices.DeleteFunc(other.Refused, func(name string) bool { return name == "temperature" })
+	other.Tempered = other.Tempers(c.Like)
 	c.Profile = other
 	c.Assumed = true
 }
@@ -172,22 +170,20 @@ func (c *Connection) findProfile(ctx context.Context, e effort, scoring bool) er
 	}
 	c.Profile.Server = server
 	found := Probe{URL: c.PublicURL(), API: c.API}
-	found.Recorded = !slices.ContainsFunc(known, func(p Probe) bool {
-		return !p.Recorded && p.isOf(server) && p.URL == found.URL
+	found.Orphans = slices.ContainsFunc(known, func(p Probe) bool {
+		return p.Orphans && p.isOf(server) && p.URL == found.URL
 	})
 	if found.API == "" && scoring {
-		found.API = scoringAPI(server, known)
+		found.API = server.ScoringAPI()
 	}
 	stored := slices.IndexFunc(known, func(p Probe) bool { return p.covers(server, found.URL, found.API) })
-	isOnlineRun := e == probeIfNew && !c.Offline
-	if e == probeAgain || isOnlineRun && stored >= 0 && server.IsNamedByHost() && !known[stored].Profile.Examined {
+	if e == probeAgain || e == probeIfNew && !c.Offline && stored >= 0 && known[stored].Stale {
 		stored = -1
 	}
 	switch {
 	case stored >= 0:
-		found.Profile = known[stored].Profile
-		found.Unavailable = known[stored].Unavailable
-		found.Greedy = known[stored].Greedy
+		was := known[stored]
+		found.Profile, found.Unavailable, found.Greedy, found.Stale = was.Profile, was.Unavailable, was.Greedy, was.Stale
 		found.Profile.Slots = server.Slots
 		found.Profile.IgnoresSeed = server.IgnoresSeed
 		found.Profile.Context = cmp.Or(server.Context, found.Profile.Context)
@@ -209,5 +205,5 @@ func (c *Connection) findProfile(ctx context.Context, e effort, scoring bool) er
 	if isLatest := stored == 0 && known[0].URL == found.URL; isLatest || c.Offline {
 		return nil
 	}
-	return c.notes.SetNote(ctx, c.ProbeKey(found), found)
+	return c.file.SetNote(ctx, c.ProbeKey(found), found)
 }

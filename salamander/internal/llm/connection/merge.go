@@ -11,57 +11,57 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/store"
 )
 
-// backdated is the [record.Inherited] of a model that has replies with no record from a merge.
+// backdated is the [record.Inherited] of a model that has orphans from a merge.
 // They are dated before it, and the model's own replies after it.
 const backdated = 1
 
-// Merge adds the replies of another cache, unless it has a different model under a name that this one uses.
+// Merge adds the replies of the cache at path, unless it has a different model under a name that this one uses.
 // A model that the two caches met at different addresses keeps the replies of both. Where only one cache has
-// a record of a name, the model has yet to repeat the other's replies.
+// a record of a name, the other's replies are orphans that the model has yet to repeat.
 func Merge(ctx context.Context, file *store.Store, path string) (tally store.Tally, damaged int, err error) {
 	ours, err := store.Notes[record](ctx, file, recordNotes)
 	if err != nil {
 		return tally, 0, err
 	}
-	var theirs, doubted []record
-	store.Peek(path, func(other *store.Store) {
-		theirs, _ = store.Notes[record](ctx, other, recordNotes) // the merge reports a cache that is damaged
-		doubted = withStrays(ctx, ours, theirs, other)
+	err = store.View(ctx, path, func(other *store.Store) error {
+		theirs, _ := store.Notes[record](ctx, other, recordNotes) // the merge reports a cache that is damaged
+		ours, theirs := lists.Filter(ours, record.isSigned), lists.Filter(theirs, record.isSigned)
+		joined, err := join(ours, theirs)
+		if err != nil {
+			return err
+		}
+		heirs := heirsOf(ctx, other, ours, theirs)
+		incoming := lists.Map(heirs, func(r record) string { return r.Name })
+		for _, r := range heirsOf(ctx, file, theirs, ours) {
+			if err := file.Backdate(ctx, r.Name); err != nil {
+				return err
+			}
+			heirs = append(heirs, r)
+		}
+		tally, damaged, err = file.Merge(ctx, other, incoming...)
+		for _, r := range slices.Concat(joined, heirs) {
+			err = cmp.Or(err, file.SetNote(ctx, r.key(), r))
+		}
+		return err
 	})
-	joined, err := join(ours, theirs)
-	if err != nil {
-		return tally, 0, fmt.Errorf("%s: %w", path, err)
-	}
-	incoming := lists.Map(doubted, func(r record) string { return r.Name })
-	for _, r := range withStrays(ctx, theirs, ours, file) {
-		if err := file.Backdate(ctx, r.Name); err != nil {
-			return tally, 0, err
-		}
-		doubted = append(doubted, r)
-	}
-
-	tally, damaged, err = file.Merge(ctx, path, incoming...)
-	for _, r := range doubted {
-		if r.Proven || r.Inherited == 0 {
-			r.Inherited, r.Proven = backdated, false
-		}
-		joined = append(joined, r)
-	}
-	for _, r := range joined {
-		err = cmp.Or(err, file.SetNote(ctx, r.key(), r))
-	}
 	return tally, damaged, err
 }
 
-// withStrays returns the records under whose names another cache has replies, but no record of its own.
-func withStrays(ctx context.Context, records, others []record, other *store.Store) []record {
-	return lists.Filter(records, func(r record) bool {
-		if slices.ContainsFunc(others, func(o record) bool { return o.Name == r.Name }) {
-			return false
+// heirsOf returns the records under whose names a cache has orphans, as they must be once they inherit those.
+// own are that cache's records.
+func heirsOf(ctx context.Context, file *store.Store, records, own []record) (heirs []record) {
+	for _, r := range records {
+		if slices.ContainsFunc(own, func(o record) bool { return o.Name == r.Name }) {
+			continue
 		}
-		stored, _ := other.Has(ctx, r.Name) // the merge reports a cache that is damaged
-		return stored
-	})
+		if r.Proven || r.Inherited == 0 {
+			r.Inherited, r.Proven = backdated, false
+		}
+		if stored, _ := file.Has(ctx, r.Name); stored { // the merge reports a cache that is damaged
+			heirs = append(heirs, r)
+		}
+	}
+	return heirs
 }
 
 // join returns those of their records that are of a model which we know by another name, under that name.

@@ -6,85 +6,31 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/endpoint"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/signature"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/store"
 )
-
-// A description is all that a server says of its model, with the settings that could choose another.
-// Two models may have the same one.
-type description struct {
-	Weights  string `json:"weights"` // their path, or else the model's name
-	Build    string `json:"build,omitempty"`
-	Logits   bool   `json:"logits,omitempty"`
-	Tag      string `json:"tag,omitempty"`
-	Settings string `json:"settings"` // a hash
-}
-
-// name is what the replies are stored under, unless another model or an address tells them apart.
-func (d description) name() string {
-	name := d.Weights
-	if d.Build != "" {
-		name += " (" + d.Build + ")"
-	}
-	if d.Logits {
-		name += " (logits)"
-	}
-	if d.Tag != "" {
-		name += " #" + d.Tag
-	}
-	return name
-}
-
-// A record says which stored replies belong to the model at an address. Its JSON is part of the stored format.
-type record struct {
-	description
-	Address string `json:"address"`
-	Name    string `json:"name"` // what the replies are stored under
-	// Aliases are the names that the same model had in caches that were merged in.
-	Aliases   []string            `json:"aliases,omitempty"`
-	Signature signature.Signature `json:"signature"`
-	Sampled   bool                `json:"sampled,omitempty"` // the texts of its signature do not repeat
-	Provider  string              `json:"provider,omitempty"`
-	// Inherited, if not 0, is the Unix time at which the model took over replies that had no record.
-	// Proven says that it has since repeated some of them.
-	Inherited int64 `json:"inherited,omitempty"`
-	Proven    bool  `json:"proven,omitempty"`
-}
-
-// recordNotes starts the key of every record.
-const recordNotes = "served "
-
-func (r record) key() string {
-	return fmt.Sprintf("%s%s\n%s\n%s", recordNotes, r.name(), r.Settings, r.Address)
-}
 
 // names is what a cache knows of the names that a server's replies could be stored under.
 type names struct {
 	description
 	server  endpoint.Server
 	address string // empty where there is no server to check
-	file    *store.Store
 
 	all     []record // the latest first
 	records []record // those with the description
-	// Caches from before there were records, and batches, have replies under no record. former is the name that
-	// this server's would have, and seen holds the probes from then that found such a server.
-	former string
-	seen   []Probe
-	// probed says that one of those probes had the connection's own settings.
-	probed bool
+	orphans []string // the names of orphans that may be the server's
+	origins []Probe  // of the servers like this one that left orphans
 }
 
 // findNames looks up a profile that is served at a URL.
-func (c *Connection) findNames(ctx context.Context, p endpoint.Profile, url string) (*names, error) {
-	like := c.signatureLike(p)
-	settings, _ := json.Marshal([]any{signsByChat(p), like}) // the extra fields have been checked
-	n := &names{server: p.Server, file: c.notes}
+func (c *Connection) findNames(ctx context.Context, p endpoint.Profile, rawURL string) (*names, error) {
+	settings, _ := json.Marshal([]any{signsByChat(p), c.signatureLike(p)}) // the extra fields have been checked
+	n := &names{server: p.Server}
 	n.description = description{
 		Weights:  p.Identity,
 		Build:    p.Build,
@@ -93,44 +39,63 @@ func (c *Connection) findNames(ctx context.Context, p endpoint.Profile, url stri
 		Settings: fmt.Sprintf("%.8x", sha256.Sum256(settings)),
 	}
 	if !p.IsNamedByHash() {
-		n.address = addressOf(url)
+		n.address = addressOf(rawURL)
 	}
 
 	var unread [3]error
 	var probes, own []Probe
-	n.all, unread[0] = store.Notes[record](ctx, c.notes, recordNotes)
-	probes, unread[1] = store.Notes[Probe](ctx, c.notes, probeNotes)
-	own, unread[2] = store.Notes[Probe](ctx, c.notes, c.probePrefix())
+	n.all, unread[0] = store.Notes[record](ctx, c.file, recordNotes)
+	probes, unread[1] = store.Notes[Probe](ctx, c.file, probeNotes)
+	own, unread[2] = store.Notes[Probe](ctx, c.file, c.probePrefix())
 	if err := cmp.Or(unread[:]...); err != nil {
 		return nil, err
 	}
-	isFormer := func(probe Probe) bool { return !probe.Recorded && probe.isOf(p.Server) }
+	isOrigin := func(probe Probe) bool { return probe.hasOrphans() && probe.isOf(p.Server) }
 	n.records = lists.Filter(n.all, func(r record) bool { return r.description == n.description })
-	n.seen = lists.Filter(probes, isFormer)
-	n.probed = slices.ContainsFunc(own, isFormer)
+	n.origins = lists.Filter(probes, isOrigin)
+	if n.address == "" || n.own() != nil {
+		return n, nil
+	}
+	for _, name := range slices.DeleteFunc([]string{n.withAddress(), n.uncheckedName()}, n.isTaken) {
+		stored, err := c.file.Has(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		// An experiment's saved parts outlive their replies, so a probe with the same settings counts too.
+		if stored || name != n.withAddress() && slices.ContainsFunc(own, isOrigin) {
+			n.orphans = append(n.orphans, name)
+		}
+	}
+	return n, nil
+}
 
-	var err error
-	n.former, err = n.formerName(ctx)
-	return n, err
+// uncheckedName is what the server's replies are stored under if nothing has checked their model.
+// A batch that is written with no server to ask knows no build. One build may take over its replies, and no other.
+func (n *names) uncheckedName() string {
+	plain := n.description
+	plain.Build = ""
+	isHeir := slices.ContainsFunc(n.origins, func(p Probe) bool { return p.Profile.Build == "" }) &&
+		!slices.ContainsFunc(n.all, func(r record) bool { return r.name() == n.name() })
+	if i := slices.IndexFunc(n.all, func(r record) bool { return r.Name == plain.name() }); i >= 0 {
+		isHeir = n.all[i].Build == n.Build
+	}
+	if isHeir {
+		return plain.name()
+	}
+	return n.name()
 }
 
 // addressOf is a URL's host and port, or empty for the local model.
-func addressOf(url string) string {
-	u, err := endpoint.ParseURL(url)
+func addressOf(rawURL string) string {
+	u, err := endpoint.ParseURL(rawURL)
 	if err != nil {
 		return ""
 	}
 	return strings.ToLower(u.Host)
 }
 
-// hostOf is a URL's host without its port.
-func hostOf(url string) string {
-	u, err := endpoint.ParseURL(url)
-	if err != nil {
-		return ""
-	}
-	return strings.ToLower(u.Hostname())
-}
+// hostOf is an address without its port.
+func hostOf(address string) string { return (&url.URL{Host: address}).Hostname() }
 
 // own returns the record of the server's address, or nil.
 func (n *names) own() *record {
@@ -149,9 +114,9 @@ func (n *names) isTaken(name string) bool {
 // withAddress is the name of a model that nothing but its address tells from others.
 func (n *names) withAddress() string { return n.name() + " @ " + n.address }
 
-// unused returns the first name that no model has, and that is not among those to avoid.
-func (n *names) unused(avoid ...string) string {
-	isFree := func(name string) bool { return !n.isTaken(name) && !slices.Contains(avoid, name) }
+// unused returns the first name that neither a record nor an orphan has.
+func (n *names) unused() string {
+	isFree := func(name string) bool { return !n.isTaken(name) && !slices.Contains(n.orphans, name) }
 	if !n.server.IsNamedByHost() && isFree(n.name()) {
 		return n.name()
 	}
@@ -162,61 +127,39 @@ func (n *names) unused(avoid ...string) string {
 	return name
 }
 
-// unclaimed returns the names that may hold this server's replies, though no record says so.
-func (n *names) unclaimed(ctx context.Context) ([]string, error) {
-	var found []string
-	for _, name := range []string{n.withAddress(), n.former} {
-		if n.isTaken(name) {
-			continue
-		}
-		stored, err := n.file.Has(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		if stored || name == n.former && n.probed { // an experiment's saved parts outlive their replies
-			found = append(found, name)
-		}
-	}
-	return found, nil
-}
-
 // strangerNote is the key of the note which says that the model at this address did not repeat a name's replies.
 func (n *names) strangerNote(name string) string {
 	return fmt.Sprintf("stranger %s\n%s\n", name, n.address)
 }
 
-// wasHere reports whether an unclaimed name was in use at the server's address.
+// wasHere reports whether the orphans of a name came from the server's address.
 func (n *names) wasHere(name string) bool {
 	isHere := func(p Probe) bool { return addressOf(p.URL) == n.address }
-	return name == n.withAddress() || slices.ContainsFunc(n.seen, isHere)
+	return name == n.withAddress() || slices.ContainsFunc(n.origins, isHere)
 }
 
-// isLikely reports whether an unclaimed name is probably the server's: it has the same path of weights,
-// or the same name on the same machine.
+// isLikely reports whether the orphans of a name are probably the server's: it has the same path of weights,
+// or the same name on the same host.
 func (n *names) isLikely(name string) bool {
-	isNear := func(p Probe) bool { return hostOf(p.URL) == hostOf("http://"+n.address) }
-	return !n.server.IsNamedByHost() || n.wasHere(name) || slices.ContainsFunc(n.seen, isNear)
+	isNear := func(p Probe) bool { return hostOf(addressOf(p.URL)) == hostOf(n.address) }
+	return !n.server.IsNamedByHost() || n.wasHere(name) || slices.ContainsFunc(n.origins, isNear)
 }
 
 // presume returns the record that a check of the server would probably come to. It serves where nothing may be sent.
-func (n *names) presume(ctx context.Context) (record, error) {
-	r := record{description: n.description, Address: n.address}
-	switch own := n.own(); {
-	case n.address == "":
-		r.Name = n.former
-		return r, nil
-	case own != nil:
-		return *own, nil
-	case len(n.records) > 0 && !n.server.IsNamedByHost():
-		return n.records[0], nil
-	}
-	unclaimed, err := n.unclaimed(ctx)
-	r.Name = n.unused(unclaimed...)
+func (n *names) presume() record {
+	r := record{description: n.description, Address: n.address, Name: n.unused()}
 	isPresumed := func(name string) bool { return !n.server.IsNamedByHost() || n.wasHere(name) }
-	if i := slices.IndexFunc(unclaimed, isPresumed); i >= 0 {
-		r.Name = unclaimed[i]
+	switch own, i := n.own(), slices.IndexFunc(n.orphans, isPresumed); {
+	case n.address == "":
+		r.Name = n.uncheckedName()
+	case own != nil:
+		return *own
+	case len(n.records) > 0 && !n.server.IsNamedByHost():
+		return n.records[0]
+	case i >= 0:
+		r.Name = n.orphans[i]
 	}
-	return r, err
+	return r
 }
 
 // aliases returns the other names under which the model of a name has replies.

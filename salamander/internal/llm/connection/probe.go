@@ -24,9 +24,14 @@ type Probe struct {
 	Assumed bool `json:"assumed,omitempty"`
 	// Greedy is, for a probe above temperature 0, what the key of one with its other settings starts with.
 	Greedy string `json:"greedy,omitempty"`
-	// Recorded is false if the server's replies may have been stored with no record of their model.
-	Recorded bool `json:"recorded,omitempty"`
+	// Orphans says that some of the server's replies were stored with no record of their model.
+	Orphans bool `json:"orphans,omitempty"`
+	// Stale says that the probe lacks findings which an online run needs.
+	Stale bool `json:"stale,omitempty"`
 }
+
+// hasOrphans also holds for a batch that was written on a guess, since nothing checks its model.
+func (p Probe) hasOrphans() bool { return p.Orphans || p.Assumed }
 
 // ProbeKey is where the cache keeps a probe.
 func (c *Connection) ProbeKey(p Probe) string {
@@ -55,7 +60,7 @@ func (c *Connection) prefixAt(temperature float64) string {
 
 // storedProbes returns those that have the connection's settings, the latest first.
 func (c *Connection) storedProbes(ctx context.Context) ([]Probe, error) {
-	known, err := store.Notes[Probe](ctx, c.notes, c.probePrefix())
+	known, err := store.Notes[Probe](ctx, c.file, c.probePrefix())
 	if !c.Offline {
 		known = slices.DeleteFunc(known, func(p Probe) bool { return p.Assumed })
 	}
@@ -64,11 +69,11 @@ func (c *Connection) storedProbes(ctx context.Context) ([]Probe, error) {
 
 // atOtherTemperatures returns the stored probes whose settings differ from the connection's in nothing else.
 func (c *Connection) atOtherTemperatures(ctx context.Context) ([]Probe, error) {
-	greedy, err := store.Notes[Probe](ctx, c.notes, c.prefixAt(0))
+	greedy, err := store.Notes[Probe](ctx, c.file, c.prefixAt(0))
 	if err != nil {
 		return nil, err
 	}
-	all, err := store.Notes[Probe](ctx, c.notes, probeNotes)
+	all, err := store.Notes[Probe](ctx, c.file, probeNotes)
 	sampled := slices.DeleteFunc(all, func(p Probe) bool { return p.Greedy != c.prefixAt(0) })
 	return slices.DeleteFunc(append(greedy, sampled...), func(p Probe) bool { return p.Assumed }), err
 }

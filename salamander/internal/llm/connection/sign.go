@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -136,7 +137,7 @@ func (c *Connection) findStored(name string, by int64) (requests []model.Request
 	if c.Likely == nil || c.Like.Temperature > 0 {
 		return nil, nil
 	}
-	disk := replies.Disk{File: c.notes, Identity: name, Decode: endpoint.Decode}
+	disk := replies.Disk{File: c.file, Identity: name, Decode: endpoint.Decode}
 	looked := 0
 	for r, isRight := range c.Likely {
 		if looked++; looked > mostLookedUp || len(requests) == enoughFound {
@@ -144,7 +145,7 @@ func (c *Connection) findStored(name string, by int64) (requests []model.Request
 		}
 		key, _ := r.Key(name)       // the extra fields have been checked
 		reply, err := disk.Get(key) // the run reports a cache that is damaged
-		if err != nil || c.Profile.Fault(r, reply) != nil || by > 0 && !c.notes.WasStoredBy(key, by) {
+		if err != nil || c.Profile.Fault(r, reply) != nil || by > 0 && !c.file.WasStoredBy(key, by) {
 			continue
 		}
 		at := 0
@@ -163,7 +164,7 @@ func (c *Connection) ask(ctx context.Context, requests []model.Request) (signatu
 		return nil, nil
 	}
 	config := c.Config
-	config.OnRetry = c.announceRetry
+	config.OnRetry = func(cause error, wait time.Duration) { c.announceRetry(cause, wait) }
 	config.Header = map[string]string{"Cache-Control": "no-cache"} // a proxy must not answer in the model's place
 	maps.Copy(config.Header, c.Header)
 	client, err := endpoint.New(config)

@@ -16,34 +16,33 @@ import (
 const mostRepeats = 3
 
 // verify settles which stored replies are the served model's, before a run trusts any.
-func (c *Connection) verify(ctx context.Context) error {
-	n, err := c.findNames(ctx, c.Profile, c.URL)
-	if err != nil || n.address == "" {
-		return err
+func (c *Connection) verify(ctx context.Context, n *names) (err error) {
+	if n.address == "" {
+		return nil
 	}
 	if err := c.checkBuild(ctx, n); err != nil {
 		return err
 	}
 	var r record
 	if own := n.own(); own != nil {
-		r, err = c.confirm(ctx, n, *own)
+		r, err = c.verifyKnown(ctx, n, *own)
 	} else {
-		r, err = c.place(ctx, n)
+		r, err = c.verifyNew(ctx, n)
 	}
 	if err != nil {
 		return err
 	}
 	r.Address = n.address
 	r.Sampled = r.Sampled || c.Temperature() == nil
-	if err := c.notes.SetNote(ctx, r.key(), r); err != nil {
+	if err := c.file.SetNote(ctx, r.key(), r); err != nil {
 		return err
 	}
 	c.watch.checked = time.Now()
 	return c.adopt(ctx, n, r)
 }
 
-// confirm checks the model at a known address. Another one may start afresh only if no replies are at stake.
-func (c *Connection) confirm(ctx context.Context, n *names, r record) (record, error) {
+// verifyKnown checks the model at a known address. Another one may start afresh only if no replies are at stake.
+func (c *Connection) verifyKnown(ctx context.Context, n *names, r record) (record, error) {
 	c.Profile.Provider = cmp.Or(r.Provider, c.Profile.Provider)
 	now, err := c.sign(ctx)
 	if err != nil {
@@ -56,7 +55,7 @@ func (c *Connection) confirm(ctx context.Context, n *names, r record) (record, e
 	if err != nil || found != differs {
 		return r, err
 	}
-	stored, err := c.notes.Has(ctx, append(n.aliases(r.Name), r.Name)...)
+	stored, err := c.file.Has(ctx, append(n.aliases(r.Name), r.Name)...)
 	if err != nil || stored {
 		return r, cmp.Or(err, c.changed(r.Name))
 	}
@@ -66,14 +65,10 @@ func (c *Connection) confirm(ctx context.Context, n *names, r record) (record, e
 	return c.newRecord(n, n.unused(), now), nil
 }
 
-// place finds the replies of a model at a new address: those of a record with its signature, or unclaimed ones
+// verifyNew finds the replies of a model at a new address: those of a record with its signature, or orphans
 // that it repeats. Any other model starts afresh.
-func (c *Connection) place(ctx context.Context, n *names) (record, error) {
-	unclaimed, err := n.unclaimed(ctx)
-	if err != nil {
-		return record{}, err
-	}
-	for _, name := range unclaimed { // a gateway must be asked for the provider that gave them
+func (c *Connection) verifyNew(ctx context.Context, n *names) (record, error) {
+	for _, name := range n.orphans { // a gateway must be asked for the provider that gave them
 		if _, stored := c.findStored(name, 0); len(stored) > 0 {
 			c.Profile.Provider = cmp.Or(stored[0].Provider, c.Profile.Provider)
 		}
@@ -83,7 +78,7 @@ func (c *Connection) place(ctx context.Context, n *names) (record, error) {
 		return record{}, err
 	}
 
-	isOwn := len(unclaimed) > 0 && n.wasHere(unclaimed[0])
+	isOwn := len(n.orphans) > 0 && n.wasHere(n.orphans[0])
 	if r, found := n.nearest(now); found && !isOwn {
 		same, err := c.hasMoved(ctx, &r, now)
 		if same || err != nil {
@@ -91,16 +86,16 @@ func (c *Connection) place(ctx context.Context, n *names) (record, error) {
 			return r, err
 		}
 	}
-	if len(unclaimed) > 0 {
-		r, same, err := c.inherit(ctx, n, unclaimed[0], now)
+	if len(n.orphans) > 0 {
+		r, same, err := c.inherit(ctx, n, n.orphans[0], now)
 		if same || err != nil {
 			return r, err
 		}
 	}
-	if len(n.records)+len(unclaimed) > 0 {
+	if len(n.records)+len(n.orphans) > 0 {
 		c.Progress.Notice("The stored replies of %s are another server's, so this one starts afresh", c.Profile.Model)
 	}
-	return c.newRecord(n, n.unused(unclaimed...), now), nil
+	return c.newRecord(n, n.unused(), now), nil
 }
 
 func (c *Connection) newRecord(n *names, name string, s signature.Signature) record {
@@ -136,18 +131,18 @@ func (c *Connection) hasMoved(ctx context.Context, r *record, now signature.Sign
 	return found == agrees, err
 }
 
-// inherit reports whether the model takes over replies that have no record.
+// inherit reports whether the model takes over the orphans of a name.
 func (c *Connection) inherit(
 	ctx context.Context, n *names, name string, now signature.Signature,
 ) (record, bool, error) {
 	r := c.newRecord(n, name, now)
 	r.Inherited = time.Now().Unix()
-	if i := slices.IndexFunc(n.all, func(other record) bool { return other.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(n.all, func(o record) bool { return o.Name == name && o.isSigned() }); i >= 0 {
 		r.Inherited = n.all[i].Inherited // the replies since are those of other settings
 	}
 	found, err := c.prove(ctx, &r)
 	if err == nil && found == differs {
-		err = c.notes.SetNote(ctx, n.strangerNote(name), true)
+		err = c.file.SetNote(ctx, n.strangerNote(name), true)
 	}
 	if err == nil && found == differs && n.wasHere(name) {
 		err = c.changed(name)
@@ -155,7 +150,7 @@ func (c *Connection) inherit(
 	if err != nil {
 		return r, false, err
 	}
-	failed, err := store.Notes[bool](ctx, c.notes, n.strangerNote(name))
+	failed, err := store.Notes[bool](ctx, c.file, n.strangerNote(name))
 	return r, found == agrees || len(failed) == 0 && n.isLikely(name), err
 }
 
@@ -184,17 +179,17 @@ func (c *Connection) adopt(ctx context.Context, n *names, r record) error {
 	if r.Provider != "" {
 		c.provider.Store(&r.Provider)
 	}
-	marks, err := store.Notes[bool](ctx, c.notes, RefusalsNote(r.Weights))
+	marks, err := store.Notes[bool](ctx, c.file, RefusalsNote(r.Weights))
 	c.hasRefusals.Store(len(marks) > 0)
 	return err
 }
 
-// checkKnown fails if a run would stop at the check of a known address. It claims no replies.
+// checkKnown fails if a run would stop at the check of a known address. It inherits no orphans.
 func (c *Connection) checkKnown(ctx context.Context) error {
 	if c.record.Address != addressOf(c.URL) {
 		return nil
 	}
-	stored, err := c.notes.Has(ctx, c.record.Name)
+	stored, err := c.file.Has(ctx, c.record.Name)
 	if err != nil || !stored {
 		return err
 	}

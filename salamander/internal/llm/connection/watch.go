@@ -52,13 +52,13 @@ func (c *Connection) Confirm(ctx context.Context) error {
 		return c.watch.swapped
 	}
 	c.watch.suspect = false
-	deleted, err := c.notes.DeleteSince(context.WithoutCancel(ctx), c.record.Name, c.watch.checked)
+	deleted, err := c.file.DeleteSince(context.WithoutCancel(ctx), c.record.Name, c.watch.checked)
 	return cmp.Or(err, fmt.Errorf("the model changed during the run, so its last %d replies were deleted. %w",
 		deleted, c.watch.swapped))
 }
 
 func (c *Connection) checkAgain(ctx context.Context) error {
-	if c.watch.swapped != nil || c.record.Signature == nil {
+	if c.watch.swapped != nil || !c.record.isSigned() {
 		return c.watch.swapped
 	}
 	began := time.Now()

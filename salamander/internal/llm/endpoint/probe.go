@@ -43,7 +43,6 @@ func (c *Client) probeAPI(ctx context.Context, s Server, api string, like model.
 	if !p.Thinks && api == Chat && reply.Truncated() {
 		p.Thinks = c.startsInThought(ctx, p, r)
 	}
-	p.Tempered = s.Tempers(like)
 	p.Routed = reply.routed
 	if p.Routed && !slices.ContainsFunc(reply.Tokens, hasScore) {
 		// Another provider may give log-probabilities. The request is refused if there is none.
@@ -52,7 +51,6 @@ func (c *Client) probeAPI(ctx context.Context, s Server, api string, like model.
 		}
 	}
 	p.Provider = reply.Provider
-	p.Examined = true
 	if s.Kind == Other {
 		if err := c.findQuirks(ctx, &p, r, reply.Reply); err != nil {
 			return Profile{}, err

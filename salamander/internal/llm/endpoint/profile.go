@@ -22,8 +22,8 @@ type Profile struct {
 	Scoring    string   `json:"scoring,omitempty"` // the way to score a given text, if one works
 	// NoStop is set beside a refused stop string, which is then no part of a request's key.
 	NoStop   bool `json:"no_stop,omitempty"`
-	Tempered bool `json:"tempered,omitempty"` // see [model.Abilities]
-	Routed   bool `json:"routed,omitempty"`   // its replies name a provider, as OpenRouter's do
+	Tempered bool `json:"-"`                // see [model.Abilities]; it depends on the run's temperature
+	Routed   bool `json:"routed,omitempty"` // its replies name a provider, as OpenRouter's do
 	// Provider is the one behind a gateway whose replies count. OpenRouter is asked for it by name.
 	Provider string `json:"provider,omitempty"`
 	// Finishes says that its replies give a reason for their end, so that one without is suspect.

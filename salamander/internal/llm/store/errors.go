@@ -43,9 +43,9 @@ func remedy(err error) string {
 	return ""
 }
 
-func isBusy(err error) bool {
+func hasCode(err error, code int) bool {
 	primary, _ := resultCodes(err)
-	return primary == sqlite3.SQLITE_BUSY
+	return primary == code
 }
 
 // resultCodes are 0 for an error that is not SQLite's. The primary code is the extended one's low byte.

@@ -6,14 +6,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 )
 
 // PathIn returns the cache file of a home folder.
 func PathIn(home string, warn notice.Warn) string {
-	// If the folder cannot be made, Open explains it.
-	if err := files.Protect(home); err != nil || !LocksAreLocal(home) {
+	// Only a folder that exists is on a disk. If it cannot be made, Open explains it.
+	if os.MkdirAll(home, 0o700) != nil || !LocksAreLocal(home) {
 		return filepath.Join(home, "cache.db")
 	}
 	warn("unshared-cache", "File locks on this disk do not reach other machines, so this one keeps its own cache. "+

@@ -6,7 +6,7 @@ import (
 	"fmt"
 )
 
-// Notes decodes the values whose keys start with prefix, the newest first. They record what endpoints support.
+// Notes decodes the values whose keys start with prefix, the newest first.
 func Notes[T any](ctx context.Context, s *Store, prefix string) ([]T, error) {
 	const statement = "SELECT value FROM notes WHERE substr(key, 1, length(?1)) = ?1 ORDER BY rowid DESC"
 	columns := func(value *[]byte) []any { return []any{value} }

@@ -20,7 +20,7 @@ func TestNotesComeNewestFirstAndMergedOnesLast(t *testing.T) {
 	set(theirs, "server a", "their a")
 	set(theirs, "server c", "their c")
 	set(theirs, "server d", "their d")
-	if _, _, err := mine.Merge(t.Context(), theirs.path); err != nil {
+	if _, _, err := mine.Merge(t.Context(), theirs); err != nil {
 		t.Fatal(err)
 	}
 	got, err := Notes[string](t.Context(), mine, "server ")

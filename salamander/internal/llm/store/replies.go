@@ -89,15 +89,14 @@ func (s *Store) Counts(ctx context.Context) ([]Count, error) {
 	return counts, s.explain(err)
 }
 
-// Clear deletes one model's replies and returns their number.
+// Clear deletes all of a model's replies, gives their space back, and returns their number.
 func (s *Store) Clear(ctx context.Context, model string) (int, error) {
-	result, err := s.writer.ExecContext(ctx, "DELETE FROM replies WHERE model = ?", model)
+	deleted, err := s.DeleteSince(ctx, model, time.Time{})
 	if err != nil {
-		return 0, s.explain(err)
+		return 0, err
 	}
-	deleted, _ := result.RowsAffected()
-	_, err = s.writer.ExecContext(ctx, "VACUUM") // gives the space back
-	return int(deleted), s.explain(err)
+	_, err = s.writer.ExecContext(ctx, "VACUUM")
+	return deleted, s.explain(err)
 }
 
 // Has reports whether any of the models has a reply.

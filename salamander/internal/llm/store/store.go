@@ -15,12 +15,10 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 	_ "modernc.org/sqlite" // the driver
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 )
-
-// Format is the version of the schema.
-const Format = 1
 
 const schema = `
 CREATE TABLE IF NOT EXISTS replies (
@@ -32,8 +30,7 @@ CREATE TABLE IF NOT EXISTS replies (
 CREATE TABLE IF NOT EXISTS notes (
 	key   TEXT PRIMARY KEY,
 	value BLOB NOT NULL
-);
-PRAGMA user_version = 1;`
+);`
 
 // A Key names a reply.
 type Key [32]byte
@@ -58,7 +55,7 @@ const (
 	rollbackJournal = "PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL"
 )
 
-// Open opens the cache at path, creating it if need be.
+// Open opens the cache at path, creating or migrating it if need be.
 func Open(ctx context.Context, path string) (*Store, error) {
 	home := filepath.Dir(path)
 	if err := files.Protect(home); err != nil {
@@ -115,7 +112,7 @@ func open(ctx context.Context, path, journal string, pause pauseRule) (*Store, e
 func (s *Store) prepareWhenFree(ctx context.Context, journal string) error {
 	try := func() (struct{}, error) {
 		err := s.prepare(ctx, journal)
-		if err != nil && !isBusy(err) {
+		if err != nil && !hasCode(err, sqlite3.SQLITE_BUSY) {
 			err = backoff.Permanent(err)
 		}
 		return struct{}{}, err
@@ -125,17 +122,16 @@ func (s *Store) prepareWhenFree(ctx context.Context, journal string) error {
 	return err
 }
 
-// prepare sets the journal, creates the tables of a new cache, and prepares the statements.
+// prepare sets the journal, brings the cache to the present format, and prepares the statements.
 func (s *Store) prepare(ctx context.Context, journal string) error {
-	format, err := formatOf(ctx, s.writer)
+	format, err := formatOf(s.writer.QueryRowContext(ctx, formatQuery))
+	if err == nil {
+		_, err = s.writer.ExecContext(ctx, journal)
+	}
+	if err == nil && format != Format {
+		err = migrate(ctx, s.writer, inPlace)
+	}
 	if err != nil {
-		return err
-	}
-	setup := journal
-	if format != Format {
-		setup += ";" + schema
-	}
-	if _, err := s.writer.ExecContext(ctx, setup); err != nil {
 		return err
 	}
 	s.get, err = s.reader.PrepareContext(ctx, "SELECT reply FROM replies WHERE key = ?")
@@ -144,14 +140,6 @@ func (s *Store) prepare(ctx context.Context, journal string) error {
 	}
 	s.insert, err = s.writer.PrepareContext(ctx, "INSERT OR IGNORE INTO replies VALUES (?, ?, ?, ?)")
 	return err
-}
-
-// formatOf is 0 for a database that is no cache yet. A newer format is an error.
-func formatOf(ctx context.Context, db *sql.DB) (format int, err error) {
-	if err := db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&format); err != nil {
-		return 0, err
-	}
-	return format, files.CheckFormat(format, Format)
 }
 
 // Close finishes the queued writes, and closes the cache.

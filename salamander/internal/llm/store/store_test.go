@@ -80,7 +80,7 @@ func TestMergeLeavesOutDamagedReplies(t *testing.T) {
 		from.Put(Key{byte(i), byte(i >> 8)}, "m", []byte("theirs"))
 	}
 	from.enqueue(Key{2: 1}, "m", 0, []byte("not gzip")).Wait()
-	tally, damaged, err := to.Merge(t.Context(), from.path)
+	tally, damaged, err := to.Merge(t.Context(), from)
 	if kept, _ := to.Get(Key{0}); err != nil || tally.Added != 2499 || tally.Known != 1 || damaged != 1 || string(kept) != "mine" {
 		t.Errorf("%+v, %d damaged, %v; kept %q", tally, damaged, err, kept)
 	}

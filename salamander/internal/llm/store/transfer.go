@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // Export writes the replies of the models whose identity holds text to a new cache at path, in one file.
@@ -30,33 +32,41 @@ func (s *Store) Export(ctx context.Context, path, text string) (replies, damaged
 	return tally.Added, damaged, os.Rename(copied.path, path)
 }
 
-// Merge adds the replies of another cache, which is only read. Where both have one, this cache's stays.
-// Those of the models that are named are added as after [Store.Backdate].
-func (s *Store) Merge(ctx context.Context, path string, backdated ...string) (tally Tally, damaged int, err error) {
-	path, err = filepath.Abs(path)
-	if err != nil {
-		return Tally{}, 0, err
+// View lets read look into the cache at path, in the present format and without a write to its file.
+// That cache serves only [Notes], [Store.Has] and [Store.Merge].
+func View(ctx context.Context, path string, read func(*Store) error) (err error) {
+	if path, err = filepath.Abs(path); err != nil {
+		return err
 	}
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("%s: %w", path, err)
+		}
+	}()
 	if _, err := os.Stat(path); err != nil {
-		return Tally{}, 0, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+		return errors.Unwrap(err)
 	}
-	other, err := sql.Open("sqlite", source(path, "mode=ro"))
+	db, err := sql.Open("sqlite", source(path, "mode=ro&_pragma=temp_store(memory)"))
 	if err != nil {
-		return Tally{}, 0, err
+		return err
 	}
-	defer other.Close()
-	format, err := formatOf(ctx, other)
-	if err != nil {
-		return Tally{}, 0, fmt.Errorf("%s: %w", path, err)
+	defer db.Close()
+	db.SetMaxOpenConns(1) // a temporary table belongs to its connection
+	format, err := formatOf(db.QueryRowContext(ctx, formatQuery))
+	if err != nil || format == 0 {
+		return cmp.Or(err, errors.New("it is not a cache of SalaMAnder; `salamander cache export` writes one"))
 	}
-	if format == 0 {
-		return Tally{}, 0, fmt.Errorf("%s: it is not a cache of SalaMAnder; `salamander cache export` writes one", path)
+	// Damage to the notes must not keep the replies from being read. It is reported when the notes are.
+	if err := migrate(ctx, db, inMemory); err != nil && !hasCode(err, sqlite3.SQLITE_CORRUPT) {
+		return err
 	}
-	tally, damaged, err = s.copyFrom(ctx, other, "", backdated)
-	if err != nil {
-		return tally, damaged, fmt.Errorf("%s: %w", path, err)
-	}
-	return tally, damaged, nil
+	return read(&Store{path: path, reader: db})
+}
+
+// Merge adds the replies and notes of another cache. Where both have one, this cache's stays.
+// The replies of the backdated models are added as after [Store.Backdate].
+func (s *Store) Merge(ctx context.Context, other *Store, backdated ...string) (tally Tally, damaged int, err error) {
+	return s.copyFrom(ctx, other.reader, "", backdated)
 }
 
 // copyFrom adds the notes of another cache, and the replies of its models whose identity holds text.
@@ -122,16 +132,4 @@ func (s *Store) copyNotes(ctx context.Context, other *sql.DB) error {
 		}
 	}
 	return nil
-}
-
-// Peek lets read look into another cache, without a write to it. It does nothing if that cannot be opened,
-// which [Store.Merge] explains.
-func Peek(path string, read func(*Store)) {
-	path, _ = filepath.Abs(path)
-	other, err := sql.Open("sqlite", source(path, "mode=ro"))
-	if err != nil {
-		return
-	}
-	defer other.Close()
-	read(&Store{path: path, reader: other})
 }
