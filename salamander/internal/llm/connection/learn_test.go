@@ -127,3 +127,13 @@ func TestDiagnoseProbesAgainAndChecksTheModel(t *testing.T) {
 		t.Errorf("another model gives %v, and leaves %d replies", err, h.stored())
 	}
 }
+
+func TestABatchsGuessStandsInForAProbeOnlyOffline(t *testing.T) {
+	h, m := newHome(t), serve(t, behaviour{owner: hosted})
+	h.readBatch(m.url, endpoint.Other, m.behaviour)
+	for _, h.Offline = range []bool{true, false} {
+		if h.wantRun(m, 0); (m.probes == 0) != h.Offline {
+			t.Errorf("offline %v: %d requests to probe", h.Offline, m.probes)
+		}
+	}
+}

@@ -47,8 +47,8 @@ func Merge(ctx context.Context, file *store.Store, path string) (tally store.Tal
 	return tally, damaged, err
 }
 
-// heirsOf returns the records under whose names a cache has orphans, as they must be once they inherit those.
-// own are that cache's records.
+// heirsOf returns the records under whose names a cache has orphans, marked as having yet to repeat them.
+// own are that cache's own records.
 func heirsOf(ctx context.Context, file *store.Store, records, own []record) (heirs []record) {
 	for _, r := range records {
 		if slices.ContainsFunc(own, func(o record) bool { return o.Name == r.Name }) {

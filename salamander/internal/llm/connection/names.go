@@ -127,8 +127,8 @@ func (n *names) unused() string {
 	return name
 }
 
-// strangerNote is the key of the note which says that the model at this address did not repeat a name's replies.
-func (n *names) strangerNote(name string) string {
+// rejectionNote is the key of the note which says that the model at this address did not repeat a name's replies.
+func (n *names) rejectionNote(name string) string {
 	return fmt.Sprintf("stranger %s\n%s\n", name, n.address)
 }
 

@@ -142,7 +142,7 @@ func (c *Connection) inherit(
 	}
 	found, err := c.prove(ctx, &r)
 	if err == nil && found == differs {
-		err = c.file.SetNote(ctx, n.strangerNote(name), true)
+		err = c.file.SetNote(ctx, n.rejectionNote(name), true)
 	}
 	if err == nil && found == differs && n.wasHere(name) {
 		err = c.changed(name)
@@ -150,7 +150,7 @@ func (c *Connection) inherit(
 	if err != nil {
 		return r, false, err
 	}
-	failed, err := store.Notes[bool](ctx, c.file, n.strangerNote(name))
+	failed, err := store.Notes[bool](ctx, c.file, n.rejectionNote(name))
 	return r, found == agrees || len(failed) == 0 && n.isLikely(name), err
 }
 

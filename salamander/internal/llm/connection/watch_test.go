@@ -50,3 +50,18 @@ func TestAServerThatChangesUnderARun(t *testing.T) {
 		})
 	}
 }
+
+func TestAChangeOfModelSparesTheRepliesFromBeforeTheLastCheck(t *testing.T) {
+	h, m := newHome(t), serve(t, ofBuild("one"))
+	h.file.Backdate(t.Context(), h.wantRun(m, problems)) // a reply's time is in whole seconds
+	c := h.connect(m.url)
+	defer c.Close()
+	if err := c.Learn(t.Context(), false); err != nil {
+		t.Fatal(err)
+	}
+	m.load("b")
+	h.answer(c, request(problems))
+	if err := h.confirm(c); err == nil || h.stored() != problems {
+		t.Errorf("%d replies are kept: %v", h.stored(), err)
+	}
+}

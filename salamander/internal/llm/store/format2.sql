@@ -13,17 +13,19 @@ UPDATE notes SET value = CAST(json_patch(probe, json_object(
 ) WHERE key = id;
 
 -- The note "build WEIGHTS\nTAG\nBUILD" becomes a record with no signature, for each address that served the build.
--- The replies of an heir are stored under no build.
+-- An heir is the build that took over the replies which are stored under none.
 WITH sound AS MATERIALIZED (
 	SELECT key, CAST(value AS TEXT) AS note FROM notes WHERE json_valid(CAST(value AS TEXT))
 ), builds AS (
 	SELECT substr(key, 7, instr(key, char(10)) - 7) AS weights, substr(key, instr(key, char(10)) + 1) AS rest,
 		note ->> 'build' AS build, note ->> 'heir' AS heir FROM sound WHERE key GLOB 'build *'
 ), probes AS (
-	SELECT note ->> '$.profile.identity' AS weights, note ->> '$.profile.build' AS build, note ->> '$.profile.logits' AS logits,
-		lower(substr(note ->> 'url', instr(note ->> 'url', '//') + 2)) AS url FROM sound WHERE key GLOB 'probe *'
+	SELECT note ->> '$.profile.identity' AS weights, note ->> '$.profile.build' AS build,
+		note ->> '$.profile.logits' AS logits, lower(substr(note ->> 'url', instr(note ->> 'url', '//') + 2)) AS url
+	FROM sound WHERE key GLOB 'probe *'
 ), served AS (
-	SELECT *, substr(rest, 1, instr(rest, char(10)) - 1) AS tag, coalesce(substr(url, 1, instr(url, '/') - 1), '') AS address
+	SELECT *, substr(rest, 1, instr(rest, char(10)) - 1) AS tag,
+		coalesce(substr(url, 1, instr(url, '/') - 1), '') AS address
 	FROM builds LEFT JOIN probes USING (weights, build)
 ), named AS (
 	SELECT *, iif(logits, ' (logits)', '') || iif(tag = '', '', ' #' || tag) AS suffix FROM served

@@ -118,3 +118,36 @@ func TestATallyCountsEachWriteOnce(t *testing.T) {
 		t.Errorf("%d were added and %d known", tally.Added, tally.Known)
 	}
 }
+
+func TestDeleteSinceSparesEarlierRepliesAndOtherModels(t *testing.T) {
+	s := newStore(t)
+	for stored := range byte(3) {
+		must(s.enqueue(Key{stored}, "a", int64(stored), pack([]byte("a"))).Wait())
+	}
+	mustPut(t, s, Key{3}, "b", "b")
+	if deleted, err := s.DeleteSince(t.Context(), "a", time.Unix(1, 5e8)); deleted != 2 || err != nil {
+		t.Errorf("%d were deleted: %v", deleted, err)
+	}
+	for i, want := range []string{"a", "", "", "b"} {
+		checkReply(t, s, Key{byte(i)}, want)
+	}
+	must(s.Clear(t.Context(), "a"))
+	if must(s.Has(t.Context(), "a")) || !must(s.Has(t.Context(), "a", "b")) {
+		t.Errorf("a clear leaves %+v", must(s.Counts(t.Context())))
+	}
+}
+
+func TestOnlyTheModelsThatAreNamedAreBackdated(t *testing.T) {
+	mine, theirs := newStore(t), newStore(t)
+	for i, s := range []*Store{mine, theirs} {
+		mustPut(t, s, Key{byte(2 * i)}, "a", "reply")
+		mustPut(t, s, Key{byte(2*i + 1)}, "b", "reply")
+	}
+	mine.Backdate(t.Context(), "a")
+	mine.Merge(t.Context(), theirs, "b")
+	for i, want := range []bool{true, false, false, true, false} {
+		if got := mine.WasStoredBy(Key{byte(i)}, 1); got != want {
+			t.Errorf("reply %d is backdated: %v", i, got)
+		}
+	}
+}
