@@ -1,22 +1,24 @@
 package plots
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/describe"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Cell is one cell of an attribution's heat map. It can be shown like any result, with the replies behind it.
 type Cell struct {
-	salamander.Header
-	Problem    string           `json:"problem"`
-	Expression int              `json:"expression"` // from 0
-	Value      float64          `json:"value"`
-	With       salamander.Reply `json:"with"`
-	Without    salamander.Reply `json:"without"`
+	result.Header
+	Problem    string       `json:"problem"`
+	Expression int          `json:"expression"` // from 0
+	Value      float64      `json:"value"`
+	With       result.Reply `json:"with"`
+	Without    result.Reply `json:"without"`
 
 	of           *salamander.Attribution
 	problemIndex int
@@ -27,7 +29,10 @@ func CellOf(a *salamander.Attribution, problem string, expression int) (*Cell, e
 	if err := describe.Check(a); err != nil {
 		return nil, err
 	}
-	index := slices.IndexFunc(a.Problems, func(p salamander.ProblemValues) bool { return p.ID == problem })
+	if !a.HasValues() {
+		return nil, errors.New("the problems of this result have no values of their own; attribute without --within gives them")
+	}
+	index := slices.IndexFunc(a.Problems, func(p result.ProblemValues) bool { return p.ID == problem })
 	if index < 0 {
 		return nil, fmt.Errorf("the result has no problem %q; its first is %q", problem, a.Problems[0].ID)
 	}
@@ -40,7 +45,7 @@ func CellOf(a *salamander.Attribution, problem string, expression int) (*Cell, e
 	}
 	found := describe.CellAt(a, index, expression)
 	return &Cell{
-		Header:       salamander.Header{Format: salamander.Format, Kind: "cell", Warnings: []salamander.Warning{}},
+		Header:       result.NewHeader("cell"),
 		Problem:      problem,
 		Expression:   expression,
 		Value:        found.Value,

@@ -12,6 +12,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -107,12 +108,12 @@ func storedResult[R salamander.Result](name string) R {
 
 func TestTablesOfCorrelationsHoldNumbers(t *testing.T) {
 	c := storedResult[*salamander.Correlation]("correlate")
-	r := salamander.Coefficient{Value: -0.123456789, Interval: salamander.Interval{Low: -0.5, High: 0.25}}
-	undefined := salamander.Coefficient{Value: salamander.Float(math.NaN()), Undefined: "accuracy is constant"}
+	r := result.Coefficient{Estimate: result.Interval{Low: -0.5, High: 0.25}.Around(-0.123456789)}
+	undefined := result.Coefficient{Estimate: result.Undefined(), Undefined: "accuracy is constant"}
 	undefined.Low, undefined.High = undefined.Value, undefined.Value
 	c.Cells[0].Metrics[0].Pearson, c.Cells[0].Metrics[1].Pearson = r, undefined
 	c.ByData[0].Metrics[0].Pearson, c.ByData[0].Metrics[1].Pearson = r, undefined
-	c.Published = []salamander.PublishedCell{{Model: "theirs", Data: c.Data.Name, Shots: 1, Metrics: [4]float64{-0.001, 0.5, 0, 1}}}
+	c.Published = []result.PublishedCell{{Model: "theirs", Data: c.Data.Name, Shots: 1, Metrics: [4]float64{-0.001, 0.5, 0, 1}}}
 	for _, table := range must(plots.Tables(c))[:2] {
 		path := filepath.Join(t.TempDir(), "t.csv")
 		if err := table.Save(path); err != nil {
@@ -141,23 +142,23 @@ func TestTheNextRunIsTheOneThatWouldDecide(t *testing.T) {
 	}
 	r := storedResult[*salamander.Ranking]("rank") // 2 demos, on 2 and 4 of 250 problems
 	r.Demos[0].PooledCoSP0++
-	r.Needed = &salamander.Needed{Effect: 0.05, HeldOut: 191}
+	r.Needed = result.Needed{Effect: 0.05, HeldOut: 191}
 	shown(r, "About 200 held-out problems", "about 390 more evaluations", "--held-out 200")
 	r.Needed.HeldOut = 900
 	shown(r, "About 900 held-out problems", "only 248 in all, which may not decide it", "--held-out 248")
-	r.Needed = &salamander.Needed{Effect: 0.05, Decided: true}
+	r.Needed = result.Needed{Effect: 0.05, Decided: true}
 	shown(r, "This run is large enough", "needs no larger run")
-	r.Demos[0].PooledCoSP0 = r.Demos[1].PooledCoSP0
+	r.Demos[0].PooledCoSP0, r.Pairs[0].Verdict = r.Demos[1].PooledCoSP0, result.Tied
 	shown(r, "no order to test", "higher --limit")
 
 	p := storedResult[*salamander.Perturbation]("perturb")
-	p.Needed = &salamander.Needed{Effect: 0.05, HeldOut: 100}
-	p.Halves = []salamander.Agreement{{Of: "values", Count: 3, Problems: 20, Correlation: -0.2, P: 0.7}}
+	p.Needed = result.Needed{Effect: 0.05, HeldOut: 100}
+	p.Halves = []result.Agreement{{Of: "values", Count: 3, Problems: 20, Correlation: -0.2, P: 0.7}}
 	shown(p, "correlate at -0.20: they agree no more than chance allows", "may owe their places to chance", "--held-out 100", "--no-deletions", "--limit=8")
 
 	c := storedResult[*salamander.Correlation]("correlate")
-	c.Cells[0].Needed = &salamander.Needed{Effect: 0.38, Demos: 30, FewestDemos: 20}
+	c.Cells[0].Needed = result.Needed{Effect: 0.38, Demos: 30, FewestDemos: 20}
 	shown(c, "About 30 demos", "the paper's overall +0.38", "--size 30")
-	c.Cells[0].Needed = &salamander.Needed{Effect: 0.38, FewestDemos: 53, Unknown: "it is noisy"}
+	c.Cells[0].Needed = result.Needed{Effect: 0.38, FewestDemos: 53, Unknown: "it is noisy"}
 	shown(c, "how large a run it would take, since it is noisy", "would 53 demos be enough", "--held-out 50")
 }

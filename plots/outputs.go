@@ -15,6 +15,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/plots/internal/terminal"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // An Output is one output of a notebook cell. Each viewer picks the richest form that it can show.
@@ -67,7 +68,7 @@ func Outputs(r salamander.Result) ([]Output, error) {
 // forNotebook redacts a result as far as leaves its commands running in this folder.
 func forNotebook(r salamander.Result) salamander.Result {
 	switch whole(r).(type) {
-	case *salamander.Batch, *salamander.Cache, *salamander.Diagnosis, *salamander.Exported, *salamander.Transfer:
+	case *result.Batch, *result.Cache, *result.Diagnosis, *result.Exported, *result.Transfer:
 		return r // they were asked where things are
 	}
 	dir, _ := os.Getwd() // without one, files go by their names

@@ -7,6 +7,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 func wantText(t *testing.T, r salamander.Result, wanted []string, unwanted ...string) {
@@ -24,19 +25,9 @@ func wantText(t *testing.T, r salamander.Result, wanted []string, unwanted ...st
 	}
 }
 
-func estimate(value, low, high float64) salamander.Estimate {
-	interval := salamander.Interval{Low: salamander.Float(low), High: salamander.Float(high)}
-	return salamander.Estimate{Value: salamander.Float(value), Interval: interval}
-}
-
-func TestAStoredComparisonShowsOnlyPossibleBounds(t *testing.T) {
-	row := salamander.ComparedRow{
-		Name: "demo", First: estimate(0.5, 0.1, 0.9), Second: estimate(0.25, 0, 0.7), Difference: estimate(-0.25, -1.239, 0.739),
-	}
-	c := &salamander.Comparison{
-		Of: "evaluate", Names: [2]string{"a", "b"}, Paired: 4, Rows: []salamander.ComparedRow{row}, Accuracy: row,
-	}
-	wantText(t, c, []string{"Neither is shown", "(-100.0 to +73.9)", "-1.0000", "Run compare again"}, "123.9", "1.239")
+func estimate(value, low, high float64) result.Estimate {
+	interval := result.Interval{Low: result.Float(low), High: result.Float(high)}
+	return result.Estimate{Value: result.Float(value), Interval: interval}
 }
 
 func TestAComparisonNamesBothModelAndPrompt(t *testing.T) {
@@ -56,9 +47,9 @@ func TestARefinementHandsOverOnlyWhatItMay(t *testing.T) {
 	original, shorter := must(salamander.ParseDemo(demoOf(3), nil)), must(salamander.ParseDemo(demoOf(1), nil))
 	nan := math.NaN()
 	r := &salamander.Refinement{
-		Goal: salamander.Shorter, MaxLoss: 0.05, Improved: true, Gain: estimate(0, -0.02, 0.02),
+		Goal: result.Shorter, MaxLoss: 0.05, Improved: true, Gain: estimate(0, -0.02, 0.02),
 		Original: original, Candidate: shorter, Recommended: shorter,
-		Candidates: []salamander.Tried{{Name: "drop step 2", Gain: estimate(nan, nan, nan), Fate: "not needed"}},
+		Candidates: []result.Tried{{Name: "drop step 2", Gain: estimate(nan, nan, nan), Fate: "not needed"}},
 	}
 	wantText(t, r, []string{"less than the 5 points of accuracy that you allowed", "The new prompt:\n" + demoOf(1), "not needed"},
 		"undefined")
@@ -80,9 +71,9 @@ func TestAnExcerptExplainsItsOwnTerms(t *testing.T) {
 }
 
 func TestATraceThatWasCutShortGivesItsCommand(t *testing.T) {
-	r := &salamander.Trace{Within: 0.4, Traces: []salamander.Solution{{Problem: "3", Answer: "72", Gold: "36"}}}
-	r.Status = salamander.Capped
-	r.Data = salamander.Sample{Name: "starter", Limit: 4, Used: 4}
+	r := &salamander.Trace{Within: 0.4, Traces: []result.Solution{{Problem: "3", Answer: "72", Gold: "36"}}}
+	r.Status = result.Capped
+	r.Data = result.Sample{Name: "starter", Limit: 4, Used: 4}
 	r.Endpoint.URL = "local"
 	wantText(t, r, []string{"Finish the search", "salamander trace --within=0.4", "--limit=4"})
 }

@@ -3,16 +3,16 @@ package salamander
 import (
 	"cmp"
 	"context"
+	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/study"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/estimator"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribution"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribute"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // AttributeOptions set the size and method of an attribution. A nil pointer means the defaults.
@@ -23,9 +23,11 @@ type AttributeOptions struct {
 	Seed int64
 	// Shard, such as "2/8", keeps every eighth problem of the window, from the second, so that jobs can share a run.
 	Shard string
-	// Precision, if not 0, ends the run once every expression's interval is within ±Precision.
-	// The default Limit is then all the problems.
-	Precision float64
+	// Within, if not 0, is the size below which a player's mean value does not matter to you, such as 0.05 for five
+	// points. The run then goes on until each player helps, hurts, or is shown to lie within ±Within, and the default
+	// Limit is all the problems. Halving it takes about four times the evaluations.
+	// It takes up to 512 players, and cannot go with Estimator, Samples, Budget or Scale.
+	Within float64
 	// Reward is "confidence", "logprob", "logit", "correct", "likelihood", or by default "auto":
 	// confidence, or correct where the endpoint gives no log-probabilities. One that it cannot give is
 	// [errors.ErrUnsupported].
@@ -44,155 +46,84 @@ type AttributeOptions struct {
 	Scale string
 }
 
-// Attribute computes each expression's Shapley value on each problem, and their means.
+// RewardNames lists what an option's Reward may be, besides "auto".
+func RewardNames() []string { return slices.Sorted(slices.Values(reward.Names())) }
+
+// EstimatorNames lists what an option's Estimator may be, besides "auto".
+func EstimatorNames() []string { return estimator.Names() }
+
+// Attribute finds each player's mean Shapley value, and decides whether it helps or hurts. The chance that any of its
+// decisions is false is at most 5%. Players that stay [Open] come with a forecast of what would settle them.
 //
-// If the run stops early, the error comes with a result for the problems that were finished, unless there are none.
+// If the run stops early, the error comes with a result for what was finished, unless that is nothing.
 func (l Lab) Attribute(
 	ctx context.Context, demo *Demo, problems Problems, options *AttributeOptions,
 ) (*Attribution, error) {
-	ctx, s := l.startRun(ctx, "attribute")
-	defer s.close()
-	o := orDefault(options)
-	p, err := s.play(ctx, demo, problems, o)
-	if len(p.games) == 0 {
-		return nil, err
+	return conduct(ctx, l, func(s *session) (run.Study[*Attribution], error) {
+		return s.attribution(demo, problems, orDefault(options))
+	})
+}
+
+// DecideOptions are those of [Lab.Decide].
+type DecideOptions = AttributeOptions
+
+// Decide is [Lab.Attribute] with a Within, which it requires.
+func (l Lab) Decide(ctx context.Context, demo *Demo, problems Problems, options *DecideOptions) (*Decisions, error) {
+	if orDefault(options).Within <= 0 {
+		return nil, option.Bad("--within must be above 0; write 0.05 to settle effects of five points")
 	}
-	a, summary := s.attributionWithText(ctx, demo, p.rules, p.games, o.Lambda)
-	summary.WarnOfSignal(p.rules, s.warn)
-	summary.WarnOfPrecision(o.Precision, p.data.Total, s.warn)
-	a.CustomReward = o.Custom != nil
-	a.Budget = cmp.Or(a.Budget, p.budget)
-	a.Precision = o.Precision
-	p.data.Used = len(p.games)
-	a.Header, a.Run = s.record(p.data, words.Count(p.data.Used, "problem"), err)
-	a.decide()
-	return confirmed(ctx, s, a, err)
+	return l.Attribute(ctx, demo, problems, options)
 }
 
-// attributionWithText sums up some games, and adds their questions and replies.
-func (s *session) attributionWithText(
-	ctx context.Context, demo *Demo, rules *attribution.Rules, games []attribution.Game, lambda float64,
-) (*Attribution, *attribution.Summary) {
-	summary := attribution.Summarise(attribution.Rows(games), rules.Reward.Bounded)
-	a := attributionOf(demo, rules, summary, lambda)
-	a.Interactions = lists.Map(summary.Interactions(games), interactionOf)
-	a.addText(games, rules.Evidence(ctx, s.studies, games, summary.Rows))
-	return a, summary
-}
-
-// PlanAttribute says what [Lab.Attribute] would cost, without generating anything.
-func (l Lab) PlanAttribute(
-	ctx context.Context, demo *Demo, problems Problems, options *AttributeOptions,
-) (*Plan, error) {
-	s := l.startPlan()
-	defer s.close()
-	o := orDefault(options)
-	p, err := s.play(ctx, demo, problems, o)
+func (s *session) attribution(demo *Demo, problems Problems, o AttributeOptions) (*attribute.Study, error) {
+	scale, badScale := suite.ScaleNamed(o.Scale, suite.Scale{})
+	method := estimator.Options{Name: o.Estimator, Samples: o.Samples, Budget: o.Budget}
+	err := cmp.Or(badScale, checkWithin(o.Within, o.Reward, method, o.Scale),
+		option.NotNegative("--lambda", o.Lambda), reward.Check(o.Reward), o.Custom.check(o.Reward))
 	if err != nil {
 		return nil, err
-	}
-	if o.Precision > 0 {
-		if err := s.expectPrecision(ctx, p, o.Precision); err != nil {
-			return nil, err
-		}
-	}
-	plan := Plan{Study: "attribute", Data: Sample(p.data), Estimator: p.rules.Estimator.Name, Reward: p.rules.Reward.Name}
-	if p.rules.Reward.Bounded {
-		plan.addForecasts(len(p.rules.Demo.Players), p.data.Total-p.data.Skip, p.rules.SmallestEffect(p.data.Used))
-	}
-	return s.price(ctx, plan, 1)
-}
-
-// played is a demo's games on a sample of problems.
-type played struct {
-	rules  *attribution.Rules
-	study  study.Study[attribution.Game]
-	budget int // as given, or the scale's
-	data   sample.Record
-	games  []attribution.Game // those that were finished
-}
-
-// play checks everything, connects, and plays the demo's game on each problem.
-func (s *session) play(ctx context.Context, demo *Demo, problems Problems, o AttributeOptions) (played, error) {
-	window, method, err := o.resolve(len(problems.Rows))
-	if err != nil {
-		return played{}, err
 	}
 	parsed, err := s.parse(demo)
 	if err != nil {
-		return played{}, err
+		return nil, err
 	}
-	rules := &attribution.Rules{Demo: parsed, Seed: o.Seed}
-	rules.Estimator, err = estimator.New(len(parsed.Players), method)
-	if err != nil {
-		return played{}, err
+	if o.Within > 0 {
+		scale = suite.Scale{} // a notebook's has no bearing
+		s.preferStandIn(parsed)
 	}
-	chosen, err := s.data(problems, demo).Take(window, s.warn, parsed)
-	if err != nil {
-		return played{}, err
+	method = scale.Fill(method)
+	study := &attribute.Study{Given: demo, Budget: method.Budget, Rules: attribute.Rules{
+		Demo: parsed, Reward: reward.Named(o.Reward), Seed: o.Seed, Lambda: o.Lambda, Margin: o.Within,
+	}}
+	if o.Custom != nil {
+		study.Custom = o.Custom.onTopOf
 	}
-	s.ungraded = o.Custom != nil || reward.Named(o.Reward).ScoresText
-	if err := s.connect(ctx, o.Seed, o.Reward); err != nil {
-		return played{}, err
+	if err := study.Size(method); err != nil {
+		return nil, err
 	}
-	rules.Reward, err = s.chooseReward(o.Reward, o.Custom, chosen.Problems)
-	if err != nil {
-		return played{}, err
-	}
-	if err := checkMargin("--precision", o.Precision, rules.Reward); err != nil {
-		return played{}, err
-	}
-	st := rules.Study("Attributing", chosen.Problems)
-	if o.Precision > 0 {
-		st.Needs = func(games []attribution.Game) int {
-			return attribution.Summarise(attribution.Rows(games), rules.Reward.Bounded).ProblemsNeeded(o.Precision)
-		}
-		if s.rehearsal == nil && s.studies.Cache.Ledger.Overrun(st.Size()) != "" {
-			s.foresee(func(l Lab) (*Plan, error) { return l.PlanAttribute(ctx, demo, problems, &o) })
-		}
-	}
-	found, err := st.Run(ctx, s.studies)
-	return played{rules: rules, study: st, budget: method.Budget, data: chosen.Record, games: found.Conclusions}, err
-}
-
-// resolve checks the options, and gives them their scale's defaults. total is the number of problems in the data.
-func (o AttributeOptions) resolve(total int) (sample.Window, estimator.Options, error) {
-	defaults, badScale := suite.ScaleNamed(o.Scale, suite.Scale{})
-	err := cmp.Or(
-		badScale,
-		option.NotNegative("--lambda", o.Lambda),
-		option.NotNegative("--precision", o.Precision),
-		reward.Check(o.Reward),
-		o.Custom.check(o.Reward),
-	)
-	if o.Precision > 0 {
-		defaults.Limit = total
-	}
-	if err == nil && o.Precision > 0 && o.Shard != "" {
-		err = option.Bad("--precision depends on all the problems, so it cannot go with --shard; give the shards a --limit")
-	}
+	s.asking.Seed, s.asking.Scoring, s.mayNeed = o.Seed, study.Reward.ScoresText, study.MayNeed
+	s.ungraded = o.Custom != nil || study.Reward.ScoresText
 	window := sample.Window{
-		Limit:     cmp.Or(o.Limit, defaults.Limit),
-		Skip:      o.Skip,
-		Seed:      o.Seed,
-		Shard:     o.Shard,
-		AnyAnswer: o.Custom != nil,
+		Limit: cmp.Or(o.Limit, scale.Limit), Skip: o.Skip, Seed: o.Seed, Shard: o.Shard, AnyAnswer: o.Custom != nil,
 	}
-	return window, defaults.Fill(estimator.Options{Name: o.Estimator, Samples: o.Samples, Budget: o.Budget}), err
+	return study, study.Take(s.data(problems, demo), window, s.Warn)
 }
 
-func (s *session) chooseReward(name string, custom *CustomReward, problems []sample.Problem) (*reward.Reward, error) {
-	chosen, err := reward.Choose(name, s.conn.Abilities(), problems, s.warn)
-	if err != nil || custom == nil {
-		return chosen, err
+// checkWithin refuses what a study with a margin cannot go with.
+func checkWithin(within float64, rewardName string, method estimator.Options, scale string) error {
+	switch {
+	case within == 0:
+		return nil
+	case method != estimator.Options{} || scale != "":
+		return option.Bad(
+			"--within chooses its own evaluations, so it cannot go with --estimator, --samples, --budget or --scale")
 	}
-	return custom.onTopOf(chosen), nil
+	return cmp.Or(option.NotNegative("--within", within), reward.CheckSign(rewardName))
 }
 
-// checkMargin catches points that were meant as a share.
-func checkMargin(flag string, margin float64, r *reward.Reward) error {
-	if r.Bounded && margin >= 1 {
-		return option.Bad("%s is %g, and values lie from -1 to 1; write 0.05 for five points", flag, margin)
+// preferStandIn gives a study with a margin its default for absent expressions.
+func (s *session) preferStandIn(d *prompt.Demo) {
+	if s.lab.Absent == "" && d.PlaysExpressions() {
+		s.lab.Absent = attribute.StandIn
 	}
-	return nil
 }

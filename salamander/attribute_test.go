@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -24,20 +25,18 @@ func TestPlantedValuesAreRecovered(t *testing.T) {
 		lab, _ := mockLab(t, salamandertest.Model{})
 		lab.API, lab.ShotsAs = c.api, c.shotsAs
 		a := must(lab.Attribute(t.Context(), testDemo(), testProblems(30), &options{Limit: 20, Estimator: c.estimator, Lambda: 0.5}))
-		for i, want := range []salamander.ExpressionValue{
-			{Mean: 0.3, Positives: 20, Verdict: salamander.Helpful}, {Verdict: salamander.Undecided}, {Mean: -0.1, Verdict: salamander.Harmful},
-		} {
-			if got := a.Expressions[i]; !near(got.Mean, want.Mean) || got.Positives != want.Positives || got.Verdict != want.Verdict {
+		for i, want := range []result.Effect{{Mean: 0.3, Decision: salamander.Helps}, {Decision: salamander.Open}, {Mean: -0.1, Decision: salamander.Hurts}} {
+			if got := a.Expressions[i]; !near(got.Mean, want.Mean) || *got.Positives != []int{20, 0, 0}[i] || got.Decision != want.Decision {
 				t.Errorf("%v: expression %d is %+v", c, i+1, got)
 			}
 		}
-		got := []float64{a.CoSP0, a.CoSP1, a.CoSP, a.PooledCoSP0, a.PooledCoSP1, float64(a.CoSP1Range.Low), float64(a.CoSP1Range.High), a.SSV, a.Empty, a.Full, a.Accuracy}
+		got := []float64{a.CoSP0, a.CoSP1, a.CoSP, float64(a.PooledCoSP0), float64(a.PooledCoSP1), float64(a.CoSP1Range.Low), float64(a.CoSP1Range.High), a.SSV, a.Empty, a.Full, float64(a.Accuracy)}
 		for i, want := range []float64{1, -1, 0, 20, -20, -1, 1, 0.2, 0.4, 0.6, 1} {
 			if !near(got[i], want) {
 				t.Errorf("%v: metric %d is %v, want %v", c, i, got[i], want)
 			}
 		}
-		if a.Status != salamander.Complete || a.Reward != "confidence" || a.Data.Total != 30 || a.Evaluations != a.Usage.Requests {
+		if a.Status != result.Complete || a.Reward != "confidence" || a.Data.Total != 30 || a.Evaluations != a.Usage.Requests {
 			t.Errorf("%v: %+v", c, a.Run)
 		}
 		if want := "On 20 problems, expression 1 helps; expression 3 hurts; expression 2 is still open."; !strings.HasPrefix(a.Finding(), want) {
@@ -125,7 +124,9 @@ func TestAutoEstimator(t *testing.T) {
 		want    string
 	}{{26, options{}, "exact"}, {31, options{}, "paired"}, {31, options{Budget: 128}, "exact"}, {11, options{Samples: 2}, "salama"}} {
 		demo := must(lab.LoadDemo(t.Context(), fmt.Sprint("starter:demos:", c.row), nil))
-		if plan := must(lab.PlanAttribute(t.Context(), demo, testProblems(1), &c.options)); plan.Estimator != c.want {
+		if plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Attribute(t.Context(), demo, testProblems(1), &c.options)
+		})); plan.Estimator != c.want {
 			t.Errorf("%+v gives %s", c, plan.Estimator)
 		}
 	}
@@ -140,7 +141,7 @@ func TestBadOptionsAreRefusedBeforeAnyRequest(t *testing.T) {
 	for want, o := range map[string]options{
 		"--reward": {Reward: "best"}, "--estimator is": {Estimator: "magic"}, "--limit": {Limit: -1}, "--skip": {Skip: 3}, "--budget": {Budget: 2},
 		"--lambda": {Lambda: math.NaN()}, "--samples": {Samples: 2, Estimator: "exact"}, "limit is 20": {Estimator: "exact"},
-		"--precision is": {Precision: -1}, "write 0.05": {Precision: 5}, "like 2/8": {Shard: "3/2"}, "fewer shards": {Shard: "1/4"}, "cannot go with --shard": {Precision: 0.1, Shard: "1/2"},
+		"--within is": {Within: -1}, "write 0.05": {Within: 5}, "like 2/8": {Shard: "3/2"}, "fewer shards": {Shard: "1/4"}, "cannot go with --estimator": {Within: 0.1, Budget: 8},
 	} {
 		if _, err := lab.Attribute(t.Context(), large, testProblems(3), &o); !errors.Is(err, salamander.ErrOptions) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gives %v", o, err)
@@ -186,7 +187,7 @@ func TestAStopInsideThinkingIsAskedAgain(t *testing.T) {
 func TestEvaluate(t *testing.T) {
 	lab, server := mockLab(t, salamandertest.Model{Values: map[string]float64{"5 * 2 = 10": 2, "How many figs?": -1}, Base: 0.5})
 	e := must(lab.Evaluate(t.Context(), testDemo(), testProblems(10), nil))
-	if c := e.Conditions; e.Accuracy != 1 || c[1].Accuracy != 0 || c[2].Accuracy != 1 || c[1].Difference != -1 || !strings.Contains(e.Finding(), "expressions help") {
+	if c := e.Conditions; e.Accuracy != 1 || c[1].Accuracy != 0 || c[2].Accuracy != 1 || c[1].Difference != -1 || !strings.Contains(e.Finding(), "expressions, taken together, help") {
 		t.Errorf("got %+v: %s", c, e.Finding())
 	}
 	if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(10), nil)); a.Usage.CacheHits != 20 || server.Requests() != 90 {
@@ -199,7 +200,9 @@ func TestResultsSurviveAFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "result.json")
 	for _, r := range []salamander.Result{
 		testDemo(), must(lab.Attribute(t.Context(), testDemo(), testProblems(3), nil)), must(lab.Evaluate(t.Context(), testDemo(), testProblems(3), nil)),
-		must(lab.PlanEvaluate(t.Context(), testDemo(), testProblems(3), nil)), must(lab.Doctor(t.Context())), must(lab.Cache(t.Context())),
+		must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Evaluate(t.Context(), testDemo(), testProblems(3), nil)
+		})), must(lab.Doctor(t.Context())), must(lab.Cache(t.Context())),
 	} {
 		if err := salamander.WriteResult(path, r); err != nil {
 			t.Fatal(err)
@@ -208,7 +211,7 @@ func TestResultsSurviveAFile(t *testing.T) {
 			t.Errorf("got %+v\nwant %+v", got, r)
 		}
 	}
-	for text, want := range map[string]string{`{"format":2,"kind":"attribute"}`: "format 2", `{"format":1,"kind":"attribute"}`: "no demo", `[]`: "not a result"} {
+	for text, want := range map[string]string{`{"format":99,"kind":"attribute"}`: "format 99", `{"format":1,"kind":"attribute"}`: "no demo", `[]`: "not a result"} {
 		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}

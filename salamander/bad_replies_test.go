@@ -15,6 +15,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/store"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -94,11 +95,13 @@ func TestACacheWithBadRepliesHeals(t *testing.T) {
 
 			lab.Offline = true
 			a := must(lab.Attribute(t.Context(), testDemo(), problems, nil))
-			if a.Status != salamander.Partial || !strings.Contains(fmt.Sprint(a.Warnings), "without --offline") {
+			if a.Status != result.Partial || !strings.Contains(fmt.Sprint(a.Warnings), "without --offline") {
 				t.Errorf("offline, the status is %s, with %v", a.Status, a.Warnings)
 			}
 			lab.Offline = false
-			if plan := must(lab.PlanAttribute(t.Context(), testDemo(), problems, nil)); plan.Missing != 2 {
+			if plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+				return lab.Attribute(t.Context(), testDemo(), problems, nil)
+			})); plan.Missing != 2 {
 				t.Errorf("the plan misses %d replies", plan.Missing)
 			}
 			for range 2 {
@@ -139,7 +142,7 @@ func TestOnePromptCannotStopAStudy(t *testing.T) {
 			lab.Retries, lab.Concurrency = -1, 2
 			for range 2 {
 				a, err := lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil)
-				if err != nil || a.Status != salamander.Partial || len(a.Problems) != faultProblems-1 || !near(a.Expressions[0].Mean, 0.3) {
+				if err != nil || a.Status != result.Partial || len(a.Problems) != faultProblems-1 || !near(a.Expressions[0].Mean, 0.3) {
 					t.Fatalf("%v: %+v", err, a)
 				}
 				if others.Load() != faultRequests-8 {

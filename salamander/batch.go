@@ -2,77 +2,56 @@ package salamander
 
 import (
 	"context"
-	"errors"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/batch"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// A Batch is the result of [Lab.WriteBatch].
-type Batch struct {
-	Header
-	Files    []string `json:"files"` // none if nothing is missing
-	Requests int      `json:"requests"`
-	Plan     *Plan    `json:"plan"`
-}
-
-// Check reports a batch without its plan.
-func (b *Batch) Check() error {
-	if b.Plan == nil {
-		return errors.New("the batch has no plan")
-	}
-	return nil
-}
-
-// WriteBatch writes a plan's missing requests to path, for OpenAI's Batch API or `vllm run-batch`.
-// Past OpenAI's limits it goes on in numbered files. [Lab.ReadBatch] stores the replies, and the study then runs
-// offline. An earlier batch's requests at those paths are removed, so that they are not sent twice. Other files are
-// never replaced.
+// WriteBatch writes the missing requests of a study to path, for OpenAI's Batch API or `vllm run-batch`. The function
+// calls the study as for [Lab.Plan]. [Lab.ReadBatch] stores the replies, and the study then runs offline. The server
+// need not exist if the Lab is [Lab.Offline] and names a model.
 //
-// The requests have the settings of the Lab that made the plan. Its server need not exist if it is [Lab.Offline] and
-// names a model.
-func (l Lab) WriteBatch(ctx context.Context, plan *Plan, path string) (*Batch, error) {
-	return l.WriteBatchWithin(ctx, plan, path, 0)
-}
-
-// WriteBatchWithin is [Lab.WriteBatch] with at most so many tokens in each file, or any number if tokens is 0.
-// OpenAI limits the tokens that an account may have queued. A request counts as its estimated prompt and its cap.
-func (l Lab) WriteBatchWithin(ctx context.Context, plan *Plan, path string, tokens int) (*Batch, error) {
-	if plan == nil || plan.rehearsed == nil {
-		return nil, option.Bad("a batch needs a plan that was just made, such as by PlanAttribute")
-	}
-	if reward.Named(plan.Reward).NeedsServer {
-		return nil, option.Bad("--reward %s needs a live server, so it cannot go in a batch", plan.Reward)
-	}
-	if err := option.NotNegative("--file-tokens", tokens); err != nil {
+// It goes on in numbered files past OpenAI's limits, or past fileTokens if that is not 0: OpenAI limits the tokens that
+// an account may have queued, and a request counts as its estimated prompt and its cap. An earlier batch's requests at
+// those paths are removed, so that they are not sent twice. Other files are never replaced.
+func (l Lab) WriteBatch(path string, fileTokens int, study func(Lab) (Result, error)) (*result.Batch, error) {
+	if err := option.NotNegative("--file-tokens", fileTokens); err != nil {
 		return nil, err
 	}
-	planner := plan.rehearsed.lab
-	planner.Home = l.Home
-	s := planner.newSession("batch")
-	defer s.close()
-	s.header.inherit(plan.Warnings)
-	if err := s.open(ctx); err != nil {
+	var p planner
+	var b result.Batch
+	p.then = func(ctx context.Context, s *session, m *run.Model) error {
+		switch {
+		case m.Rehearsal() == nil:
+			return option.Bad("this study's requests depend on its replies, so they cannot go in a batch")
+		case reward.Named(p.plan.Reward).NeedsServer:
+			return option.Bad("--reward %s needs a live server, so it cannot go in a batch", p.plan.Reward)
+		}
+		w := batch.Writer{Path: path, Limits: batch.OpenAI, Warn: s.Warn, Files: []string{}}
+		w.Limits.Tokens = fileTokens
+		err := w.Write(ctx, m.Rehearsal(), s.conn, s.file)
+		b = result.Batch{Header: s.Header("batch"), Files: w.Files, Requests: w.Requests, Plan: &p.plan}
+		return err
+	}
+	if _, err := p.run(l, study); err != nil {
 		return nil, err
 	}
-	plan.rehearsed.studies.Cache.Store = plan.rehearsed.conn.Replies(s.file) // the plan has closed its own
-	w := batch.Writer{Path: path, Limits: batch.OpenAI, Warn: s.warn, Files: []string{}}
-	w.Limits.Tokens = tokens
-	if err := w.Write(ctx, plan.rehearsed.rehearsal, plan.rehearsed.conn, s.file); err != nil {
-		return nil, err
-	}
-	return &Batch{Header: s.header, Files: w.Files, Requests: w.Requests, Plan: plan}, nil
+	return &b, nil
 }
 
 // ReadBatch stores the replies to files that [Lab.WriteBatch] wrote. A request that failed stays missing,
 // so the next batch has it again. Every line that can be read is stored, even if there is an error.
-func (l Lab) ReadBatch(ctx context.Context, paths ...string) (*Transfer, error) {
-	s := l.newSession("transfer")
+func (l Lab) ReadBatch(ctx context.Context, paths ...string) (*result.Transfer, error) {
+	s := l.newSession()
 	defer s.close()
 	if err := s.open(ctx); err != nil {
 		return nil, err
 	}
-	read, err := batch.Read(ctx, s.file, paths, s.warn)
-	return &Transfer{s.header, append([]string{}, paths...), read.Added, read.Known, read.Failed}, err
+	read, err := batch.Read(ctx, s.file, paths, s.Warn)
+	t := &result.Transfer{Header: s.Header("transfer"), Files: append([]string{}, paths...)}
+	t.Added, t.Known, t.Failed = read.Added, read.Known, read.Failed
+	return t, err
 }

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/testenv"
 )
 
@@ -37,7 +38,9 @@ func TestEachBuildHasItsOwnReplies(t *testing.T) {
 			}
 		}
 		lab.Offline = false
-		if plan := must(lab.PlanAttribute(t.Context(), demo, problems, nil)); plan.Missing > 0 {
+		if plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Attribute(t.Context(), demo, problems, nil)
+		})); plan.Missing > 0 {
 			t.Errorf("the plan is %+v", plan)
 		}
 	}

@@ -1,25 +1,14 @@
 package salamander
 
-import "context"
+import (
+	"context"
 
-// A Cache describes the stored replies.
-type Cache struct {
-	Header
-	Path    string        `json:"path"`
-	Replies int           `json:"replies"`
-	Models  []CachedModel `json:"models"`
-}
-
-// A CachedModel is what the cache holds under one identity.
-type CachedModel struct {
-	Identity string `json:"identity"`
-	Replies  int    `json:"replies"`
-	Bytes    int64  `json:"bytes"`
-}
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
+)
 
 // Cache counts the stored replies.
-func (l Lab) Cache(ctx context.Context) (*Cache, error) {
-	s := l.newSession("cache")
+func (l Lab) Cache(ctx context.Context) (*result.Cache, error) {
+	s := l.newSession()
 	defer s.close()
 	if err := s.open(ctx); err != nil {
 		return nil, err
@@ -28,9 +17,9 @@ func (l Lab) Cache(ctx context.Context) (*Cache, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cache{Header: s.header, Path: s.cachePath, Models: []CachedModel{}}
+	c := &result.Cache{Header: s.Header("cache"), Path: s.cachePath, Models: []result.CachedModel{}}
 	for _, count := range counts {
-		c.Models = append(c.Models, CachedModel{count.Model, count.Replies, count.Bytes})
+		c.Models = append(c.Models, result.CachedModel{Identity: count.Model, Replies: count.Replies, Bytes: count.Bytes})
 		c.Replies += count.Replies
 	}
 	return c, nil
@@ -38,7 +27,7 @@ func (l Lab) Cache(ctx context.Context) (*Cache, error) {
 
 // ClearCache deletes the replies stored under one identity, as [Lab.Cache] lists it, and returns their number.
 func (l Lab) ClearCache(ctx context.Context, identity string) (int, error) {
-	s := l.newSession("cache")
+	s := l.newSession()
 	defer s.close()
 	if err := s.open(ctx); err != nil {
 		return 0, err

@@ -10,17 +10,22 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
 func TestAFinishedRunRepeatsForFree(t *testing.T) {
 	lab, server := mockLab(t, salamandertest.Model{Noisy: true})
-	plan := must(lab.PlanAttribute(t.Context(), testDemo(), testProblems(20), &options{Limit: 5}))
+	plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Attribute(t.Context(), testDemo(), testProblems(20), &options{Limit: 5})
+	}))
 	first := must(lab.Attribute(t.Context(), testDemo(), testProblems(20), &options{Limit: 5}))
 	if plan.Missing != 40 || server.Requests() != 40 || plan.PromptTokens == 0 {
 		t.Errorf("planned %+v, and sent %d", plan, server.Requests())
 	}
-	if plan := must(lab.PlanAttribute(t.Context(), testDemo(), testProblems(20), &options{Limit: 7})); plan.Cached != 40 || plan.Missing != 16 {
+	if plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Attribute(t.Context(), testDemo(), testProblems(20), &options{Limit: 7})
+	})); plan.Cached != 40 || plan.Missing != 16 {
 		t.Errorf("a larger limit plans %+v", plan)
 	}
 	server.Close()
@@ -61,14 +66,14 @@ func TestTheKeyHoldsEverySettingThatChangesAReply(t *testing.T) {
 func TestAStoppedRunGoesOn(t *testing.T) {
 	cleanLab, _ := mockLab(t, salamandertest.Model{Noisy: true})
 	clean := must(cleanLab.Attribute(t.Context(), testDemo(), testProblems(20), nil))
-	for _, status := range []string{salamander.Interrupted, salamander.Failed} {
+	for _, status := range []string{result.Interrupted, result.Failed} {
 		ctx, cancel := context.WithCancel(t.Context())
 		var healed atomic.Bool
 		lab, _ := mockLab(t, salamandertest.Model{Noisy: true, Intercept: func(w http.ResponseWriter, _ *http.Request, n int) bool {
 			if n <= 100 || healed.Load() {
 				return false
 			}
-			if status == salamander.Interrupted {
+			if status == result.Interrupted {
 				cancel()
 			}
 			http.Error(w, "out of memory", http.StatusInternalServerError)
@@ -77,7 +82,7 @@ func TestAStoppedRunGoesOn(t *testing.T) {
 		lab.Retries, lab.Concurrency = -1, 1
 		part, err := lab.Attribute(ctx, testDemo(), testProblems(20), nil)
 		cancel()
-		if err == nil || errors.Is(err, context.Canceled) != (status == salamander.Interrupted) || part.Status != status {
+		if err == nil || errors.Is(err, context.Canceled) != (status == result.Interrupted) || part.Status != status {
 			t.Fatalf("%s: %v, %+v", status, err, part)
 		}
 		// What is reported is a run from the start of the shuffle, with no failure scored as wrong.
@@ -99,7 +104,7 @@ func TestAProblemThatCannotBeAnsweredIsLeftOut(t *testing.T) {
 		return n == 3
 	}})
 	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(4), nil))
-	if a.Status != salamander.Partial || len(a.Problems) != 3 || !warned(a, "problem-failed") || !near(a.Expressions[0].Mean, 0.3) {
+	if a.Status != result.Partial || len(a.Problems) != 3 || !warned(a, "problem-failed") || !near(a.Expressions[0].Mean, 0.3) {
 		t.Errorf("got %+v", a)
 	}
 }

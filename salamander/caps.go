@@ -2,29 +2,11 @@ package salamander
 
 import (
 	"cmp"
-	"math"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
 )
-
-// A Price is what a million tokens cost. Reasoning tokens count as completion tokens.
-type Price struct {
-	Prompt     float64 `json:"prompt"`
-	Completion float64 `json:"completion"`
-	// CachedPrompt is for the prompt tokens that the server says it had cached. The default is Prompt.
-	CachedPrompt float64 `json:"cached_prompt,omitempty"`
-}
-
-// of is undefined without a price.
-func (p Price) of(tokens model.Usage) Float {
-	if p == (Price{}) {
-		return Float(math.NaN())
-	}
-	return Float(replies.Price(p).Of(tokens))
-}
 
 // ErrCapped matches the error of a run that [Lab.MaxRequests], [Lab.MaxTime] or [Lab.MaxCost] ended with work left.
 // Without any of those, a run on an endpoint other than the local model ends so at 20,000 requests.
@@ -53,26 +35,12 @@ func (l Lab) checkCaps() error {
 // defaultCap is the number of requests at which a run on an endpoint stops, if it has no cap.
 var defaultCap = 20_000
 
-func (s *session) newLedger(report notice.Listener) *replies.Ledger {
+func (s *session) newLedger() *replies.Ledger {
 	l := s.lab
 	caps := replies.Spend{Requests: l.MaxRequests, Cost: l.MaxCost}
-	ledger := &replies.Ledger{Price: replies.Price(l.Price), Caps: caps, Progress: report}
+	ledger := &replies.Ledger{Price: l.Price, Caps: caps, Progress: s.Progress}
 	if !ledger.HasCaps() && l.MaxTime == 0 && !l.Offline && !s.conn.IsLocal() {
 		ledger.DefaultCap = defaultCap
 	}
 	return ledger
-}
-
-// foresee says, before anything is sent, if the default cap may stop a study of many steps.
-// The scheduler does that for a study of one.
-func (s *session) foresee(plan func(Lab) (*Plan, error)) {
-	ledger := s.studies.Cache.Ledger
-	if !ledger.WantsForecast() {
-		return
-	}
-	quiet := s.given
-	quiet.Offline, quiet.Progress = true, nil
-	if p, err := plan(quiet); err == nil { // else the run will meet the error
-		ledger.Foresee(p.mayNeed)
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -32,16 +33,18 @@ func TestMaxRequestsBuysWholeProblems(t *testing.T) {
 		t.Errorf("less than a problem gives %v", err)
 	}
 	lab.MaxRequests = 83
-	if !warned(must(lab.PlanAttribute(t.Context(), testDemo(), testProblems(20), nil)), "over-cap") {
+	if !warned(must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)
+	})), "over-cap") {
 		t.Error("the plan does not warn")
 	}
 	a, err := lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)
-	if !errors.Is(err, salamander.ErrCapped) || a.Status != salamander.Capped || len(a.Problems) != 10 || server.Requests() != 80 {
+	if !errors.Is(err, salamander.ErrCapped) || a.Status != result.Capped || len(a.Problems) != 10 || server.Requests() != 80 {
 		t.Fatalf("%d requests gave %+v, %v", server.Requests(), a.Run, err)
 	}
 	checkIsStart(t, a, testProblems(20))
 	lab.MaxRequests = 80
-	if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)); a.Status != salamander.Complete || server.Requests() != 160 {
+	if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)); a.Status != result.Complete || server.Requests() != 160 {
 		t.Errorf("going on gave %+v", a.Run)
 	}
 }
@@ -62,7 +65,9 @@ func TestMaxCostIsNeverPassed(t *testing.T) {
 		u.ReasoningTokens != 490*u.Requests || last.Cost != float64(u.Cost) {
 		t.Errorf("%d requests gave %+v, %+v, %v", server.Requests(), a.Run, last, err)
 	}
-	plan := must(lab.PlanAttribute(t.Context(), testDemo(), testProblems(50), nil))
+	plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Attribute(t.Context(), testDemo(), testProblems(50), nil)
+	}))
 	if plan.ReasoningTokens != 490*plan.Missing || !(math.Abs(float64(plan.Cost)/(each*float64(plan.Missing))-1) <= 0.02) || plan.MaxCost <= plan.Cost {
 		t.Errorf("the rest is planned as %+v", plan)
 	}
@@ -104,35 +109,10 @@ func TestMaxTimeEndsARunThatHangs(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{Noisy: true, Latency: func(n int) time.Duration { return time.Duration(n/25) * time.Hour }})
 	lab.MaxTime, lab.Concurrency = 2*time.Second, 1
 	a, err := lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)
-	if !errors.Is(err, salamander.ErrCapped) || a == nil || a.Status != salamander.Capped || len(a.Problems) != 3 {
+	if !errors.Is(err, salamander.ErrCapped) || a == nil || a.Status != result.Capped || len(a.Problems) != 3 {
 		t.Fatalf("got %+v, %v", a, err)
 	}
 	checkIsStart(t, a, testProblems(20))
-}
-
-func TestPrecision(t *testing.T) {
-	problems := testProblems(400)
-	widest := func(a *salamander.Attribution) (half float64) {
-		for _, e := range a.Expressions {
-			half = max(half, float64(e.High-e.Low)/2)
-		}
-		return half
-	}
-	used := 0
-	for _, concurrency := range []int{1, 500} {
-		lab, server := mockLab(t, salamandertest.Model{Noisy: true, Problems: problems.Rows})
-		lab.Concurrency = concurrency
-		a := must(lab.Attribute(t.Context(), testDemo(), problems, &options{Precision: 0.045}))
-		if a.Status != salamander.Complete || !(0.04 <= widest(a) && widest(a) <= 0.045) || len(a.Problems) <= 50 || warned(a, "imprecise") ||
-			used != 0 && used != len(a.Problems) || server.Requests() > a.Evaluations*5/4 {
-			t.Errorf("%d problems and %d requests gave ±%v", len(a.Problems), server.Requests(), widest(a))
-		}
-		used = len(a.Problems)
-		checkIsStart(t, a, problems)
-		if a := must(lab.Attribute(t.Context(), testDemo(), problems, &options{Precision: 0.045, Limit: 20})); len(a.Problems) != 20 || !warned(a, "imprecise") {
-			t.Errorf("a limit gives %+v", a.Header)
-		}
-	}
 }
 
 func TestMaxCostHoldsWhenRepliesGrowLong(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -24,7 +25,9 @@ func TestPerturbSaysWhatWouldDecideIt(t *testing.T) {
 		return 0.9 * math.Floor(luck(prompt)+0.15)
 	}})
 	o := &salamander.ExperimentOptions{HeldOut: 30, NoDeletions: true}
-	plan := must(lab.PlanPerturb(t.Context(), demo, problems, o))
+	plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Perturb(t.Context(), demo, problems, o)
+	}))
 	pilot := must(lab.Perturb(t.Context(), demo, problems, o))
 	if want := pilot.Attribution.Evaluations + 9*30; pilot.Recorded.Evaluations != want || plan.Requests > want || len(pilot.Deletions) > 0 {
 		t.Errorf("%d evaluations, and %d planned, for %d", pilot.Recorded.Evaluations, plan.Requests, want)
@@ -77,16 +80,11 @@ func TestATieIsNoWin(t *testing.T) {
 	o := &salamander.ExperimentOptions{Limit: 8, HeldOut: 80}
 	r := must(lab.Rank(t.Context(), demos, problems, o))
 	const want = "in 2 of 2 ordered pairs, leaving out 1 tied pair. It is clearly ahead in 2, and clearly behind in 0."
-	if tie := r.Pairs[0]; tie.Verdict != salamander.Tied || !(tie.Low > 0 || tie.High < 0) || !strings.Contains(r.Finding(), want) {
+	if tie := r.Pairs[0]; tie.Verdict != result.Tied || !(tie.Low > 0 || tie.High < 0) || !strings.Contains(r.Finding(), want) {
 		t.Errorf("%+v: %s", r.Pairs, r.Finding())
 	}
 	if !r.Needed.Decided || !r.Halves[1].Clear || r.Halves[1].Count != 3 {
 		t.Errorf("%+v and %+v", r.Needed, r.Halves)
-	}
-
-	r.Pairs[0].Verdict, r.Halves, r.Needed = salamander.Agrees, nil, nil // as an older result has it
-	if !strings.Contains(r.Finding(), want) {
-		t.Error(r.Finding())
 	}
 	if r = must(lab.Rank(t.Context(), demos[:2], problems, o)); !strings.Contains(r.Finding(), "no order to test") || r.Needed.Decided {
 		t.Errorf("%+v: %s", r.Needed, r.Finding())

@@ -8,6 +8,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/testenv"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // The conformance suite runs on real servers in .ci/peers, and here on tapes of what those answered.
@@ -23,7 +24,7 @@ func attributeEasy(t *testing.T, lab salamander.Lab, reward string) *salamander.
 	t.Helper()
 	demo, problems := easyStudy()
 	a, err := lab.Attribute(t.Context(), demo, problems, &options{Reward: reward})
-	if err != nil || a.Status != salamander.Complete {
+	if err != nil || a.Status != result.Complete {
 		t.Fatalf("%s through %q: %v", reward, lab.API, err)
 	}
 	return a

@@ -3,15 +3,13 @@ package salamander
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/connection"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/experiment"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/suite"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
@@ -32,74 +30,25 @@ type Grid struct {
 // so a grid can be filled one model at a time. An [Lab.Offline] Lab draws what is there.
 // If the run stops early, the error comes with a result for the demos that were finished, unless there are none.
 func (l Lab) Correlate(ctx context.Context, grid Grid, options *ExperimentOptions) (*Correlation, error) {
-	ctx, s := l.startRun(ctx, "correlate")
-	defer s.close()
-	e, columns, err := s.prepareGrid(ctx, grid, options)
-	if err != nil {
-		return nil, err
-	}
-	var rows []experiment.Row
-	var stopped error
-	switch err := e.begin(ctx); {
-	case err == nil:
-		s.foresee(func(l Lab) (*Plan, error) { return l.PlanCorrelate(ctx, grid, options) })
-		rows, stopped = e.work.OwnRows(ctx, columns)
-	case !l.Offline || !errors.Is(err, connection.ErrNotProbed): // else other models' results may be there to draw
-		return nil, err
-	}
-	rows, err = e.work.AddOtherRows(ctx, rows, columns, experiment.AskedAlike(s.decoding(), l.MaxTokens > 0))
-	switch {
-	case err != nil:
-		return nil, errors.Join(stopped, err)
-	case len(rows) == 0 && stopped != nil:
-		return nil, experiment.NothingYet(stopped)
-	case len(rows) == 0:
-		return nil, fmt.Errorf("neither %s nor the cache holds a finished demo of this grid; run it without --offline",
-			e.results)
-	}
-	experiment.WarnOfGrid(rows, s.warn)
-	if l.Offline && slices.ContainsFunc(rows, func(r experiment.Row) bool { return r.Finished < r.Planned }) {
-		s.studies.LeftOut = true
-	}
-	c := correlationOf(rows)
-	c.Design = e.design
-	c.Size = grid.Size
-	c.Given = grid.Demos
-	if !grid.Pool.isZero() {
-		c.Pool = columns[0].Pool
-	}
-	c.Header, c.Run = s.record(columns[0].Working.Record, "the demos that were finished", stopped)
-	for _, cell := range c.Cells {
-		if cell.Needed != nil {
-			cell.Needed.withhold(c.Run)
+	return conduct(ctx, l, func(s *session) (run.Study[*Correlation], error) {
+		e, columns, err := s.prepareGrid(ctx, grid, options)
+		if err != nil {
+			return nil, err
 		}
-	}
-	return confirmed(ctx, s, c, stopped)
-}
-
-// PlanCorrelate says what [Lab.Correlate] would cost on the Lab's model, without generating anything.
-func (l Lab) PlanCorrelate(ctx context.Context, grid Grid, options *ExperimentOptions) (*Plan, error) {
-	s := l.startPlan()
-	defer s.close()
-	e, columns, err := s.prepareGrid(ctx, grid, options)
-	if err != nil {
-		return nil, err
-	}
-	if err := e.begin(ctx); err != nil {
-		return nil, err
-	}
-	if _, err := e.work.OwnRows(ctx, columns); err != nil {
-		return nil, err
-	}
-	parts := lists.Map(columns, func(c *experiment.Column) PlanPart { return planPart(c.Split, len(c.Demos), c.Shots) })
-	return e.plan(ctx, "correlate", columns[0].Working.Record, parts...)
+		s.drawsOthers = true
+		study := experiment.Correlation{Experiment: e.work, Columns: columns, Size: grid.Size, Given: grid.Demos}
+		if !grid.Pool.isZero() {
+			study.Pool = columns[0].Pool
+		}
+		return study, nil
+	})
 }
 
 // prepareGrid checks everything, and returns the demos and problems of each data set and shot count.
 func (s *session) prepareGrid(
 	ctx context.Context, g Grid, options *ExperimentOptions,
 ) (*experimenter, []*experiment.Column, error) {
-	e, err := s.scaledExperimenter(options, func(s suite.Scale) int { return s.Correlating })
+	e, err := s.experimenter(orDefault(options), func(s suite.Scale) int { return s.Correlating })
 	if err := cmp.Or(err, refuseNoDeletions(options)); err != nil {
 		return nil, nil, err
 	}
@@ -122,7 +71,6 @@ func (s *session) prepareGrid(
 		}
 		data := s.data(problems, g.Demos...)
 		for _, c := range byPool[pool] {
-			c.SameProblems = e.design.SameProblems
 			c.Split, err = e.split(data, c.Demos...)
 			if err != nil {
 				return nil, nil, err
@@ -159,7 +107,7 @@ func (e *experimenter) dataSets(ctx context.Context, given []Problems) ([]Proble
 func (e *experimenter) demosFor(ctx context.Context, g Grid, problems Problems) ([]experiment.Column, error) {
 	if len(g.Demos) == 0 {
 		o := SuiteOptions{Data: problems, Pool: g.Pool, Shots: g.Shots, Size: g.Size, Seed: e.work.Seed}
-		suites, err := e.lab.drawSuites(ctx, o, e.scale, &e.header)
+		suites, err := e.lab.drawSuites(ctx, o, e.scale, e.Inherit)
 		return lists.Map(suites, func(s suite.Suite) experiment.Column {
 			return experiment.Column{Shots: s.Shots, Pool: s.Pool, Demos: s.Named()}
 		}), err

@@ -18,8 +18,8 @@ type CustomReward struct {
 type Response struct {
 	Problem Problem
 	Text    string
-	// Answer is the number, formula or option that the grader found. If the problem's answer is none, it is the reply's
-	// last line, and Correct says whether that ends in the problem's answer.
+	// Answer is the number, formula or option that the grader found. If it cannot read the problem's answer, it is
+	// the reply's last line, and Correct says whether that ends in the problem's answer.
 	Answer    string
 	Correct   bool
 	Truncated bool

@@ -2,10 +2,8 @@ package salamander_test
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -17,7 +15,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -38,7 +36,7 @@ func twoEffects(problems salamander.Problems) salamandertest.Model {
 }
 
 func decisionsIn(d *salamander.Decisions) string {
-	return strings.Join(lists.Map(d.Expressions, func(e salamander.Decided) string { return e.Decision }), " ")
+	return strings.Join(lists.Map(d.Expressions, func(e result.ExpressionValue) string { return e.Decision }), " ")
 }
 
 const settled = "helps hurts negligible negligible negligible"
@@ -55,9 +53,11 @@ func TestDecideSettlesEveryPlayerAtAnyConcurrency(t *testing.T) {
 		lab.Concurrency = concurrency
 		var last salamander.Progress
 		lab.Progress = func(p salamander.Progress) { last = p }
-		plan := must(lab.PlanDecide(t.Context(), sums(5), problems, wide()))
+		plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Decide(t.Context(), sums(5), problems, wide())
+		}))
 		d := must(lab.Decide(t.Context(), sums(5), problems, wide()))
-		if decisionsIn(d) != settled || d.Next != nil || d.Status != salamander.Complete || d.Evaluations != server.Requests() {
+		if decisionsIn(d) != settled || d.Next != nil || d.Status != result.Complete || d.Evaluations != server.Requests() {
 			t.Fatalf("after %d requests: %s", server.Requests(), d.Finding())
 		}
 		if ratio := float64(d.Evaluations) / float64(plan.Missing); !(0.5 < ratio && ratio < 3) || d.Evaluations > plan.MostRequests {
@@ -69,7 +69,9 @@ func TestDecideSettlesEveryPlayerAtAnyConcurrency(t *testing.T) {
 		if e := d.Expressions[1].Example; e.With.Correct || !e.Without.Correct || !slices.Contains(e.With.Coalition, 1) || slices.Contains(e.Without.Coalition, 1) {
 			t.Errorf("the example of a player that hurts is %+v", e)
 		}
-		if again := must(lab.PlanDecide(t.Context(), sums(5), problems, wide())); again.Missing != 0 || again.Cached != d.Evaluations {
+		if again := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Decide(t.Context(), sums(5), problems, wide())
+		})); again.Missing != 0 || again.Cached != d.Evaluations {
 			t.Errorf("afterwards the plan is %+v", again)
 		}
 		if first = cmp.Or(first, d); !reflect.DeepEqual(d.Expressions, first.Expressions) {
@@ -86,7 +88,7 @@ func TestDecideObeysACapAndResumes(t *testing.T) {
 	lab, server := mockLab(t, twoEffects(problems))
 	lab.MaxRequests = whole.Evaluations / 3
 	part, err := lab.Decide(t.Context(), sums(5), problems, wide())
-	if !errors.Is(err, salamander.ErrCapped) || part.Status != salamander.Capped || server.Requests() > lab.MaxRequests || part.Next == nil {
+	if !errors.Is(err, salamander.ErrCapped) || part.Status != result.Capped || server.Requests() > lab.MaxRequests || part.Next == nil {
 		t.Fatalf("after %d requests: %+v, %v", server.Requests(), part, err)
 	}
 	text := must(plots.Plain(part, false))
@@ -120,14 +122,16 @@ func TestTooFewProblemsLeavePlayersOpenAndSayWhatIsNeeded(t *testing.T) {
 	lab, _ := mockLab(t, twoEffects(problems))
 	o := &salamander.DecideOptions{Within: 0.02}
 	d := must(lab.Decide(t.Context(), sums(5), problems, o))
-	if strings.Contains(decisionsIn(d), salamander.Negligible) || d.Status != salamander.Complete || d.Next.Problems <= 12 {
+	if strings.Contains(decisionsIn(d), salamander.Negligible) || d.Status != result.Complete || d.Next.Problems <= 12 {
 		t.Errorf("%s %+v", d.Finding(), d.Next)
 	}
 	if text := must(plots.Plain(d, false)); !strings.Contains(text, "The data has 12") {
 		t.Error(text)
 	}
 	lab.Home = t.TempDir()
-	if plan := must(lab.PlanDecide(t.Context(), sums(5), problems, o)); !warned(plan, "too-few-problems") || plan.Missing > 12*32 {
+	if plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Decide(t.Context(), sums(5), problems, o)
+	})); !warned(plan, "too-few-problems") || plan.Missing > 12*32 {
 		t.Errorf("%+v", plan)
 	}
 }
@@ -171,7 +175,7 @@ func TestShotsAreSuggestedWhenNoExpressionMatters(t *testing.T) {
 	} {
 		lab, _ := mockLab(t, c.model)
 		d := must(lab.Decide(t.Context(), c.demo, problems, wide()))
-		got := slices.ContainsFunc(d.Warnings, func(w salamander.Warning) bool { return w.Code == "try-shots" })
+		got := slices.ContainsFunc(d.Warnings, func(w result.Warning) bool { return w.Code == "try-shots" })
 		if got != c.want {
 			t.Errorf("%s: warnings %v", name, d.Warnings)
 		}
@@ -181,13 +185,12 @@ func TestShotsAreSuggestedWhenNoExpressionMatters(t *testing.T) {
 func TestFewPlayersAlsoGetValuesForEachProblem(t *testing.T) {
 	lab, server := mockLab(t, salamandertest.Model{})
 	d := must(lab.Decide(t.Context(), testDemo(), testProblems(100), &salamander.DecideOptions{Within: 0.09}))
-	a := d.Attribution
-	if decisionsIn(d) != "helps negligible hurts" || server.Requests() != 8*d.Data.Used || len(a.Problems) != d.Data.Used || a.Finding() != d.Finding() {
+	if decisionsIn(d) != "helps negligible hurts" || server.Requests() != 8*d.Data.Used || len(d.Problems) != d.Data.Used {
 		t.Fatalf("after %d requests: %s", server.Requests(), d.Finding())
 	}
-	for i, e := range a.Expressions {
-		if !near(e.Mean, float64(d.Expressions[i].Mean)) || !near(e.Mean, planted[e.Text]) {
-			t.Errorf("%+v and %+v", e, d.Expressions[i])
+	for i, e := range d.Expressions {
+		if !near(e.Mean, d.Problems[0].Values[i]) || !near(e.Mean, planted[e.Text]) {
+			t.Errorf("%+v and %+v", e, d.Problems[0])
 		}
 	}
 }
@@ -214,45 +217,36 @@ func TestAProblemThatFailsIsLeftOutOfADecision(t *testing.T) {
 	lab, _ := mockLab(t, twoEffects(problems))
 	lab.URL = refusing(t, lab.URL, problems.Rows[6].Question)
 	d := must(lab.Decide(t.Context(), sums(5), problems, wide()))
-	if d.Status != salamander.Partial || d.Data.Used != 39 || !strings.HasPrefix(decisionsIn(d), "helps hurts") {
+	if d.Status != result.Partial || d.Data.Used != 39 || !strings.HasPrefix(decisionsIn(d), "helps hurts") {
 		t.Errorf("it is %s: %s", d.Status, d.Finding())
 	}
 }
 
-func TestUselessPlayersGetNoDecisionWhereTheyGetVerdicts(t *testing.T) {
+// At a plain 95%, most of these runs would call some player helpful or harmful, and most comparisons find a difference.
+func TestNoiseDecidesNothingInAnyTableOrComparison(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{Noisy: true, Base: 0.5, Values: map[string]float64{}})
-	verdicts := 0
-	for seed := range int64(3) {
-		a := must(lab.Attribute(t.Context(), sums(25), testProblems(100), &salamander.AttributeOptions{Seed: seed, Limit: 20, Budget: 32}))
-		for _, e := range a.Expressions {
-			verdicts += int(stats.OneIf(e.Verdict != salamander.Undecided))
-			if e.Decision != salamander.Open || !(e.DecisionInterval.Low < e.Low && e.High < e.DecisionInterval.High) {
-				t.Errorf("%+v", e)
+	var runs []*salamander.Attribution
+	for seed := range int64(4) {
+		lab.System = fmt.Sprint("Run ", seed) // which gives other noise on the same problems
+		a := must(lab.Attribute(t.Context(), sums(25), testProblems(20), &salamander.AttributeOptions{Seed: seed, Budget: 32}))
+		if len(a.With(salamander.Open)) != 25 || a.CoSP0Range != (result.Interval{Low: 0, High: 25}) || a.Next == nil {
+			t.Errorf("%s %+v %+v", a.Finding(), a.CoSP0Range, a.Next)
+		}
+		for _, table := range must(plots.Tables(a)) {
+			path := filepath.Join(t.TempDir(), "table.csv")
+			table.Save(path)
+			if text := string(must(os.ReadFile(path))); table.Name == "expressions" && strings.Count(text, ",open,") != 25 {
+				t.Error(text)
 			}
 		}
-		if !strings.Contains(a.Finding(), "every one is still open") || a.Next == nil {
-			t.Errorf("%s %+v", a.Finding(), a.Next)
+		for _, earlier := range runs {
+			for _, row := range must(salamander.Compare(earlier, a)).Rows {
+				if row.Difference.Decision != salamander.Open || row.Difference.Value.IsNaN() {
+					t.Errorf("%+v", row)
+				}
+			}
 		}
-	}
-	if verdicts == 0 {
-		t.Error("chance gave no verdict, so this shows nothing")
-	}
-}
-
-func TestAnOlderResultGetsItsDecisionsWhenItIsOpened(t *testing.T) {
-	lab, _ := mockLab(t, salamandertest.Model{})
-	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(30), nil))
-	var older map[string]any
-	json.Unmarshal(must(salamander.MarshalResult(a)), &older)
-	delete(older, "next")
-	for _, e := range older["expressions"].([]any) {
-		maps.DeleteFunc(e.(map[string]any), func(name string, _ any) bool { return strings.HasPrefix(name, "decision") })
-	}
-	path := filepath.Join(t.TempDir(), "older.json")
-	os.WriteFile(path, must(json.Marshal(older)), 0o644)
-	opened := must(salamander.ReadResult(path)).(*salamander.Attribution)
-	if !reflect.DeepEqual(opened.Expressions, a.Expressions) || *opened.Next != *a.Next || a.Expressions[0].Decision != salamander.Helps {
-		t.Errorf("got %+v, want %+v", opened.Expressions, a.Expressions)
+		runs = append(runs, a)
 	}
 }
 
@@ -300,20 +294,22 @@ func TestRefineEditsOnlyWhatTheDecisionsCallFor(t *testing.T) {
 	}{
 		"accuracy":  {salamander.RefineOptions{Within: 0.15}, 0, 3},
 		"under cap": {salamander.RefineOptions{Within: 0.01}, 1500, 3},
-		"shorter":   {salamander.RefineOptions{Within: 0.15, Goal: salamander.Shorter}, 0, 1},
+		"shorter":   {salamander.RefineOptions{Within: 0.15, Goal: result.Shorter}, 0, 1},
 	} {
 		lab, server := mockLab(t, model)
 		lab.MaxRequests = c.maxRequests
 		demo := must(lab.LoadDemo(t.Context(), "planted:crates", nil))
-		plan := must(lab.PlanRefine(t.Context(), demo, problems, &c.options))
+		plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Refine(t.Context(), demo, problems, &c.options)
+		}))
 		r := must(lab.Refine(t.Context(), demo, problems, &c.options))
 		if !r.Improved || strings.Contains(r.Prompt, "10 pears per") || !strings.Contains(r.Prompt, "12 pears per") || len(r.Recommended.Shots) != c.shotsLeft {
 			t.Errorf("%s: %s\n%s\n%+v", name, r.Finding(), r.Prompt, r.Candidates)
 		}
-		if !strings.Contains(r.Edits[0].Evidence, "hurts") || r.Decisions[0].Expressions[0].Decision != salamander.Hurts || len(r.Candidates) > 4 {
+		if !strings.Contains(r.Edits[0].Evidence, "hurts") || r.Attributions[0].Expressions[0].Decision != salamander.Hurts || len(r.Candidates) > 4 {
 			t.Errorf("%s: %+v", name, r.Candidates)
 		}
-		if server.Requests() > 2*plan.Requests || r.Status != salamander.Complete {
+		if server.Requests() > 2*plan.Requests || r.Status != result.Complete {
 			t.Errorf("%s: %d requests were planned, and %d sent", name, plan.Requests, server.Requests())
 		}
 		must(plots.Plain(r, false))

@@ -27,7 +27,9 @@ func TestOnlyAnEndpointWithNoCapHasTheDefault(t *testing.T) {
 		"local":    {salamander.Lab{URL: "local"}, false},
 	} {
 		c.lab.Home = lab.Home
-		plan := must(c.lab.PlanAttribute(t.Context(), testDemo(), problems, &options{Limit: len(problems.Rows)}))
+		plan := must(c.lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Attribute(t.Context(), testDemo(), problems, &options{Limit: len(problems.Rows)})
+		}))
 		said := false
 		for _, w := range plan.Warnings {
 			said = said || w.Code == "over-cap" && strings.Contains(w.Message, "20080 requests, and stops at 20000")
@@ -72,9 +74,6 @@ func TestEveryStudySaysFirstThatTheDefaultCapMayStopIt(t *testing.T) {
 		"evaluate": func(ctx context.Context, l salamander.Lab) error {
 			return second(l.Evaluate(ctx, demo, problems, &salamander.EvaluateOptions{Limit: 100}))
 		},
-		"precision": func(ctx context.Context, l salamander.Lab) error {
-			return second(l.Attribute(ctx, demo, problems, &options{Precision: 0.01}))
-		},
 		"decide": func(ctx context.Context, l salamander.Lab) error {
 			return second(l.Decide(ctx, demo, problems, &salamander.DecideOptions{Within: 0.05}))
 		},
@@ -96,7 +95,9 @@ func TestEveryStudySaysFirstThatTheDefaultCapMayStopIt(t *testing.T) {
 func TestTheDefaultCapDoesNotShrinkARefinement(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{})
 	want := must(lab.Refine(t.Context(), testDemo(), testProblems(100), nil))
-	plan := must(salamander.Lab{URL: lab.URL, Home: t.TempDir()}.PlanRefine(t.Context(), testDemo(), testProblems(100), nil))
+	plan := must(salamander.Lab{URL: lab.URL, Home: t.TempDir()}.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Refine(t.Context(), testDemo(), testProblems(100), nil)
+	}))
 	// The run fits, though its dearest search would not.
 	salamander.LowerDefaultCap(t, (want.Usage.Requests+plan.Missing)/2)
 	lab.Home = t.TempDir()

@@ -4,31 +4,13 @@ import (
 	"context"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
-
-// A Diagnosis is the result of [Lab.Doctor].
-type Diagnosis struct {
-	Header
-	Version string `json:"version"`
-	Home    string `json:"home"`
-	// Ready is false if the local model is not set up yet. The fields after Endpoint are then empty.
-	Ready    bool     `json:"ready"`
-	Endpoint Endpoint `json:"endpoint"`
-	APIs     []string `json:"apis"`
-	Rewards  []string `json:"rewards"`
-	Logprobs bool     `json:"logprobs"`
-	Thinks   bool     `json:"thinks"`
-	Refused  []string `json:"refused,omitempty"` // default fields that are not sent
-	Context  int      `json:"context,omitempty"` // in tokens, if the server tells
-	// Concurrency is the number of requests that a run starts with, and MaxConcurrency the most that it tries.
-	Concurrency    int `json:"concurrency"`
-	MaxConcurrency int `json:"max_concurrency"`
-}
 
 // Doctor probes the endpoint afresh, with a few short requests, and stores what it supports.
 // It downloads and installs nothing.
-func (l Lab) Doctor(ctx context.Context) (*Diagnosis, error) {
-	s := l.newSession("doctor")
+func (l Lab) Doctor(ctx context.Context) (*result.Diagnosis, error) {
+	s := l.newSession()
 	defer s.close()
 	if err := s.open(ctx); err != nil {
 		return nil, err
@@ -37,7 +19,8 @@ func (l Lab) Doctor(ctx context.Context) (*Diagnosis, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Diagnosis{Header: s.header, Version: Version, Home: s.lab.Home, APIs: []string{}, Rewards: []string{}}
+	d := &result.Diagnosis{Header: s.Header("doctor"), Version: Version, Home: s.lab.Home}
+	d.APIs, d.Rewards = []string{}, []string{}
 	if !ready {
 		d.Endpoint.URL = s.conn.PublicURL()
 		return d, nil
@@ -46,9 +29,9 @@ func (l Lab) Doctor(ctx context.Context) (*Diagnosis, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.Header = s.header
+	d.Header = s.Header("doctor")
 	d.Ready = true
-	d.Endpoint = Endpoint(s.conn.Endpoint())
+	d.Endpoint = s.conn.Endpoint()
 	d.APIs = found.APIs
 	d.Rewards = reward.Supported(found.Abilities)
 	d.Logprobs = found.Abilities.Logprobs
@@ -62,7 +45,7 @@ func (l Lab) Doctor(ctx context.Context) (*Diagnosis, error) {
 // Wait returns once the server can answer, or with an error that waiting will not cure, or when ctx ends.
 // It generates nothing. The local model needs no waiting for, since every call starts it.
 func (l Lab) Wait(ctx context.Context) error {
-	s := l.newSession("doctor")
+	s := l.newSession()
 	defer s.close()
 	if err := s.open(ctx); err != nil {
 		return err

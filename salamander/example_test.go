@@ -29,17 +29,17 @@ func ExampleLab_Attribute() {
 	defer mock.Close()
 	lab.URL = mock.URL
 
-	a, err := lab.Attribute(ctx, demo, problems, &salamander.AttributeOptions{Limit: 10})
+	a, err := lab.Attribute(ctx, demo, problems, &salamander.AttributeOptions{Limit: 20})
 	if err != nil {
 		fmt.Println(err)
 		return
 	}
 	for _, e := range a.Expressions {
-		fmt.Printf("%s: %+.3f, %s\n", e.Text, e.Mean, e.Verdict)
+		fmt.Printf("%s: %+.3f, %s\n", e.Text, e.Mean, e.Decision)
 	}
 	// Output:
-	// 3 * 4 = 12: +0.250, helpful
-	// 12 - 5 = 7: -0.125, harmful
+	// 3 * 4 = 12: +0.250, helps
+	// 12 - 5 = 7: -0.125, hurts
 }
 
 func ExampleParseDemo() {

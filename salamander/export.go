@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/home/export"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // ExportOptions say how to write a demo. A nil pointer means the defaults.
@@ -16,15 +17,6 @@ type ExportOptions struct {
 	Problems Problems
 }
 
-// An Exported is the result of [Export].
-type Exported struct {
-	Header
-	As    string   `json:"as"`
-	Files []string `json:"files"`
-	Text  string   `json:"text"`
-	Data  string   `json:"data,omitempty"` // an lm-eval task's test set
-}
-
 // ExportFormat returns the format that [Export] would use, or "" if the ending does not tell.
 func (o ExportOptions) ExportFormat(path string) string {
 	return cmp.Or(o.Format, export.FormatOf(path))
@@ -33,20 +25,20 @@ func (o ExportOptions) ExportFormat(path string) string {
 // Export writes a demo for another tool, atomically. [Lab.LoadDemo] reads each format back, and a warning says
 // what would then differ. Its files are written as by [Lab.WriteFile]. With no path it only returns the text,
 // which by default is chat messages if plain text would lose some of the demo.
-func Export(demo *Demo, path string, options *ExportOptions) (*Exported, error) {
+func Export(demo *Demo, path string, options *ExportOptions) (*result.Exported, error) {
 	o := orDefault(options)
-	parsed, err := demo.parsed()
+	parsed, err := result.PromptOf(demo)
 	if err != nil {
 		return nil, err
 	}
 	if path == "" {
 		o.Format = cmp.Or(o.Format, export.FormatFor(parsed))
 	}
-	h := newHeader("export")
-	e := export.Export{Demo: parsed, Format: o.ExportFormat(path), Path: path, Data: o.Problems.data(), Warn: h.warn}
+	h := result.NewHeader("export")
+	e := export.Export{Demo: parsed, Format: o.ExportFormat(path), Path: path, Data: o.Problems.data(), Warn: h.Warn}
 	e.Output = Lab{}.output()
 	if err := e.Write(); err != nil {
 		return nil, err
 	}
-	return &Exported{Header: h, As: e.Format, Files: append([]string{}, e.Files...), Text: e.Text, Data: e.Data.Name}, nil
+	return &result.Exported{Header: h, As: e.Format, Files: append([]string{}, e.Files...), Text: e.Text, Data: e.Data.Name}, nil
 }

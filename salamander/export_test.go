@@ -4,17 +4,19 @@ import (
 	"context"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/refine"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // RefineWith checks another search's pick on the problems that Refine holds out.
 func (l Lab) RefineWith(
 	ctx context.Context, demo *Demo, problems Problems, o RefineOptions, search func(working []Problem) *Demo,
 ) (*Refinement, error) {
-	return l.refineBy(ctx, demo, problems, o, func(r *refiner) (*refine.Candidate, error) {
-		working := lists.Map(r.Working.Problems, func(p sample.Problem) Problem { return Problem(p.Problem) })
-		picked, err := search(working).parsed()
+	return l.refineBy(ctx, demo, problems, o, func(_ context.Context, s *refine.Search) (*refine.Candidate, error) {
+		working := lists.Map(s.Working.Problems, func(p sample.Problem) Problem { return Problem(p.Problem) })
+		picked, err := result.PromptOf(search(working))
 		return &refine.Candidate{Demo: picked}, err
 	})
 }
@@ -24,23 +26,20 @@ func (l Lab) RefineAtRandom(
 	ctx context.Context, demo *Demo, problems Problems, o RefineOptions, requests int,
 ) (*Refinement, error) {
 	o.Limit = 3 * len(problems.Rows)
-	return l.refineBy(ctx, demo, problems, o, func(r *refiner) (*refine.Candidate, error) {
-		return r.RunAtRandom(ctx, o.Seed, requests)
+	return l.refineBy(ctx, demo, problems, o, func(ctx context.Context, s *refine.Search) (*refine.Candidate, error) {
+		return s.RunAtRandom(ctx, o.Seed, requests)
 	})
 }
 
 func (l Lab) refineBy(
-	ctx context.Context, demo *Demo, problems Problems, o RefineOptions, search func(*refiner) (*refine.Candidate, error),
+	ctx context.Context, demo *Demo, problems Problems, o RefineOptions,
+	baseline func(context.Context, *refine.Search) (*refine.Candidate, error),
 ) (*Refinement, error) {
-	ctx, s := l.startRun(ctx, "refine")
-	defer s.close()
-	r, err := s.prepareRefinement(ctx, demo, problems, o)
-	if err != nil {
-		return nil, err
-	}
-	winner, err := search(r)
-	if err != nil {
-		return nil, err
-	}
-	return r.check(ctx, winner)
+	return conduct(ctx, l, func(s *session) (run.Study[*Refinement], error) {
+		search, err := s.refinement(demo, problems, o)
+		if err == nil {
+			search.Baseline = baseline
+		}
+		return search, err
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 func FuzzDemo(f *testing.F) {
@@ -59,7 +60,7 @@ func inHundredths(n int64) (plain, grouped string) {
 }
 
 // checkVerdict states an answer in each common way, after thinking that must not count, and wants one verdict.
-func checkVerdict(t *testing.T, thinking, stated string, want salamander.Verdict) {
+func checkVerdict(t *testing.T, thinking, stated string, want result.Verdict) {
 	t.Helper()
 	for _, form := range []string{"The answer is %s.", "#### %s", `\boxed{%s}`, "Answer: %s", "So it is **%s** here."} {
 		output := "<think>" + thinking + "</think>" + fmt.Sprintf(form, stated)
@@ -75,14 +76,14 @@ func checkKnownAnswers(t *testing.T, thinking string, right, other int32) {
 	gold, _ := inHundredths(int64(right))
 	for _, n := range []int64{int64(right), int64(other), int64(right) + 1, -int64(right)} {
 		plain, grouped := inHundredths(n)
-		want := salamander.Verdict{Answer: plain, Gold: gold, Correct: n == int64(right)}
+		want := result.Verdict{Answer: plain, Gold: gold, Correct: n == int64(right)}
 		checkVerdict(t, thinking, plain, want)
 		checkVerdict(t, thinking, grouped, want)
 	}
 	letters := []string{"A", "B", "C", "D", "E"}
 	gold = letters[uint32(right)%5]
 	for _, letter := range letters {
-		checkVerdict(t, thinking, letter, salamander.Verdict{Answer: letter, Gold: gold, Correct: letter == gold})
+		checkVerdict(t, thinking, letter, result.Verdict{Answer: letter, Gold: gold, Correct: letter == gold})
 	}
 }
 

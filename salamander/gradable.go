@@ -12,13 +12,9 @@ import (
 )
 
 // checkGradable refuses a demo that teaches the model to end in a program, whose last number is no answer.
-func checkGradable(demos ...*Demo) error {
+func checkGradable(demos ...prompt.Named) error {
 	for _, d := range demos {
-		p, err := d.parsed()
-		if err != nil {
-			return err
-		}
-		if i := slices.IndexFunc(p.Shots, func(s prompt.Shot) bool { return endsInProgram(p, s) }); i >= 0 {
+		if i := slices.IndexFunc(d.Shots, func(s prompt.Shot) bool { return endsInProgram(d.Demo, s) }); i >= 0 {
 			return fmt.Errorf("shot %d of %s ends in code, and a reply's code is never run; end each shot with "+
 				"\"The answer is …\", or attribute with --reward likelihood and solutions in code, or with a reward of "+
 				"your own in Go", i+1, cmp.Or(d.Name, "the demo"))

@@ -6,36 +6,13 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
-
-// A Verdict is what the grader made of one output.
-type Verdict struct {
-	Answer  string `json:"answer"` // a number in plain digits, a capital letter or a formula; empty if none
-	Gold    string `json:"gold"`
-	Correct bool   `json:"correct"`
-}
-
-// Grades are the result of [GradeFile].
-type Grades struct {
-	Header
-	Accuracy   float64   `json:"accuracy"`
-	Unanswered int       `json:"unanswered"`
-	Rows       []Verdict `json:"rows"`
-	// AnswerField and Tolerance are as in [Lab].
-	AnswerField string  `json:"answer_field,omitempty"`
-	Tolerance   float64 `json:"tolerance,omitempty"`
-}
 
 // Grade finds the final answer of a model's output and compares it with gold, a bare answer or a
 // whole solution. kind is "number", "choice" or "math", or empty to tell from gold.
-func Grade(output, gold, kind string) (Verdict, error) { return Lab{}.Grade(output, gold, kind) }
-
-// Grade is [Grade] with the Lab's AnswerField and Tolerance. It asks no model.
-func (l Lab) Grade(output, gold, kind string) (Verdict, error) {
-	if err := l.grading().Check(); err != nil {
-		return Verdict{}, err
-	}
-	return l.grade(output, gold, kind, nil)
+func Grade(output, gold, kind string) (result.Verdict, error) {
+	return Lab{}.grade(output, gold, kind, nil)
 }
 
 func (l Lab) grading() answer.Rules {
@@ -43,21 +20,19 @@ func (l Lab) grading() answer.Rules {
 	return answer.Rules{Field: l.AnswerField, Tolerance: l.Tolerance}
 }
 
-func (l Lab) grade(output, gold, kind string, choices []string) (Verdict, error) {
+func (l Lab) grade(output, gold, kind string, choices []string) (result.Verdict, error) {
 	g, err := answer.ParseGold(gold, kind, choices)
 	if err != nil {
-		return Verdict{}, err
+		return result.Verdict{}, err
 	}
 	g.Rules = l.grading()
 	a, _ := g.Find(output, answer.Ending{})
-	return Verdict{a.Text, g.Text, g.Accepts(a)}, nil
+	return result.Verdict{Answer: a.Text, Gold: g.Text, Correct: g.Accepts(a)}, nil
 }
 
-// GradeFile grades a file whose rows have "output", "gold", and optionally "kind" and "options".
-func GradeFile(path string) (*Grades, error) { return Lab{}.GradeFile(path) }
-
-// GradeFile is [GradeFile] with the Lab's AnswerField and Tolerance. It asks no model.
-func (l Lab) GradeFile(path string) (*Grades, error) {
+// GradeFile grades a file whose rows have "output", "gold", and optionally "kind" and "options",
+// with the Lab's AnswerField and Tolerance. It asks no model.
+func (l Lab) GradeFile(path string) (*result.Grades, error) {
 	if err := l.grading().Check(); err != nil {
 		return nil, err
 	}
@@ -69,8 +44,7 @@ func (l Lab) GradeFile(path string) (*Grades, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	g := &Grades{Header: newHeader("grade"), AnswerField: l.AnswerField, Tolerance: l.Tolerance}
-	file.Warn(g.warn)
+	g := &result.Grades{Header: result.NewHeader("grade"), AnswerField: l.AnswerField, Tolerance: l.Tolerance}
 	right := 0
 	for _, r := range records {
 		v, err := l.gradeRecord(r)
@@ -90,15 +64,15 @@ func (l Lab) GradeFile(path string) (*Grades, error) {
 		if l.AnswerField != "" {
 			hint = fmt.Sprintf(" Only the field %q was read, as --answer-field asks.", l.AnswerField)
 		}
-		g.warn("no-answer", "%d of %d outputs had no answer, and count as wrong.%s", g.Unanswered, len(g.Rows), hint)
+		g.Warn("no-answer", "%d of %d outputs had no answer, and count as wrong.%s", g.Unanswered, len(g.Rows), hint)
 	}
 	return g, nil
 }
 
-func (l Lab) gradeRecord(r dataset.Record) (Verdict, error) {
+func (l Lab) gradeRecord(r dataset.Record) (result.Verdict, error) {
 	gold, choices, err := r.Gold()
 	if err != nil {
-		return Verdict{}, err
+		return result.Verdict{}, err
 	}
 	return l.grade(r.Text("output"), gold, strings.ToLower(r.Text("kind")), choices)
 }

@@ -1,8 +1,11 @@
 package salamander_test
 
 import (
+	"encoding/json"
 	"errors"
 	"math"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
@@ -11,12 +14,14 @@ import (
 
 func TestALabGradesByItsFieldAndTolerance(t *testing.T) {
 	const output = `{"total": 204, "answer": "see above", "parts": 3}`
+	path := filepath.Join(t.TempDir(), "outputs.jsonl")
+	os.WriteFile(path, must(json.Marshal(map[string]string{"output": output, "gold": "200"})), 0o644)
 	for want, labs := range map[bool][]salamander.Lab{
 		true:  {{AnswerField: "total", Tolerance: 0.02}},
 		false: {{}, {AnswerField: "total"}, {Tolerance: 0.02}, {AnswerField: "total", Tolerance: 0.019}},
 	} {
 		for _, lab := range labs {
-			if v, err := lab.Grade(output, "200", ""); err != nil || v.Correct != want {
+			if v, err := lab.GradeFile(path); err != nil || v.Rows[0].Correct != want {
 				t.Errorf("field %q, tolerance %v: %+v, %v", lab.AnswerField, lab.Tolerance, v, err)
 			}
 		}
@@ -27,7 +32,7 @@ func TestBadGradingRulesAreRefused(t *testing.T) {
 	for _, lab := range []salamander.Lab{
 		{Tolerance: -0.1}, {Tolerance: 5}, {Tolerance: math.NaN()}, {AnswerField: "<total>"}, {AnswerField: "a..b"},
 	} {
-		_, err := lab.Grade("1", "1", "")
+		_, err := lab.GradeFile("outputs.jsonl")
 		if !errors.Is(err, salamander.ErrOptions) || !errors.Is(lab.Check(), salamander.ErrOptions) {
 			t.Errorf("field %q, tolerance %v: %v", lab.AnswerField, lab.Tolerance, err)
 		}

@@ -19,6 +19,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -129,7 +130,9 @@ func checkPaperGrid(t testing.TB, w *world, o salamander.ExperimentOptions, tole
 	for law := range laws {
 		lab, server := w.serve(t, law)
 		lab.MaxRequests = math.MaxInt32
-		plan := must(lab.PlanCorrelate(t.Context(), salamander.Grid{}, &o))
+		plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Correlate(t.Context(), salamander.Grid{}, &o)
+		}))
 		c = must(lab.Correlate(t.Context(), salamander.Grid{}, &o))
 		if !(math.Abs(float64(plan.Missing)/float64(server.Requests())-1) <= 0.01) {
 			t.Errorf("%d requests were planned, and %d sent", plan.Missing, server.Requests())
@@ -147,7 +150,7 @@ func checkPaperGrid(t testing.TB, w *world, o salamander.ExperimentOptions, tole
 		requests += server.Requests()
 		os.RemoveAll(lab.Home)
 	}
-	if c.Status != salamander.Complete || len(c.Cells) != 45 || len(c.Published) != 45 || len(c.ByData) != 15 || len(c.ByModel) != 3 {
+	if c.Status != result.Complete || len(c.Cells) != 45 || len(c.Published) != 45 || len(c.ByData) != 15 || len(c.ByModel) != 3 {
 		t.Fatalf("the grid is %s, with %d cells", c.Status, len(c.Cells))
 	}
 	for _, cell := range c.Cells {
@@ -200,21 +203,25 @@ func TestAGridResumesWithoutTheCache(t *testing.T) {
 	w := newWorld(t, 2, levels)
 	lab, server := w.serve(t, "follows-cosp")
 	grid, o := salamander.Grid{Size: 8}, &salamander.ExperimentOptions{Limit: 2, HeldOut: levels, Estimator: "salama", Results: t.TempDir()}
-	plan := must(lab.PlanCorrelate(t.Context(), grid, o))
+	plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Correlate(t.Context(), grid, o)
+	}))
 
 	lab.MaxRequests = plan.Requests / 3
 	part, err := lab.Correlate(t.Context(), grid, o)
-	if n := len(part.Cells[0].Demos); !errors.Is(err, salamander.ErrCapped) || part.Status != salamander.Capped || n < 3 || n > 6 || !warned(part, "incomplete") || server.Requests() > lab.MaxRequests {
+	if n := len(part.Cells[0].Demos); !errors.Is(err, salamander.ErrCapped) || part.Status != result.Capped || n < 3 || n > 6 || !warned(part, "incomplete") || server.Requests() > lab.MaxRequests {
 		t.Fatalf("%d demos after %d requests: %v", n, server.Requests(), err)
 	}
 	drawn := must(salamander.Lab{Home: t.TempDir(), Offline: true}.Correlate(t.Context(), grid, o))
-	if drawn.Status != salamander.Partial || !reflect.DeepEqual(drawn.Cells[0].Demos, part.Cells[0].Demos) {
+	if drawn.Status != result.Partial || !reflect.DeepEqual(drawn.Cells[0].Demos, part.Cells[0].Demos) {
 		t.Errorf("with no server or cache, the grid is %s: %+v", drawn.Status, drawn.Cells)
 	}
 
 	lab.Home, lab.MaxRequests = t.TempDir(), 0
 	must(lab.Doctor(t.Context()))
-	rest, sent := must(lab.PlanCorrelate(t.Context(), grid, o)), server.Requests()
+	rest, sent := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Correlate(t.Context(), grid, o)
+	})), server.Requests()
 	whole := must(lab.Correlate(t.Context(), grid, o))
 	if server.Requests()-sent != rest.Missing || rest.Saved+rest.Missing != plan.Requests || rest.Saved < part.Models[0].Recorded.Evaluations || whole.Models[0].Recorded.Evaluations != plan.Requests {
 		t.Errorf("of %d requests, %d were saved, %d planned and %d sent", plan.Requests, rest.Saved, rest.Missing, server.Requests()-sent)
@@ -240,13 +247,15 @@ func TestAGridResumesWithoutTheCache(t *testing.T) {
 		"m":      func(_ *salamander.Lab, o *salamander.ExperimentOptions) { o.Samples = 2 },
 	} {
 		lab, o := lab, *o
-		if change(&lab, &o); must(lab.PlanCorrelate(t.Context(), grid, &o)).Saved > 8*levels {
+		if change(&lab, &o); must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Correlate(t.Context(), grid, &o)
+		})).Saved > 8*levels {
 			t.Errorf("values are reused with another %s", name)
 		}
 	}
 
 	path := must(filepath.Glob(filepath.Join(o.Results, "*", "*values*")))[0]
-	for text, want := range map[string]string{"{": "delete it", `{"format": 2, "kind": "values"}`: "upgrade"} {
+	for text, want := range map[string]string{"{": "delete it", `{"format": 99, "kind": "values"}`: "upgrade"} {
 		os.WriteFile(path, []byte(text), 0o644)
 		if _, err := lab.Correlate(t.Context(), grid, o); err == nil || !strings.Contains(err.Error(), want) || string(must(os.ReadFile(path))) != text {
 			t.Errorf("%s gives %v", text, err)
@@ -264,7 +273,7 @@ func TestAConstantColumnIsUndefined(t *testing.T) {
 }
 
 func TestSuites(t *testing.T) {
-	suite := func(o salamander.SuiteOptions) []salamander.SuiteDemo {
+	suite := func(o salamander.SuiteOptions) []result.SuiteDemo {
 		o.Data = testProblems(1)
 		return must(salamander.Lab{}.Suite(t.Context(), &o)).Demos
 	}
@@ -305,14 +314,16 @@ func TestTheExperimentsFindWhatMatters(t *testing.T) {
 		return 0.5 + 0.001*float64(strings.Count(prompt, "<<")) - 0.1*float64(strings.Count(prompt, idle))
 	}})
 	o := &salamander.ExperimentOptions{Estimator: "exact", HeldOut: 200}
-	plan := must(lab.PlanPerturb(t.Context(), demo, problems, o))
+	plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Perturb(t.Context(), demo, problems, o)
+	}))
 	p := must(lab.Perturb(t.Context(), demo, problems, o))
 	if !(math.Abs(float64(server.Requests()-plan.Requests)) <= 0.05*float64(plan.Requests)) || p.Order[0] != 1 || p.Order[4] != 3 || p.Baseline.Accuracy != 1 || warned(p, "unclear-order") {
 		t.Fatalf("%d requests for %d planned; order %v; %v", server.Requests(), plan.Requests, p.Order, p.Warnings)
 	}
 	lost := 1 - p.Deletions[4].Best.Accuracy
 	for i, want := range []string{"", "...", "3/15*600 = <<3/15*600=121>>121", "8+11 = <<8+11=19>>19"} {
-		if a := p.Alterations[i]; a.Highest.Text != want || a.Lowest.Accuracy != 1 || !near(a.Highest.Difference, -lost) || a.Gap.Verdict != salamander.Agrees {
+		if a := p.Alterations[i]; a.Highest.Text != want || a.Lowest.Accuracy != 1 || !near(a.Highest.Difference, -lost) || a.Gap.Verdict != result.Agrees {
 			t.Errorf("got %+v", a)
 		}
 	}
@@ -330,7 +341,7 @@ func TestTheExperimentsFindWhatMatters(t *testing.T) {
 
 	weaker := must(salamander.ParseDemo(must(demo.Render([]int{0, 2, 3, 4})), nil))
 	r := must(lab.Rank(t.Context(), []*salamander.Demo{weaker, demo}, problems, o))
-	if pair := r.Pairs[0]; pair.Higher != demo.Name || !near(pair.Difference, lost) || pair.Verdict != salamander.Agrees || r.Demos[0].Overall != 1 {
+	if pair := r.Pairs[0]; pair.Higher != demo.Name || !near(pair.Difference, lost) || pair.Verdict != result.Agrees || r.Demos[0].Overall != 1 {
 		t.Errorf("%+v: %s", pair, r.Finding())
 	}
 }
@@ -338,7 +349,9 @@ func TestTheExperimentsFindWhatMatters(t *testing.T) {
 func TestALargePlanIsEstimated(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{})
 	demos := []*salamander.Demo{must(lab.LoadDemo(t.Context(), "starter:demos:36", nil)), testDemo()}
-	plan := must(lab.PlanRank(t.Context(), demos, testProblems(1100), &salamander.ExperimentOptions{Estimator: "exact", Limit: 101, HeldOut: 999}))
+	plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Rank(t.Context(), demos, testProblems(1100), &salamander.ExperimentOptions{Estimator: "exact", Limit: 101, HeldOut: 999})
+	}))
 	if plan.Missing != 101*(1024+8)+2*999 || plan.Range.Requests.Low >= float64(plan.Missing) {
 		t.Errorf("%+v", plan)
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -56,7 +57,7 @@ func mockLab(t testing.TB, model salamandertest.Model) (salamander.Lab, *salaman
 }
 
 func warned(r salamander.Result, code string) bool {
-	return slices.ContainsFunc(r.Head().Warnings, func(w salamander.Warning) bool { return w.Code == code })
+	return slices.ContainsFunc(r.Head().Warnings, func(w result.Warning) bool { return w.Code == code })
 }
 
 func near(a, b float64) bool { return math.Abs(a-b) < 1e-9 }

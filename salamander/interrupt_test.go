@@ -151,7 +151,7 @@ func TestLostRequestsCountTowardsTheCaps(t *testing.T) {
 	lab, server := mockLab(t, salamandertest.Model{Intercept: func(http.ResponseWriter, *http.Request, int) bool {
 		panic(http.ErrAbortHandler)
 	}})
-	lab.MaxRequests, lab.Retries = 10, 2
+	lab.MaxRequests, lab.Retries = 10, 20
 	if _, err := lab.Attribute(t.Context(), testDemo(), testProblems(1), nil); !errors.Is(err, salamander.ErrCapped) || server.Requests() != 10 {
 		t.Errorf("%d requests were sent: %v", server.Requests(), err)
 	}

@@ -13,10 +13,11 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/connection"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 )
 
 // Version is the version of this module.
-const Version = "0.1.0"
+const Version = run.Version
 
 // A Lab is a model and the way to ask it. The zero value uses the environment, or else a small
 // model served on this machine. A Lab is only settings: declaring one does nothing.
@@ -41,7 +42,7 @@ type Lab struct {
 	ShotsAs string
 	// Absent is what stands in for an expression that a coalition lacks: "delete" for nothing, as in the paper,
 	// "result" for its result alone, "placeholder" for an ellipsis, or "step" to take its sentence out too.
-	// The default is delete, but [Lab.Decide] has its own.
+	// The default is delete, but with [AttributeOptions.Within] it is result.
 	Absent string
 	// Temperature is 0, greedy, by default.
 	Temperature float64
@@ -93,6 +94,8 @@ type Lab struct {
 
 	// Progress, if not nil, is called as work goes on, by one goroutine at a time.
 	Progress func(Progress)
+
+	planner *planner // not nil within [Lab.Plan]
 }
 
 // Progress is the state of a slow step.
@@ -104,7 +107,7 @@ type Progress struct {
 	Left        time.Duration // an estimate, or 0
 	// With a [Lab.Price], Cost is what has been spent, and CostLeft an estimate of the rest, or 0.
 	Cost, CostLeft float64
-	// In [Lab.Decide], Settled counts the Players that are no longer open, and Total is a forecast.
+	// With [AttributeOptions.Within], Settled counts the Players that are no longer open, and Total is a forecast.
 	Settled, Players int
 }
 

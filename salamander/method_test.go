@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -14,7 +15,7 @@ func TestEstimatorsConvergeAtNoExtraCost(t *testing.T) {
 	lab, server := mockLab(t, salamandertest.Model{Noisy: true})
 	demo := must(lab.LoadDemo(t.Context(), "starter:demos:26", nil))
 	c := must(lab.Converge(t.Context(), demo, testProblems(6), nil))
-	last := map[string]salamander.ConvergenceStep{}
+	last := map[string]result.ConvergenceStep{}
 	for _, s := range c.Steps {
 		if before, ok := last[s.Estimator]; ok && (!(s.Error <= before.Error) || s.Evaluations < before.Evaluations) || !ok && s.Error < 0.05 {
 			t.Errorf("%+v comes after %+v", s, before)
@@ -48,12 +49,12 @@ func TestComparingEq2WithConfidence(t *testing.T) {
 func TestTheorems(t *testing.T) {
 	s := must(salamander.SimulateTheorems(nil))
 	for _, row := range append(s.Covariances, s.Steps...) {
-		if !(math.Abs(row.Value-row.Derived) <= float64(row.High-row.Low)) { // four standard errors
+		if !(math.Abs(float64(row.Value)-row.Derived) <= float64(row.High-row.Low)) { // four standard errors
 			t.Errorf("%+v", row)
 		}
 	}
 	many, rise := s.Covariances[len(s.Covariances)-1], s.Steps[len(s.Steps)-1]
-	if !(math.Abs(many.Paper-0.25) <= 1e-9) || !(math.Abs(many.Value-0.25) <= 0.01) || !near(rise.Paper, -0.1) || rise.Low < 0.7 || !strings.Contains(s.Finding(), "Theorem 2 fails") {
+	if !(math.Abs(many.Paper-0.25) <= 1e-9) || !(math.Abs(float64(many.Value)-0.25) <= 0.01) || !near(rise.Paper, -0.1) || rise.Low < 0.7 || !strings.Contains(s.Finding(), "Theorem 2 fails") {
 		t.Errorf("%+v and %+v: %s", many, rise, s.Finding())
 	}
 	if !reflect.DeepEqual(s.Steps, must(salamander.SimulateTheorems(nil)).Steps) || reflect.DeepEqual(s.Steps, must(salamander.SimulateTheorems(&salamander.TheoremOptions{Seed: 1})).Steps) {

@@ -17,6 +17,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/testenv"
 	"github.com/salamander-cot/gonb-salamander/salamander/local"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 func TestPeerOllama(t *testing.T) {
@@ -57,7 +58,7 @@ func TestPeerCondaLlamaWithSpeculation(t *testing.T) {
 	lab := salamander.Lab{Home: home, Model: realModel, MaxTokens: 60, Concurrency: 1}
 	demo, problems := must(lab.LoadDemo(t.Context(), "starter:demos:6", nil)), must(lab.LoadProblems(t.Context(), "starter:level1"))
 	a := must(lab.Attribute(t.Context(), demo, problems, &options{Limit: 3}))
-	if a.Status != salamander.Complete || a.Full == 0 || a.Usage.Requests <= a.Evaluations {
+	if a.Status != result.Complete || a.Full == 0 || a.Usage.Requests <= a.Evaluations {
 		t.Errorf("no answer was scored again: %+v", a)
 	}
 	for _, p := range a.Problems {
@@ -93,7 +94,7 @@ func TestPeerRouter(t *testing.T) {
 	}
 	demo, problems := must(lab.LoadDemo(t.Context(), "starter:demos:6", nil)), must(lab.LoadProblems(t.Context(), "starter:level1"))
 	a := must(lab.Attribute(t.Context(), demo, problems, &options{Limit: 5}))
-	if a.Status != salamander.Complete || a.Reward != "confidence" || a.Full == 0 {
+	if a.Status != result.Complete || a.Reward != "confidence" || a.Full == 0 {
 		t.Errorf("got %+v", a)
 	}
 	for _, url := range workers {
@@ -106,7 +107,7 @@ func TestPeerRouter(t *testing.T) {
 			stopLast()
 		}
 	}
-	if more := must(lab.Attribute(t.Context(), demo, problems, &options{Limit: 7})); more.Status != salamander.Complete || more.Usage.CacheHits < 20 {
+	if more := must(lab.Attribute(t.Context(), demo, problems, &options{Limit: 7})); more.Status != result.Complete || more.Usage.CacheHits < 20 {
 		t.Errorf("with one server gone: %+v", more.Run)
 	}
 	must(lab.Attribute(t.Context(), demo, problems, &options{Limit: 7})) // a new run finds the model too

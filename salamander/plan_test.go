@@ -2,14 +2,18 @@ package salamander_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math"
 	"net/http"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -34,7 +38,9 @@ func TestAPlansBoundsHoldOnTheDearestServer(t *testing.T) {
 		var spent float64
 		lab.Progress = func(p salamander.Progress) { spent = max(spent, p.Cost) }
 		o := &options{Reward: "correct"}
-		plan := must(lab.PlanAttribute(t.Context(), testDemo(), testProblems(4), o))
+		plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Attribute(t.Context(), testDemo(), testProblems(4), o)
+		}))
 		lab.Attribute(t.Context(), testDemo(), testProblems(4), o) // cut replies may leave no result
 		if spent == 0 || spent > float64(plan.MaxCost) || server.Requests() > plan.MostRequests {
 			t.Errorf("%d requests cost %v, and the bounds were %d and %v", server.Requests(), spent, plan.MostRequests, plan.MaxCost)
@@ -49,7 +55,9 @@ func TestAPlanHasNoBoundWhereTheServerBillsBeyondTheCap(t *testing.T) {
 	}})
 	lab.MaxTokens, lab.Price = 200, salamander.Price{Completion: 1}
 	must(lab.Attribute(t.Context(), testDemo(), testProblems(20), &options{Reward: "correct", Limit: 4}))
-	plan := must(lab.PlanAttribute(t.Context(), testDemo(), testProblems(20), &options{Reward: "correct"}))
+	plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Attribute(t.Context(), testDemo(), testProblems(20), &options{Reward: "correct"})
+	}))
 	const cost = 16 * 8 * 5000 / 1e6
 	if r := plan.Range.Cost; !plan.Capless || !math.IsNaN(float64(plan.MaxCost)) || r.Low > cost || r.High < cost {
 		t.Errorf("got %+v", plan)
@@ -61,9 +69,11 @@ func TestAPlanGivesTheTimeOnceARateIsKnown(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{Latency: func(int) time.Duration { return latency }})
 	lab.Concurrency = 2
 	plan := func() *salamander.Plan {
-		return must(lab.PlanAttribute(t.Context(), testDemo(), testProblems(50), nil))
+		return must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Attribute(t.Context(), testDemo(), testProblems(50), nil)
+		}))
 	}
-	if seconds := plan().Range.Seconds; seconds != (salamander.Range{}) {
+	if seconds := plan().Range.Seconds; seconds != (result.Range{}) {
 		t.Errorf("before any run, the time is %v", seconds)
 	}
 	must(lab.Attribute(t.Context(), testDemo(), testProblems(50), &options{Limit: 2}))
@@ -73,16 +83,20 @@ func TestAPlanGivesTheTimeOnceARateIsKnown(t *testing.T) {
 	}
 }
 
-func TestAPlanForAPrecisionGoesOnFromTheStoredReplies(t *testing.T) {
-	problems := testProblems(2000)
-	lab, server := mockLab(t, salamandertest.Model{Noisy: true, Problems: problems.Rows})
-	o := &options{Precision: 0.08}
-	before := must(lab.PlanAttribute(t.Context(), testDemo(), problems, o))
-	must(lab.Attribute(t.Context(), testDemo(), problems, o))
-	if r, sent := before.Range.Requests, float64(server.Requests()); sent < r.Low || sent > r.High || r.High > 2000*8/2 {
-		t.Errorf("%v requests were planned as %v", sent, r)
+func TestWhatCannotBePlannedOrBatchedIsRefused(t *testing.T) {
+	lab, server := mockLab(t, salamandertest.Model{})
+	within := func(margin float64) func(salamander.Lab) (salamander.Result, error) {
+		return func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Attribute(t.Context(), testDemo(), testProblems(20), &options{Within: margin})
+		}
 	}
-	if after := must(lab.PlanAttribute(t.Context(), testDemo(), problems, o)); after.Missing != 0 {
-		t.Errorf("a finished run is planned as %+v", after)
+	path := filepath.Join(t.TempDir(), "requests.jsonl")
+	_, noStudy := lab.Plan(func(lab salamander.Lab) (salamander.Result, error) { return lab.Cache(t.Context()) })
+	_, inRounds := lab.WriteBatch(path, 0, within(0.1))
+	_, badLimit := lab.WriteBatch(path, -1, within(0))
+	for i, err := range []error{noStudy, inRounds, badLimit} {
+		if _, noFile := os.Stat(path); !errors.Is(err, salamander.ErrOptions) || noFile == nil || server.Requests() > 0 {
+			t.Errorf("case %d gives %v, after %d requests", i, err, server.Requests())
+		}
 	}
 }

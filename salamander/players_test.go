@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -40,8 +41,12 @@ func TestInteractions(t *testing.T) {
 		return 0.2 + 0.3*has("2 + 3")*has("5 * 2") + 0.4*max(has("5 * 2"), has("10 - 1"))
 	}})
 	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(30), nil))
-	for i, want := range []salamander.Interaction{{Second: 1, Mean: 0.3, Verdict: "complementary"}, {Second: 2, Verdict: "undecided"}, {First: 1, Second: 2, Mean: -0.4, Verdict: "redundant"}} {
-		if got := a.Interactions[i]; got.First != want.First || got.Second != want.Second || !near(got.Mean, want.Mean) || got.Verdict != want.Verdict || server.Requests() != 30*8 {
+	for i, want := range []result.Interaction{
+		{Second: 1, Effect: result.Effect{Mean: 0.3, Decision: "complementary"}},
+		{Second: 2, Effect: result.Effect{Decision: "open"}},
+		{First: 1, Second: 2, Effect: result.Effect{Mean: -0.4, Decision: "redundant"}},
+	} {
+		if got := a.Interactions[i]; got.First != want.First || got.Second != want.Second || !near(got.Mean, want.Mean) || got.Decision != want.Decision || server.Requests() != 30*8 {
 			t.Errorf("got %+v", got)
 		}
 	}
@@ -59,7 +64,7 @@ func TestACustomReward(t *testing.T) {
 	a := must(run(func(r salamander.Response) (float64, error) {
 		return 10*r.Confidence + float64(strings.Count(r.Text, r.Problem.Answer+".")), nil
 	}))
-	if !near(a.Problems[0].Values[0], 11) || !near(a.Problems[1].Values[0], 4) || a.Reward != "mine" || a.Accuracy != 1 {
+	if !near(a.Problems[0].Values[0], 5) || !near(a.Problems[1].Values[0], 4) || a.Reward != "mine" || a.Accuracy != 1 {
 		t.Errorf("got %+v", a.Problems)
 	}
 	failure := errors.New("no judge")

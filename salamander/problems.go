@@ -8,6 +8,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/catalogue"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Problem is a question with its right answer.
@@ -23,7 +24,7 @@ type Problem struct {
 type Problems struct {
 	Name     string
 	Rows     []Problem
-	Warnings []Warning
+	Warnings []result.Warning
 	// Options are those that the rows were read with. A result records them.
 	Options ProblemOptions
 }
@@ -64,8 +65,8 @@ func (l Lab) LoadProblems(ctx context.Context, source string) (Problems, error) 
 // LoadProblemsWith is [Lab.LoadProblems] with options. The built-in data sets take none.
 func (l Lab) LoadProblemsWith(ctx context.Context, source string, options *ProblemOptions) (Problems, error) {
 	o := orDefault(options)
-	var loading Header
-	rows, err := l.catalogue(loading.warn).Read(ctx, source, dataset.Reading(o))
+	var loading result.Header
+	rows, err := l.catalogue(loading.Warn).Read(ctx, source, dataset.Reading(o))
 	public := lists.Map(rows, func(p dataset.Problem) Problem { return Problem(p) })
 	return Problems{Name: source, Rows: public, Warnings: loading.Warnings, Options: o}, err
 }

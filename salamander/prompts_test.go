@@ -149,7 +149,9 @@ func TestAThinkerKeepsItsCap(t *testing.T) {
 				t.Errorf("%s's model is not seen to think", owner)
 			}
 			lab.Temperature = temperatures[1]
-			plan := must(lab.PlanEvaluate(t.Context(), testDemo(), testProblems(2), nil))
+			plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+				return lab.Evaluate(t.Context(), testDemo(), testProblems(2), nil)
+			}))
 			if plan.MaxCompletionTokens != plan.Missing*(8192+32768) || plan.Missing == 0 || warned(plan, "not-probed") {
 				t.Errorf("%s at %v: %+v", owner, temperatures, plan)
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/testenv"
 	"github.com/salamander-cot/gonb-salamander/salamander/local"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 func toolsPython(tb testing.TB) string {
@@ -27,9 +28,6 @@ func searched(r *salamander.Refinement) (evaluations int) {
 	original := 0
 	for _, a := range r.Attributions {
 		evaluations += a.Evaluations
-	}
-	for _, d := range r.Decisions {
-		evaluations += d.Evaluations
 	}
 	for _, c := range r.Candidates {
 		evaluations, original = evaluations+c.Problems, max(original, c.Problems)
@@ -58,7 +56,7 @@ func BenchmarkRefine(b *testing.B) {
 	for name, demo := range studyDemos(b) {
 		o := salamander.RefineOptions{Limit: 144, HeldOut: 300, Budget: 8}
 		if name == "long" {
-			o.Goal = salamander.Shorter
+			o.Goal = result.Shorter
 		}
 		for _, method := range []string{"refine", "random", "dspy"} {
 			b.Run(name+"/"+method, func(b *testing.B) {

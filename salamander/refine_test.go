@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -40,7 +41,9 @@ func TestRefineRemovesWhatHurts(t *testing.T) {
 		return 0.35 + 0.25*float64(strings.Count(prompt, "2 + 3 = 5")+strings.Count(prompt, "10 - 1 = 9")) - 0.3*float64(strings.Count(prompt, "5 * 2 = 10"))
 	}})
 	demo := must(salamander.ParseDemo(figsDemo, nil))
-	plan := must(lab.PlanRefine(t.Context(), demo, problems, nil))
+	plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Refine(t.Context(), demo, problems, nil)
+	}))
 	r := must(lab.Refine(t.Context(), demo, problems, nil))
 	if !r.Improved || r.Prompt != strings.Replace(figsDemo, badStep, "", 1) || len(r.Edits) != 1 || r.Edits[0].Before != badStep || !strings.Contains(r.Edits[0].Evidence, "hurts") ||
 		!(r.Gain.Low <= 0.3 && 0.3 <= r.Gain.High) || r.After.PromptTokens >= r.Before.PromptTokens || len(r.Recommended.Expressions) != 2 {
@@ -50,7 +53,7 @@ func TestRefineRemovesWhatHurts(t *testing.T) {
 		t.Errorf("replies are counted twice: %+v, and then %+v", r.Usage, again.Usage)
 	}
 	if !(math.Abs(plan.DetectableGain-0.081) <= 0.001) || r.Usage.Requests > plan.Requests || server.Requests() == 0 ||
-		!slices.ContainsFunc(r.Candidates, func(c salamander.Tried) bool { return c.Name == "no demo" && c.Problems < r.Data.Used/2 }) {
+		!slices.ContainsFunc(r.Candidates, func(c result.Tried) bool { return c.Name == "no demo" && c.Problems < r.Data.Used/2 }) {
 		t.Errorf("%d requests, %+v, %+v", r.Usage.Requests, plan, r.Candidates)
 	}
 	for _, p := range r.Problems {
@@ -116,7 +119,9 @@ func TestRefineFindsTheShortestPrompt(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{Problems: problems.Rows, Base: -0.1, Values: map[string]float64{"4 * 8 = 32": 0.9}})
 	demo := must(lab.LoadDemo(t.Context(), "starter:demos:3,12,20,7", nil))
 	o := &salamander.RefineOptions{MaxLoss: 0.03}
-	plan, r := must(lab.PlanRefine(t.Context(), demo, problems, o)), must(lab.Refine(t.Context(), demo, problems, o))
+	plan, r := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Refine(t.Context(), demo, problems, o)
+	})), must(lab.Refine(t.Context(), demo, problems, o))
 	shots := r.Recommended.Shots
 	if !r.Improved || len(shots) != 1 || shots[0].Answer != "She makes 4 * 8 = 32 buns.\nThe answer is 23." || r.After.PromptTokens > r.Before.PromptTokens/3 || r.Usage.Requests > plan.Requests {
 		t.Errorf("%s\n%s\n%+v", r.Finding(), r.Prompt, r.Candidates)
@@ -133,7 +138,7 @@ func TestRefineFinishesWithinItsCaps(t *testing.T) {
 		lab, _, problems := refineLab(t, salamandertest.Model{Base: 0.9, Values: map[string]float64{"5 * 2 = 10": -0.7, "figs?": 0.1}})
 		lab.MaxRequests, lab.MaxCost, lab.Price = caps.MaxRequests, caps.MaxCost, caps.Price
 		r := must(lab.Refine(t.Context(), must(salamander.ParseDemo(figsDemo, nil)), problems, nil))
-		if !r.Improved || !warned(r, "scaled-down") || r.Status != salamander.Complete || r.Usage.Requests > 600 || r.Usage.Cost > 0.1 {
+		if !r.Improved || !warned(r, "scaled-down") || r.Status != result.Complete || r.Usage.Requests > 600 || r.Usage.Cost > 0.1 {
 			t.Errorf("%s %+v", r.Finding(), r.Usage)
 		}
 		lab.MaxRequests, lab.Home = 10, t.TempDir()
@@ -154,7 +159,9 @@ func TestChoiceByCoSPAgainstOtherWays(t *testing.T) {
 	}
 	lab, server, problems := refineLab(t, salamandertest.Model{Base: 0.5, Values: values})
 	o := &salamander.ChooseOptions{Limit: 40}
-	plan, c := must(lab.PlanChoose(t.Context(), pool, problems, o)), must(lab.Choose(t.Context(), pool, problems, o))
+	plan, c := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Choose(t.Context(), pool, problems, o)
+	})), must(lab.Choose(t.Context(), pool, problems, o))
 	cosp, accuracy, random := c.Methods[0], c.Methods[1], c.Methods[2]
 	if cosp.DemoName != "pool:2,5" && cosp.DemoName != "pool:5,2" || len(c.Demo.Shots) != 2 || cosp.Evaluations != 6*4*40 || accuracy.Evaluations != cosp.Evaluations ||
 		accuracy.Accuracy < 0.8 || random.Low > 0.367 || random.High < 0.367 || random.DifferenceInterval.High >= 0 || server.Requests() > plan.Requests {
@@ -177,8 +184,8 @@ func TestRefineAgain(t *testing.T) {
 		return must(lab.Refine(t.Context(), must(salamander.ParseDemo(figsDemo, nil)), problems, &o))
 	}
 	first := run(salamander.RefineOptions{Limit: 150})
-	if slices.ContainsFunc(run(salamander.RefineOptions{Limit: 150, Skip: 150}).Problems, func(p salamander.ProblemAnswers) bool {
-		return slices.ContainsFunc(first.Problems, func(q salamander.ProblemAnswers) bool { return p.ID == q.ID })
+	if slices.ContainsFunc(run(salamander.RefineOptions{Limit: 150, Skip: 150}).Problems, func(p result.ProblemAnswers) bool {
+		return slices.ContainsFunc(first.Problems, func(q result.ProblemAnswers) bool { return p.ID == q.ID })
 	}) {
 		t.Error("--skip gives a held-out problem again")
 	}
@@ -192,7 +199,8 @@ func TestRefineAgain(t *testing.T) {
 
 func TestAdviceFitsTheSizeOfTheData(t *testing.T) {
 	for total, want := range map[int]string{12: "so data of 75 or more", 75: "--held-out 50 would"} {
-		r := salamander.Refinement{Gain: salamander.Estimate{Value: 0.25}, ProblemsNeeded: 50, HeldOut: salamander.Sample{Total: total}}
+		r := salamander.Refinement{Gain: result.Estimate{Value: 0.25}, ProblemsNeeded: 50, HeldOut: result.Sample{Total: total}}
+		r.Original, r.Candidate, r.Recommended = testDemo(), testDemo(), testDemo()
 		if got := r.Finding(); !strings.Contains(got, want) {
 			t.Errorf("%d problems: %s", total, got)
 		}

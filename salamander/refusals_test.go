@@ -8,10 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/japanese"
-
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
@@ -55,17 +51,6 @@ func TestAnEditedCopyDoesNotPassForAPublishedSet(t *testing.T) {
 	own := must(lab.LoadProblems(t.Context(), "gsm8k"))
 	if len(own.Rows) != 1 || len(own.Warnings) != 1 || own.Warnings[0].Code != "data-modified" {
 		t.Errorf("a copy that is marked as modified gives %+v", own)
-	}
-}
-
-func TestTextThatWouldBeGarbledIsRefused(t *testing.T) {
-	lab := salamander.Lab{Home: t.TempDir()}
-	for question, e := range map[string]encoding.Encoding{
-		"Сколько?": charmap.Windows1251, "Πόσα πορτοκάλια;": charmap.Windows1253, "りんごはいくつ?": japanese.ShiftJIS,
-	} {
-		path := savedAs(t, "problems.csv", "question,answer\n"+question+",1 + 1 = 2\n", e)
-		checkRefused(t, question, errorOf(lab.LoadProblems(t.Context(), path)), "UTF-8")
-		checkRefused(t, question, errorOf(lab.LoadDemo(t.Context(), path, nil)), "UTF-8")
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -44,7 +45,7 @@ func TestAnExperimentWithAFailedProblemIsShownAgain(t *testing.T) {
 			again, err := lab.Perturb(t.Context(), testDemo(), testProblems(20), o)
 			if err != nil {
 				t.Errorf("in the %s, offline %v: %v", part, lab.Offline, err)
-			} else if again.Finding() != first.Finding() || again.Status != salamander.Partial || !warned(again, "problem-failed") {
+			} else if again.Finding() != first.Finding() || again.Status != result.Partial || !warned(again, "problem-failed") {
 				t.Errorf("in the %s, offline %v: it is %s: %s", part, lab.Offline, again.Status, again.Finding())
 			}
 		}

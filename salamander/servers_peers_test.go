@@ -14,6 +14,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/testenv"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 var record = flag.Bool("record", false, "write the tapes of vLLM and SGLang anew")
@@ -41,7 +42,7 @@ func conformAcrossARestart(t *testing.T, lab salamander.Lab, stop func(), start 
 	again := start()
 	lab.URL, lab.APIKey = again.URL, again.APIKey
 	a := must(lab.Attribute(t.Context(), demo, problems, o))
-	if u := a.Usage; a.Status != salamander.Complete || u.CacheHits < 2 || u.Requests == 0 || u.CacheHits+u.Requests != 8 {
+	if u := a.Usage; a.Status != result.Complete || u.CacheHits < 2 || u.Requests == 0 || u.CacheHits+u.Requests != 8 {
 		t.Errorf("after the restart: %+v, %v", a.Run, a.Warnings)
 	}
 }
@@ -152,7 +153,9 @@ func TestPeerVLLMRunsABatch(t *testing.T) {
 	lab := salamander.Lab{Model: testenv.SmallModel, Home: t.TempDir(), MaxTokens: 32, Offline: true}
 	demo, problems := easyStudy()
 	in, out := filepath.Join(t.TempDir(), "in.jsonl"), filepath.Join(t.TempDir(), "out.jsonl")
-	must(lab.WriteBatch(t.Context(), must(lab.PlanAttribute(t.Context(), demo, problems, nil)), in))
+	must(lab.WriteBatch(in, 0, func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Attribute(t.Context(), demo, problems, nil)
+	}))
 
 	flags := testenv.VLLM.ModelFlags()
 	command := testenv.VLLM.Command(t, slices.Concat([]string{"vllm", "run-batch", "-i", in, "-o", out, "--model"}, flags)...)

@@ -1,163 +1,176 @@
 package salamander
 
 import (
+	"cmp"
 	"context"
-	"sync"
-	"time"
+	"errors"
+	"slices"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/connection"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/store"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/schedule"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/study"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/demofile"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// A session is one call's warnings, and its hold on the cache and the model.
-//
-// A plan's session differs from a run's in one thing: its studies go to a rehearsal, which keeps their work
-// to be priced and finishes nothing. So each study is written once, for both.
+// A session is one call's run, and its hold on the cache and the model.
 type session struct {
-	lab       Lab
-	given     Lab // as the caller had it
-	started   time.Time
-	rehearsal *schedule.Rehearsal  // nil in a run
-	forecast  replies.Count        // a plan's requests that cannot be rehearsed
-	narrow    func(*replies.Count) // nil unless a run may stop short of what was rehearsed
-	clock     replies.Clock
-	stopClock func()
-	leaveCell func()
-	billed    bool    // a result says what was spent
-	demos     []*Demo // the user's, whose own settings hold unless the Lab has others
-	continues bool    // the model must go on from parts of replies
-	ungraded  bool    // its reward needs no stated answer
+	*run.Run
+	lab Lab
 
-	mu     sync.Mutex // guards header
-	header Header
+	// These are set while a study is prepared.
+	demos     []*Demo // the user's, whose own settings hold unless the Lab has others
+	asking    run.Settings
+	continues bool // the model must go on from parts of replies
+	ungraded  bool // the reward needs no stated answer
+	// mayNeed is the most evaluations that the study is likely to take. It is nil if only a plan can tell.
+	mayNeed func() int
+	// drawsOthers says that the study can show other models' saved results, and so can do without its own.
+	drawsOthers bool
 
 	// These are set by open.
 	cachePath string
 	file      *store.Store
 	conn      *connection.Connection
-	studies   *study.Session
-
-	material
-	seed int64
 }
 
 // newSession touches nothing yet, so that bad options leave no trace. The caller closes the session.
-func (l Lab) newSession(kind string) *session {
+func (l Lab) newSession() *session {
 	filled, use := l.withUse()
 	use.Announce()
-	nothing := func() {}
-	return &session{
-		lab: filled, given: l, started: time.Now(), stopClock: nothing, leaveCell: nothing, header: newHeader(kind),
-	}
-}
-
-// startRun also returns a context that ends when [Lab.MaxTime] has passed.
-func (l Lab) startRun(ctx context.Context, kind string) (context.Context, *session) {
-	s := l.newSession(kind)
-	ctx, s.leaveCell = heedCell(ctx)
-	if s.lab.MaxTime > 0 {
-		ctx, s.stopClock = s.clock.Start(ctx, s.lab.MaxTime)
-	}
-	return ctx, s
-}
-
-func (l Lab) startPlan() *session {
-	s := l.newSession("plan")
-	s.rehearsal = new(schedule.Rehearsal)
+	s := &session{Run: run.New(), lab: filled}
+	s.Planning = l.planner != nil
 	return s
 }
 
 func (s *session) close() {
-	defer s.leaveCell()
-	s.stopClock()
 	if s.file != nil {
-		s.sayBill()
-		s.noteRate()
+		s.Close()
 		s.conn.Close()
 		_ = s.file.Close() // replies are stored as they arrive, so nothing is lost
 	}
 }
 
-func (s *session) warn(code, format string, args ...any) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.header.warn(code, format, args...)
+// conduct runs the study that prepare returns, or plans it within [Lab.Plan]. Every study goes through here.
+func conduct[R result.Study](
+	ctx context.Context, l Lab, prepare func(*session) (run.Study[R], error),
+) (none R, _ error) {
+	s := l.newSession()
+	ctx, leaveCell := heedCell(ctx)
+	defer leaveCell()
+	defer s.close()
+	if s.lab.MaxTime > 0 && !s.Planning {
+		var stop func()
+		ctx, stop = s.WithTimeLimit(ctx, s.lab.MaxTime)
+		defer stop()
+	}
+	study, err := prepare(s)
+	if err != nil {
+		return none, err
+	}
+	m, err := s.connect(ctx)
+	if err != nil {
+		return none, err
+	}
+	if s.Planning {
+		if _, err := study.Run(ctx, m); err != nil {
+			return none, err
+		}
+		return none, l.planner.price(ctx, s, m, study.Outline)
+	}
+	s.foresee(l, func(l Lab) (Result, error) { return conduct(ctx, l, prepare) })
+	found, err := study.Run(ctx, m)
+	if any(found) == any(none) {
+		return none, err
+	}
+	if changed := s.Confirm(ctx); changed != nil {
+		return none, changed
+	}
+	return found, err
+}
+
+// data readies problems for sampling, and takes over the warnings about them and about the demos' sources.
+func (s *session) data(problems Problems, demos ...*Demo) sample.Data {
+	data := problems.data()
+	s.demos, s.asking.Problems = append(s.demos, demos...), append(s.asking.Problems, data.Rows...)
+	s.Inherit(problems.Warnings)
+	for _, d := range demos {
+		s.Inherit(lists.Filter(d.Warnings, changesPrompt))
+	}
+	return data
+}
+
+// changesPrompt reports whether a demo's warning says that it may not be asked or graded as the user means.
+func changesPrompt(w result.Warning) bool {
+	return w.Code == "code-not-run" || slices.Contains(demofile.WarningCodes, w.Code)
+}
+
+// parse checks a demo whose players the session will leave out.
+func (s *session) parse(d *Demo) (*prompt.Demo, error) {
+	parsed, err := result.PromptOf(d)
+	if err != nil {
+		return nil, err
+	}
+	return parsed, s.checkStandIn(parsed)
+}
+
+func (s *session) checkStandIn(d *prompt.Demo) error {
+	return cmp.Or(s.lab.checkRanges(), run.CheckStandIn(s.lab.Absent, d, s.Warn))
 }
 
 // open checks the settings and opens the cache. It does not touch the server.
 func (s *session) open(ctx context.Context) error {
-	l, err := s.lab.following(s.demos, s.warn)
+	l, err := s.lab.following(s.demos, s.Warn)
 	if err != nil {
 		return err
 	}
-	l, err = l.resolve()
-	if err != nil {
+	if s.lab, err = l.resolve(); err != nil {
 		return err
 	}
-	s.lab = l
-	s.cachePath = store.PathIn(l.Home, s.warn)
-	s.file, err = store.Open(ctx, s.cachePath)
-	if err != nil {
+	s.cachePath = store.PathIn(s.lab.Home, s.Warn)
+	if s.file, err = store.Open(ctx, s.cachePath); err != nil {
 		return err
 	}
-	report := l.listener()
-	s.conn = connection.New(l.connectionSettings(s.warn, report), s.file)
+	s.Progress = s.lab.listener()
+	s.conn = connection.New(s.lab.connectionSettings(s.Warn, s.Progress), s.file)
 	s.conn.Continues = s.continues
-	cache := &replies.Cache{Ledger: s.newLedger(report)}
-	s.studies = &study.Session{Cache: cache, Warn: s.warn, Progress: report}
+	s.Ledger = s.newLedger()
 	return nil
 }
 
-// connect opens the cache and finds out what the model can do, after which studies can run.
-// The reward, which may be empty, can decide the API.
-func (s *session) connect(ctx context.Context, seed int64, rewardName string) error {
-	if !s.ungraded {
-		if err := checkGradable(s.demos...); err != nil {
-			return err
+// connect opens the cache, and hands the run the Lab's model.
+func (s *session) connect(ctx context.Context) (*run.Model, error) {
+	for _, d := range s.demos {
+		parsed, err := result.PromptOf(d)
+		if err == nil && !s.ungraded {
+			err = checkGradable(prompt.Named{Demo: parsed, Name: d.Name})
 		}
+		if err != nil {
+			return nil, err
+		}
+		s.asking.Demos = append(s.asking.Demos, parsed)
 	}
 	if err := s.open(ctx); err != nil {
-		return err
+		return nil, err
 	}
-	s.seed = seed
-	ready := s.readyToRun
-	if s.rehearsal != nil {
-		ready = s.readyToPlan
+	l, a := s.lab, s.asking
+	a.Offline, a.Retries, a.Timeout = l.Offline, l.Retries, l.Timeout
+	a.Decoding = result.Decoding{
+		System:      l.System,
+		ShotsAs:     l.ShotsAs,
+		MaxTokens:   l.MaxTokens,
+		Reasoning:   l.Reasoning,
+		ExtraBody:   l.ExtraBody,
+		Absent:      l.Absent,
+		AnswerField: l.AnswerField,
+		Tolerance:   l.Tolerance,
 	}
-	if err := ready(ctx, reward.Named(rewardName).ScoresText); err != nil {
-		return err
+	m, err := s.Connect(ctx, s.conn, s.file, a)
+	if s.drawsOthers && m.CacheOnly && errors.Is(err, connection.ErrNotProbed) {
+		err = nil
 	}
-	s.attach()
-	if !s.lab.Offline {
-		s.clock.Watch(s.studies.Cache)
-	}
-	return nil
-}
-
-func (s *session) readyToRun(ctx context.Context, scoring bool) error {
-	s.studies.CacheOnly = s.lab.Offline
-	if !s.lab.Offline {
-		cache := s.studies.Cache
-		cache.Source = s.conn
-		cache.Retries = s.lab.Retries
-		cache.Claims = s.file.Claims
-		cache.Patience = s.lab.Timeout
-		cache.Progress = s.studies.Progress
-	}
-	s.studies.Runner = &schedule.Scheduler{
-		Cache:    s.studies.Cache,
-		Limit:    s.conn.Limit,
-		Timed:    s.lab.MaxTime > 0,
-		Progress: s.studies.Progress,
-	}
-	return s.learn(ctx, scoring)
-}
-
-func (s *session) readyToPlan(ctx context.Context, scoring bool) error {
-	s.studies.Runner = s.rehearsal
-	return s.conn.Look(ctx, scoring)
+	return m, err
 }

@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -53,12 +54,14 @@ func TestARefusalIsBoughtOnce(t *testing.T) {
 			if !c.stored {
 				return
 			}
-			if plan := must(lab.PlanAttribute(t.Context(), testDemo(), testProblems(6), nil)); plan.Missing > 0 {
+			if plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+				return lab.Attribute(t.Context(), testDemo(), testProblems(6), nil)
+			})); plan.Missing > 0 {
 				t.Errorf("the plan misses %d", plan.Missing)
 			}
 			lab.Offline = true
 			a := must(lab.Attribute(t.Context(), testDemo(), testProblems(6), nil))
-			if a.Status != salamander.Partial || !reflect.DeepEqual(a.Problems, first.Problems) || !slices.Equal(a.LeftOut.Problems, []string{"3"}) {
+			if a.Status != result.Partial || !reflect.DeepEqual(a.Problems, first.Problems) || !slices.Equal(a.LeftOut.Problems, []string{"3"}) {
 				t.Errorf("offline: %+v", a.Run)
 			}
 		})
@@ -107,7 +110,7 @@ func TestAPromptThatWasTooLongIsTriedInALongerContext(t *testing.T) {
 	}))
 	defer server.Close()
 	lab := salamander.Lab{URL: server.URL, Home: t.TempDir()}
-	for i, status := range []string{salamander.Partial, salamander.Complete} {
+	for i, status := range []string{result.Partial, result.Complete} {
 		context.Store(2048 << i)
 		if e := must(lab.Evaluate(t.Context(), testDemo(), testProblems(4), nil)); e.Status != status {
 			t.Errorf("with %d tokens, the status is %s", context.Load(), e.Status)
@@ -141,7 +144,9 @@ func TestABatchGoesOnAfterARefusal(t *testing.T) {
 	}})
 	lab, path := salamander.Lab{Home: t.TempDir(), Model: "mock", Offline: true}, filepath.Join(t.TempDir(), "requests.jsonl")
 	write := func(problems int) int {
-		return must(lab.WriteBatch(t.Context(), must(lab.PlanEvaluate(t.Context(), testDemo(), testProblems(problems), nil)), path)).Requests
+		return must(lab.WriteBatch(path, 0, func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Evaluate(t.Context(), testDemo(), testProblems(problems), nil)
+		})).Requests
 	}
 	write(5)
 	must(lab.ReadBatch(t.Context(), runBatch(t, server.URL, path, 0)))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/suite"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // SuiteOptions choose a suite. A nil pointer means the defaults.
@@ -22,24 +23,8 @@ type SuiteOptions struct {
 	Scale string
 }
 
-// A Suite is a seeded set of demos whose numbers of expressions are spread evenly, as in the paper's §4.2.
-// In full it has 35 one-shot demos, 14 two-shot and 13 four-shot. A smaller one is the start of a larger one.
-type Suite struct {
-	Header
-	Pool  string      `json:"pool"`
-	Seed  int64       `json:"seed"`
-	Demos []SuiteDemo `json:"demos"`
-}
-
-// A SuiteDemo names rows of the pool. [Lab.LoadDemo] takes its Name.
-type SuiteDemo struct {
-	Name        string   `json:"name"`
-	Parts       []int    `json:"parts"` // the number of expressions in each shot
-	Expressions []string `json:"expressions"`
-}
-
 // Suite draws a suite. It asks no model.
-func (l Lab) Suite(ctx context.Context, options *SuiteOptions) (*Suite, error) {
+func (l Lab) Suite(ctx context.Context, options *SuiteOptions) (*result.Suite, error) {
 	o := orDefault(options)
 	defaults, err := suite.ScaleNamed(o.Scale, suite.Paper)
 	if err != nil {
@@ -48,22 +33,24 @@ func (l Lab) Suite(ctx context.Context, options *SuiteOptions) (*Suite, error) {
 	if o.Data.isZero() {
 		o.Data.Name = defaults.Data
 	}
-	s := &Suite{Header: newHeader("suite"), Seed: o.Seed}
-	drawn, err := l.drawSuites(ctx, o, defaults, &s.Header)
+	s := &result.Suite{Seed: o.Seed}
+	drawn, err := l.drawSuites(ctx, o, defaults, func(w []result.Warning) { s.Header = result.NewHeader("suite", w...) })
 	if err != nil {
 		return nil, err
 	}
 	for _, one := range drawn {
 		s.Pool = one.Pool
 		for _, d := range one.Demos {
-			s.Demos = append(s.Demos, SuiteDemo{d.Name, d.Parts, d.PlayerTexts()})
+			s.Demos = append(s.Demos, result.SuiteDemo{Name: d.Name, Parts: d.Parts, Expressions: d.PlayerTexts()})
 		}
 	}
 	return s, nil
 }
 
-// drawSuites returns one for each shot count. The pool's warnings go to h.
-func (l Lab) drawSuites(ctx context.Context, o SuiteOptions, defaults suite.Scale, h *Header) ([]suite.Suite, error) {
+// drawSuites returns one for each shot count. The pool's warnings go to inherit.
+func (l Lab) drawSuites(
+	ctx context.Context, o SuiteOptions, defaults suite.Scale, inherit func([]result.Warning),
+) ([]suite.Suite, error) {
 	size, err := suite.NewSize(o.Shots, o.Size, defaults)
 	if err != nil {
 		return nil, err
@@ -72,6 +59,6 @@ func (l Lab) drawSuites(ctx context.Context, o SuiteOptions, defaults suite.Scal
 	if err != nil {
 		return nil, err
 	}
-	h.inherit(pool.Warnings)
+	inherit(pool.Warnings)
 	return suite.Draw(sample.NewPool(pool.data()), size, o.Seed)
 }

@@ -8,13 +8,13 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/game"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/home/saved"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/changepoint"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/trace"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // TraceOptions say what [Lab.Trace] explains, and how closely. A nil pointer means the defaults.
@@ -45,90 +45,31 @@ type TraceOptions struct {
 // It needs llama-server, vLLM or SGLang, or else the completions API.
 // If the run stops early, the error comes with a result for what was finished, unless that is nothing.
 func (l Lab) Trace(ctx context.Context, demo *Demo, problems Problems, options *TraceOptions) (*Trace, error) {
-	ctx, s := l.startRun(ctx, "trace")
-	defer s.close()
-	o := orDefault(options)
-	rules, data, err := s.prepareTrace(ctx, demo, problems, o)
-	if err != nil {
-		return nil, err
-	}
-	s.foresee(func(l Lab) (*Plan, error) { return l.PlanTrace(ctx, demo, problems, options) })
-	found, err := rules.Run(ctx, s.studies)
-	if found.Solved == 0 {
-		return nil, err
-	}
-	if err := cmp.Or(rules.CheckSteps(found, s.warn), found.CheckSampled()); err != nil {
-		return nil, err
-	}
-	found.Warn(s.warn)
-	t := traceOf(rules, found)
-	t.Demo = demo
-	data.Used = found.Solved
-	t.Header, t.Run = s.record(data, words.Count(t.Evaluations, "continuation"), err)
-	return confirmed(ctx, s, t, err)
+	return conduct(ctx, l, func(s *session) (_ run.Study[*Trace], err error) {
+		o := orDefault(options)
+		if err := o.check(); err != nil {
+			return nil, err
+		}
+		study := &trace.Study{Given: demo, OnlyWrong: o.Problem == "", Seed: o.Seed}
+		study.Cut = cmp.Or(option.WithoutAuto(o.Players), prompt.Steps)
+		study.Goal = changepoint.Goal{Within: cmp.Or(o.Within, trace.Within), Even: o.EveryStep}
+		study.Goal.Most = cmp.Or(o.Rollouts, study.Goal.UsualMost())
+		if study.Text, err = o.text(); err != nil {
+			return nil, err
+		}
+		s.asking.Seed, s.continues = o.Seed, true
+		study.Sample, err = s.chooseTraced(study, demo, problems, o)
+		return study, err
+	})
 }
 
-// PlanTrace forecasts what [Lab.Trace] would cost, without generating anything. It goes on from the stored replies.
-func (l Lab) PlanTrace(ctx context.Context, demo *Demo, problems Problems, options *TraceOptions) (*Plan, error) {
-	s := l.startPlan()
-	defer s.close()
-	rules, data, err := s.prepareTrace(ctx, demo, problems, orDefault(options))
-	if err != nil {
-		return nil, err
-	}
-	outlook, err := rules.Plan(ctx, s.studies)
-	if err != nil {
-		return nil, err
-	}
-	s.forecast = outlook.Count
-	plan := Plan{Study: "trace", Data: Sample(data), Within: rules.Goal.Within}
-	priced, err := s.price(ctx, plan, 1)
-	if err == nil {
-		priced.rehearsed = nil // each round depends on the replies of the last
-	}
-	return priced, err
-}
-
-// prepareTrace checks everything and connects.
-func (s *session) prepareTrace(
-	ctx context.Context, demo *Demo, problems Problems, o TraceOptions,
-) (*trace.Rules, sample.Record, error) {
-	rules, err := o.rules()
-	if err != nil {
-		return nil, sample.Record{}, err
-	}
-	chosen, err := s.chooseTraced(rules, demo, problems, o)
-	if err != nil {
-		return nil, chosen.Record, err
-	}
-	rules.Problems = chosen.Problems
-
-	s.continues = true
-	if err := s.connect(ctx, o.Seed, ""); err != nil {
-		return nil, chosen.Record, err
-	}
-	if err := s.conn.Profile.CheckContinuesText(); err != nil {
-		return nil, chosen.Record, err
-	}
-	if demo == nil {
-		rules.Demo = trace.NoDemo(s.conn.Abilities().Chat)
-	}
-	rules.Temperature = cmp.Or(s.lab.Temperature, trace.Temperature)
-	if s.conn.Temperature() == nil {
-		return nil, chosen.Record, option.Bad("the server refuses temperature 0 for the solution, "+
-			"so give a --temperature that it takes, such as %g", trace.Temperature)
-	}
-	s.conn.Profile.WarnOfSeed(model.Request{Temperature: rules.Temperature}, s.warn)
-	return rules, chosen.Record, nil
-}
-
-// chooseTraced gives the rules their demo, if there is one, and returns their problems.
-func (s *session) chooseTraced(r *trace.Rules, demo *Demo, problems Problems, o TraceOptions) (sample.Sample, error) {
+// chooseTraced gives the study its demo, if there is one, and returns its problems.
+func (s *session) chooseTraced(r *trace.Study, demo *Demo, problems Problems, o TraceOptions) (sample.Sample, error) {
 	data := s.data(problems)
 	r.Demo = trace.NoDemo(true)
 	if demo != nil {
 		data = s.data(problems, demo)
-		parsed, err := demo.parsed()
+		parsed, err := result.PromptOf(demo)
 		if err != nil {
 			return sample.Sample{}, err
 		}
@@ -137,25 +78,14 @@ func (s *session) chooseTraced(r *trace.Rules, demo *Demo, problems Problems, o 
 	if err := trace.CheckFields(s.lab.ExtraBody, r.Demo.Settings.Body); err != nil {
 		return sample.Sample{}, err
 	}
-	if before, found := game.StopsOf(r.Demo.Settings.Body, s.lab.ExtraBody).Cut(strings.TrimSpace(r.Text)); found {
+	if before, found := run.StopsOf(r.Demo.Settings.Body, s.lab.ExtraBody).Cut(strings.TrimSpace(r.Text)); found {
 		return sample.Sample{}, option.Bad("the solution holds a stop string of the prompt's file after %d bytes, "+
 			"so the model's own would have ended there; take the string out of one of them", len(before))
 	}
 	if o.Problem != "" {
-		return data.One(o.Problem, s.warn, r.Demo)
+		return data.One(o.Problem, s.Warn, r.Demo)
 	}
-	return data.Take(sample.Window{Limit: o.Limit, Skip: o.Skip, Seed: o.Seed, Shard: o.Shard}, s.warn, r.Demo)
-}
-
-func (o TraceOptions) rules() (*trace.Rules, error) {
-	if err := o.check(); err != nil {
-		return nil, err
-	}
-	goal := changepoint.Goal{Within: cmp.Or(o.Within, trace.Within), Even: o.EveryStep}
-	goal.Most = cmp.Or(o.Rollouts, goal.UsualMost())
-	cut := cmp.Or(option.WithoutAuto(o.Players), prompt.Steps)
-	text, err := o.text()
-	return &trace.Rules{Text: text, OnlyWrong: o.Problem == "", Cut: cut, Goal: goal, Seed: o.Seed}, err
+	return data.Take(sample.Window{Limit: o.Limit, Skip: o.Skip, Seed: o.Seed, Shard: o.Shard}, s.Warn, r.Demo)
 }
 
 func (o TraceOptions) text() (string, error) {
@@ -163,7 +93,7 @@ func (o TraceOptions) text() (string, error) {
 		return o.Text, nil
 	}
 	text, err := files.ReadText(o.TextFile)
-	if err == nil && isResult(text) {
+	if err == nil && saved.IsResult(text) {
 		text, err = tracedText(text, o.Problem)
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", o.TextFile, err)
@@ -176,8 +106,8 @@ func (o TraceOptions) text() (string, error) {
 }
 
 // tracedText returns a problem's solution from a result's JSON.
-func tracedText(result, problem string) (string, error) {
-	r, err := parseResult([]byte(result))
+func tracedText(text, problem string) (string, error) {
+	r, err := saved.Parse([]byte(text))
 	if err != nil {
 		return "", err
 	}

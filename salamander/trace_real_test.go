@@ -17,6 +17,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/testenv"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // thinkingTemplate writes a chat template that opens the thinking itself if it is asked to think, as Qwen3's does.
@@ -102,7 +103,7 @@ func conformInContinuing(t *testing.T, server string) {
 		lab.Reasoning = c.reasoning
 		o := &salamander.TraceOptions{Problem: "a", Text: c.text + "The answer is 6.", EveryStep: true, Rollouts: 1, Seed: int64(seed)}
 		r, err := lab.Trace(t.Context(), nil, problems, o)
-		if err != nil || r.Status != salamander.Complete {
+		if err != nil || r.Status != result.Complete {
 			t.Fatalf("%q with reasoning %q: %v", c.text, c.reasoning, err)
 		}
 		var want []string

@@ -17,6 +17,7 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -77,7 +78,7 @@ func TestTraceNamesTheSlip(t *testing.T) {
 			t.Errorf("step %d: %+v", i+1, step)
 		}
 	}
-	if w, slips := r.WentWrong, r.Steps[2].FalseArithmetic; w == nil || w.First != 3 || w.Last != 3 || !slices.Equal(slips, []salamander.Slip{{Text: "7 * 2 = 15", True: 14}}) {
+	if w, slips := r.WentWrong, r.Steps[2].FalseArithmetic; w == nil || w.First != 3 || w.Last != 3 || !slices.Equal(slips, []result.Slip{{Text: "7 * 2 = 15", True: 14}}) {
 		t.Errorf("it went wrong at %+v, with %v", w, slips)
 	}
 	if finding := r.Finding(); !strings.Contains(finding, "step 3") || !strings.Contains(finding, "14") {
@@ -183,15 +184,19 @@ func TestTraceUnderCapsAndPlans(t *testing.T) {
 	want := must(whole.Trace(t.Context(), demo, problems, o))
 
 	lab, server := solverLab(t)
-	if p := must(lab.PlanTrace(t.Context(), demo, problems, o)); p.Missing < 30 || p.Range.Requests.High < 2*float64(p.Missing) || len(server.sent) > 0 {
+	if p := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Trace(t.Context(), demo, problems, o)
+	})); p.Missing < 30 || p.Range.Requests.High < 2*float64(p.Missing) || len(server.sent) > 0 {
 		t.Errorf("the first plan is %+v", p)
 	}
 	lab.MaxRequests = 20
 	r, err := lab.Trace(t.Context(), demo, problems, o)
-	if !errors.Is(err, salamander.ErrCapped) || r.Status != salamander.Capped || !r.Unfinished || r.Evaluations < 10 || len(server.sent) > 20 {
+	if !errors.Is(err, salamander.ErrCapped) || r.Status != result.Capped || !r.Unfinished || r.Evaluations < 10 || len(server.sent) > 20 {
 		t.Fatalf("capped: %v, %+v", err, r)
 	}
-	if p := must(lab.PlanTrace(t.Context(), demo, problems, o)); p.Cached != len(server.sent) || p.Missing == 0 || p.MostRequests < want.Evaluations {
+	if p := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Trace(t.Context(), demo, problems, o)
+	})); p.Cached != len(server.sent) || p.Missing == 0 || p.MostRequests < want.Evaluations {
 		t.Errorf("the second plan is %+v", p)
 	}
 	for range 20 {
@@ -200,7 +205,9 @@ func TestTraceUnderCapsAndPlans(t *testing.T) {
 	if err != nil || !reflect.DeepEqual(r.Solution, want.Solution) || len(server.sent) != want.Usage.Requests {
 		t.Errorf("resumed, it took %d requests and not %d: %v", len(server.sent), want.Usage.Requests, err)
 	}
-	if p := must(lab.PlanTrace(t.Context(), demo, problems, o)); p.Missing != 0 {
+	if p := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Trace(t.Context(), demo, problems, o)
+	})); p.Missing != 0 {
 		t.Errorf("the last plan is %+v", p)
 	}
 }

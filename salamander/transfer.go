@@ -11,26 +11,18 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/connection"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/store"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
-
-// A Transfer counts the replies that were copied to or from files.
-type Transfer struct {
-	Header
-	Files  []string `json:"files"`
-	Added  int      `json:"added"`
-	Known  int      `json:"known"`  // were stored already, and stay as they were
-	Failed int      `json:"failed"` // requests that got no reply, or replies that were damaged
-}
 
 // ExportCache writes stored replies to one file, which is safe to copy and can be given to [Lab.MergeCache].
 // It takes the models whose identity holds text, which may be empty.
-func (l Lab) ExportCache(ctx context.Context, path, text string) (*Transfer, error) {
+func (l Lab) ExportCache(ctx context.Context, path, text string) (*result.Transfer, error) {
 	if text != "" {
 		cache, err := l.Cache(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(cache.Models, func(m CachedModel) bool { return strings.Contains(m.Identity, text) }) {
+		if !slices.ContainsFunc(cache.Models, func(m result.CachedModel) bool { return strings.Contains(m.Identity, text) }) {
 			return nil, fmt.Errorf("no stored model's identity holds %q; `salamander cache` lists them", text)
 		}
 	}
@@ -38,7 +30,7 @@ func (l Lab) ExportCache(ctx context.Context, path, text string) (*Transfer, err
 	if _, err := os.Lstat(path); err == nil {
 		return nil, option.Bad("%s exists; choose another name, or delete it first", path)
 	}
-	s := l.newSession("transfer")
+	s := l.newSession()
 	defer s.close()
 	if err := s.open(ctx); err != nil {
 		return nil, err
@@ -47,27 +39,27 @@ func (l Lab) ExportCache(ctx context.Context, path, text string) (*Transfer, err
 	if err != nil {
 		return nil, err
 	}
-	t := &Transfer{Header: s.header, Files: []string{path}, Added: added}
-	t.countDamaged(s.cachePath, damaged)
+	t := &result.Transfer{Header: s.Header("transfer"), Files: []string{path}, Added: added}
+	countDamaged(t, s.cachePath, damaged)
 	return t, nil
 }
 
-func (t *Transfer) countDamaged(cache string, damaged int) {
+func countDamaged(t *result.Transfer, cache string, damaged int) {
 	t.Failed += damaged
 	if damaged > 0 {
-		t.warn("damaged", "%s has damaged replies, which were left out: %d.", cache, damaged)
+		t.Warn("damaged", "%s has damaged replies, which were left out: %d.", cache, damaged)
 	}
 }
 
 // MergeCache adds the replies of other caches: exported files, or the folders that were their SALAMANDER_HOME.
 // Those are only read. Every one that can be read is merged, even if there is an error.
-func (l Lab) MergeCache(ctx context.Context, paths ...string) (*Transfer, error) {
-	s := l.newSession("transfer")
+func (l Lab) MergeCache(ctx context.Context, paths ...string) (*result.Transfer, error) {
+	s := l.newSession()
 	defer s.close()
 	if err := s.open(ctx); err != nil {
 		return nil, err
 	}
-	t := &Transfer{Header: s.header, Files: []string{}}
+	t := &result.Transfer{Header: s.Header("transfer"), Files: []string{}}
 	var errs []error
 	for _, path := range paths {
 		caches, err := store.PathsAt(path)
@@ -80,7 +72,7 @@ func (l Lab) MergeCache(ctx context.Context, paths ...string) (*Transfer, error)
 			}
 			t.Added += merged.Added
 			t.Known += merged.Known
-			t.countDamaged(cache, damaged)
+			countDamaged(t, cache, damaged)
 		}
 	}
 	return t, errors.Join(errs...)

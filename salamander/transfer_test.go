@@ -14,6 +14,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/batch"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -81,8 +82,10 @@ func TestABatchStandsInForTheServer(t *testing.T) {
 	must(live.Doctor(t.Context()))
 	for name, lab := range map[string]salamander.Lab{"probed": live, "with no server": {Home: t.TempDir(), Model: "owner/model", Offline: true}} {
 		path := filepath.Join(t.TempDir(), "requests.jsonl")
-		write := func() *salamander.Batch {
-			return must(lab.WriteBatch(t.Context(), must(lab.PlanAttribute(t.Context(), testDemo(), testProblems(10), nil)), path))
+		write := func() *result.Batch {
+			return must(lab.WriteBatch(path, 0, func(lab salamander.Lab) (salamander.Result, error) {
+				return lab.Attribute(t.Context(), testDemo(), testProblems(10), nil)
+			}))
 		}
 		b := write()
 		if b.Requests != 80 || len(b.Files) != 2 || filepath.Base(b.Files[1]) != "requests-2.jsonl" {
@@ -107,12 +110,16 @@ func TestABatchStandsInForTheServer(t *testing.T) {
 		if read, err := lab.ReadBatch(t.Context(), replies); err == nil || !strings.Contains(err.Error(), "line 1") || read.Added != 3 || len(write().Files) != 0 {
 			t.Errorf("%s: a bad line gives %+v, %v", name, read, err)
 		}
-		if _, err := lab.WriteBatch(t.Context(), b.Plan, replies); err == nil || len(must(filepath.Glob(filepath.Join(filepath.Dir(path), "*.jsonl")))) > 0 {
+		if _, err := lab.WriteBatch(replies, 0, func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Evaluate(t.Context(), testDemo(), testProblems(1), nil)
+		}); err == nil || len(must(filepath.Glob(filepath.Join(filepath.Dir(path), "*.jsonl")))) > 0 {
 			t.Errorf("%s: replies were replaced, or old requests were left: %v", name, err)
 		}
 		lab.Offline = true
 		other := lab
-		if other.Model = "other/model"; must(other.PlanAttribute(t.Context(), testDemo(), testProblems(10), nil)).Cached > 0 {
+		if other.Model = "other/model"; must(other.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+			return lab.Attribute(t.Context(), testDemo(), testProblems(10), nil)
+		})).Cached > 0 {
 			t.Errorf("%s: another model shares the replies", name)
 		}
 		a := must(lab.Attribute(t.Context(), testDemo(), testProblems(10), nil))

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -95,7 +96,7 @@ func TestALoopGetsNoMoreRoom(t *testing.T) {
 }
 
 func TestCutRepliesDecideNothing(t *testing.T) {
-	holds := func(i salamander.Interval, truth float64) bool {
+	holds := func(i result.Interval, truth float64) bool {
 		return float64(i.Low) <= truth && truth <= float64(i.High)
 	}
 	for name, maxTokens := range map[string]int{"the user's cap": 100, "the largest default": 0} {
@@ -105,7 +106,7 @@ func TestCutRepliesDecideNothing(t *testing.T) {
 			lab.MaxTokens = maxTokens
 
 			a := must(lab.Attribute(t.Context(), testDemo(), problems, &options{Reward: "correct"}))
-			if e := a.Expressions[0]; e.Decision != salamander.Open || e.Verdict != salamander.Undecided || !holds(e.Interval, 0.4) ||
+			if e := a.Expressions[0]; e.Decision != salamander.Open || !holds(e.Interval, 0.4) ||
 				!holds(a.AccuracyInterval, 0.9) || !holds(a.SSVInterval, 0.4) || !warned(a, "truncated") || warned(a, "no-answer") {
 				t.Errorf("%+v, %v, with %v", e, a.AccuracyInterval, a.Warnings)
 			}
@@ -116,7 +117,7 @@ func TestCutRepliesDecideNothing(t *testing.T) {
 			longer := must(salamander.ParseDemo(strings.Replace(demoText, "First", "First 1 + 1 = 2, 7 - 4 = 3 and", 1), nil))
 			for player, demo := range map[int]*salamander.Demo{0: testDemo(), 2: longer} {
 				d := must(lab.Decide(t.Context(), demo, problems, &salamander.DecideOptions{Within: 0.1, Reward: "correct"}))
-				if e := d.Expressions[player]; e.Decision != salamander.Open || !holds(e.DecisionInterval, 0.4) || d.Data.Used > 100 || d.Next != nil {
+				if e := d.Expressions[player]; e.Decision != salamander.Open || !holds(e.Interval, 0.4) || d.Data.Used > 100 || d.Next != nil {
 					t.Errorf("%+v on %d problems", e, d.Data.Used)
 				}
 			}
@@ -158,7 +159,7 @@ func TestAFewCutRepliesLeaveALargeEffectDecided(t *testing.T) {
 	}})
 	lab.MaxTokens = 50
 	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(100), &options{Limit: 100}))
-	if e := a.Expressions[0]; e.Decision != salamander.Helps || a.Status != salamander.Complete || !near(a.Problems[6].Unfinished.Values[0].Above, 1) {
+	if e := a.Expressions[0]; e.Decision != salamander.Helps || a.Status != result.Complete || !near(a.Problems[6].Unfinished.Values[0].Above, 1) {
 		t.Errorf("%+v", e)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -161,7 +162,7 @@ func TestRealQuickstart(t *testing.T) {
 	eventually(t, "the killed run's server stops", stopped)
 
 	first := attribution(t, command())
-	if first.Status != salamander.Complete || first.Evaluations != 12 || first.Endpoint.URL != "local" || strings.Contains(fmt.Sprint(first.Warnings), "no-signal") {
+	if first.Status != result.Complete || first.Evaluations != 12 || first.Endpoint.URL != "local" || strings.Contains(fmt.Sprint(first.Warnings), "no-signal") {
 		t.Errorf("got %+v", first)
 	}
 	eventually(t, "the server stops", stopped)

@@ -43,12 +43,12 @@ type attributeVerb struct {
 	studyFlags
 }
 
-// notWithin are the flags that size or sum up a run in another way than --within does.
-var notWithin = []string{"budget", "samples", "estimator", "scale", "lambda"}
+// notWithin are the flags that size a run in another way than --within does.
+var notWithin = []string{"budget", "samples", "estimator", "scale"}
 
 func checkWithin(c *call) error {
 	if i := slices.IndexFunc(notWithin, c.gave); i >= 0 && c.gave("within") {
-		return usage("--within chooses its own evaluations and gives decisions, so it cannot go with --%s", notWithin[i])
+		return usage("--within chooses its own evaluations, so it cannot go with --%s", notWithin[i])
 	}
 	return nil
 }
@@ -61,27 +61,13 @@ func (v *attributeVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	// Of a notebook's defaults and the line's own flags, the line's count.
-	if v.Within != 0 && !slices.ContainsFunc(notWithin, c.gave) {
-		return v.decide(c, lab, demo, problems)
+	options, flags := v.options(v.sampleFlags), v.studyFlags
+	if v.Within != 0 {
+		options.Within, flags = v.Within, flags.sayingCost()
 	}
-	options := v.options(v.sampleFlags)
-	if v.Plan {
-		plan, err := lab.PlanAttribute(c.ctx, demo, problems, options)
-		return conclude(c, v.studyFlags, lab, v.Demo, plan, err)
-	}
-	a, err := lab.Attribute(c.ctx, demo, problems, options)
-	return conclude(c, v.studyFlags, lab, v.Demo, a, err)
-}
-
-func (v *attributeVerb) decide(c *call, lab salamander.Lab, demo *salamander.Demo, problems salamander.Problems) error {
-	o := &salamander.DecideOptions{
-		Within: v.Within, Reward: v.Reward,
-		Limit: v.Limit, Skip: v.Skip, Seed: v.Seed, Shard: v.Shard,
-	}
-	return experiment(c, v.studyFlags, lab, v.Demo,
-		func() (*salamander.Plan, error) { return lab.PlanDecide(c.ctx, demo, problems, o) },
-		func() (*salamander.Decisions, error) { return lab.Decide(c.ctx, demo, problems, o) })
+	return perform(c, flags, lab, v.Demo, func(lab salamander.Lab) (*salamander.Attribution, error) {
+		return lab.Attribute(c.ctx, demo, problems, options)
+	})
 }
 
 type evaluateVerb struct {
@@ -95,12 +81,9 @@ func (v *evaluateVerb) Run(c *call) error {
 		return err
 	}
 	options := v.evaluateOptions()
-	if v.Plan {
-		plan, err := lab.PlanEvaluate(c.ctx, demo, problems, options)
-		return conclude(c, v.studyFlags, lab, "", plan, err)
-	}
-	e, err := lab.Evaluate(c.ctx, demo, problems, options)
-	return conclude(c, v.studyFlags, lab, "", e, err)
+	return perform(c, v.studyFlags, lab, "", func(lab salamander.Lab) (*salamander.Evaluation, error) {
+		return lab.Evaluate(c.ctx, demo, problems, options)
+	})
 }
 
 type convergeVerb struct {
@@ -119,10 +102,7 @@ func (v *convergeVerb) Run(c *call) error {
 		return err
 	}
 	options := &salamander.ConvergeOptions{Scale: v.Scale, Limit: v.Limit, Skip: v.Skip, Seed: v.Seed, Reward: v.Reward}
-	if v.Plan {
-		plan, err := lab.PlanConverge(c.ctx, demo, problems, options)
-		return conclude(c, v.studyFlags, lab, "", plan, err)
-	}
-	r, err := lab.Converge(c.ctx, demo, problems, options)
-	return conclude(c, v.studyFlags, lab, "", r, err)
+	return perform(c, v.studyFlags, lab, "", func(lab salamander.Lab) (*salamander.Convergence, error) {
+		return lab.Converge(c.ctx, demo, problems, options)
+	})
 }

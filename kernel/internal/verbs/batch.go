@@ -24,10 +24,10 @@ type batchInputs struct {
 
 func (in batchInputs) check() error { return checkWritable(in.Out) }
 
-// A planner lists the requests that a study is missing.
-type planner func(salamander.Lab, *salamander.Demo, salamander.Problems) (*salamander.Plan, error)
+// A batchStudy calls the study whose missing requests are to be written.
+type batchStudy func(salamander.Lab, *salamander.Demo, salamander.Problems) (salamander.Result, error)
 
-func (in batchInputs) write(c *call, plan planner) error {
+func (in batchInputs) write(c *call, study batchStudy) error {
 	flags := labFlags{modelFlags: in.modelFlags, promptFlags: in.promptFlags, priceFlag: in.priceFlag}
 	lab, demo, problems, err := openInputs(c, flags, in.demoArg, in.problems)
 	if err != nil {
@@ -35,11 +35,9 @@ func (in batchInputs) write(c *call, plan planner) error {
 	}
 	// `vllm run-batch` has no URL, and the model's name is then no local model's.
 	lab.Offline = lab.Offline || lab.IsLocal()
-	p, err := plan(lab, demo, problems)
-	if err != nil {
-		return err
-	}
-	b, err := lab.WriteBatchWithin(c.ctx, p, in.Out, in.FileTokens)
+	b, err := lab.WriteBatch(in.Out, in.FileTokens, func(lab salamander.Lab) (salamander.Result, error) {
+		return study(lab, demo, problems)
+	})
 	if err != nil {
 		return err
 	}
@@ -52,16 +50,16 @@ type batchAttributeVerb struct {
 }
 
 func (v *batchAttributeVerb) Run(c *call) error {
-	return v.write(c, func(lab salamander.Lab, d *salamander.Demo, p salamander.Problems) (*salamander.Plan, error) {
-		return lab.PlanAttribute(c.ctx, d, p, v.options(v.sampleFlags))
+	return v.write(c, func(lab salamander.Lab, d *salamander.Demo, p salamander.Problems) (salamander.Result, error) {
+		return lab.Attribute(c.ctx, d, p, v.options(v.sampleFlags))
 	})
 }
 
 type batchEvaluateVerb struct{ batchInputs }
 
 func (v *batchEvaluateVerb) Run(c *call) error {
-	return v.write(c, func(lab salamander.Lab, d *salamander.Demo, p salamander.Problems) (*salamander.Plan, error) {
-		return lab.PlanEvaluate(c.ctx, d, p, v.evaluateOptions())
+	return v.write(c, func(lab salamander.Lab, d *salamander.Demo, p salamander.Problems) (salamander.Result, error) {
+		return lab.Evaluate(c.ctx, d, p, v.evaluateOptions())
 	})
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 type cacheVerb struct {
@@ -58,7 +58,7 @@ func (v *cacheClearVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	matching := slices.DeleteFunc(cache.Models, func(m salamander.CachedModel) bool {
+	matching := slices.DeleteFunc(cache.Models, func(m result.CachedModel) bool {
 		return !strings.Contains(m.Identity, v.Model)
 	})
 	if len(matching) == 0 && v.Model != "" {

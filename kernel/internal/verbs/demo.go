@@ -12,6 +12,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 type demoVerb struct {
@@ -151,7 +152,7 @@ func (f requestFlags) coalition(expressions int) ([]int, error) {
 }
 
 // problem returns the one to show, and the warnings about its file.
-func (f requestFlags) problem(c *call, lab salamander.Lab) (salamander.Problem, []salamander.Warning, error) {
+func (f requestFlags) problem(c *call, lab salamander.Lab) (salamander.Problem, []result.Warning, error) {
 	if f.Data == "" && f.Problem == "" {
 		return salamander.Problem{Question: "{question}"}, nil, f.checkUnused()
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // Exit codes.
@@ -37,7 +38,7 @@ func outcome(ctx context.Context, err error) (code int, message string) {
 }
 
 // checkCoverage fails a run that had to leave out more than a few problems.
-func checkCoverage(run salamander.Run) error {
+func checkCoverage(run result.Run) error {
 	if !run.LeftOut.IsMany() {
 		return nil
 	}

@@ -1,7 +1,6 @@
 package verbs
 
 import (
-	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
@@ -65,22 +64,6 @@ func (f experimentFlags) options() *salamander.ExperimentOptions {
 	}
 }
 
-// experiment says what a run will cost before it starts, since it may take days. demo is as for [conclude].
-func experiment[T any, R resultPointer[T]](
-	c *call, f studyFlags, lab salamander.Lab, demo string,
-	price func() (*salamander.Plan, error), run func() (R, error),
-) error {
-	if f.Plan || !lab.Offline {
-		plan, err := price()
-		if err != nil || f.Plan {
-			return conclude(c, f, lab, "", plan, err)
-		}
-		c.screen.note(plots.CostLine(plan))
-	}
-	r, err := run()
-	return conclude(c, f, lab, demo, r, err)
-}
-
 type demosArg struct {
 	Demos []string `arg:"" name:"demo" optional:"" help:"Files, saved names or rows. Default: from the suite."`
 	playersFlag
@@ -126,9 +109,9 @@ func (v *correlateVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	return experiment(c, v.studyFlags, lab, "",
-		func() (*salamander.Plan, error) { return lab.PlanCorrelate(c.ctx, grid, v.options()) },
-		func() (*salamander.Correlation, error) { return lab.Correlate(c.ctx, grid, v.options()) })
+	return perform(c, v.studyFlags.sayingCost(), lab, "", func(lab salamander.Lab) (*salamander.Correlation, error) {
+		return lab.Correlate(c.ctx, grid, v.options())
+	})
 }
 
 type scaledDataFlag struct {
@@ -159,9 +142,9 @@ func (v *rankVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	return experiment(c, v.studyFlags, lab, "",
-		func() (*salamander.Plan, error) { return lab.PlanRank(c.ctx, demos, problems, v.options()) },
-		func() (*salamander.Ranking, error) { return lab.Rank(c.ctx, demos, problems, v.options()) })
+	return perform(c, v.studyFlags.sayingCost(), lab, "", func(lab salamander.Lab) (*salamander.Ranking, error) {
+		return lab.Rank(c.ctx, demos, problems, v.options())
+	})
 }
 
 type perturbVerb struct {
@@ -178,7 +161,7 @@ func (v *perturbVerb) Run(c *call) error {
 	}
 	o := v.options()
 	o.NoDeletions = v.NoDeletions
-	return experiment(c, v.studyFlags, lab, "",
-		func() (*salamander.Plan, error) { return lab.PlanPerturb(c.ctx, demo, problems, o) },
-		func() (*salamander.Perturbation, error) { return lab.Perturb(c.ctx, demo, problems, o) })
+	return perform(c, v.studyFlags.sayingCost(), lab, "", func(lab salamander.Lab) (*salamander.Perturbation, error) {
+		return lab.Perturb(c.ctx, demo, problems, o)
+	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 type exportVerb struct {
@@ -36,7 +37,7 @@ func (v *exportVerb) Run(c *call) error {
 	}
 
 	lab := plainLab
-	var run salamander.Run // a result's numbers depend on its data too
+	var run result.Run // a result's numbers depend on its data too
 	if !isSavedDemo(lab, source) {
 		run = storedRun(lab, source)
 	}
@@ -67,7 +68,7 @@ func (v *exportVerb) Run(c *call) error {
 }
 
 // testSet is the result's data, read as it was then, but for what the line says otherwise.
-func (v *exportVerb) testSet(c *call, used salamander.Sample) dataFlag {
+func (v *exportVerb) testSet(c *call, used result.Sample) dataFlag {
 	if c.gave("data") || used.Name == "" {
 		return dataFlag{v.Data, v.readingFlags}
 	}

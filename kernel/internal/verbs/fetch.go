@@ -10,6 +10,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/kernel/internal/setup"
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/local"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 type fetchVerb struct {
@@ -38,7 +39,7 @@ func (v *fetchVerb) Run(c *call) error {
 	if !v.JSON {
 		return err
 	}
-	return errors.Join(err, outputFlags{JSON: true}.emit(c, &fetched{newHeader("fetch"), ready}))
+	return errors.Join(err, outputFlags{JSON: true}.emit(c, &fetched{result.NewHeader("fetch"), ready}))
 }
 
 func (v *fetchVerb) sayReady(c *call, name string) error {
@@ -50,7 +51,7 @@ func (v *fetchVerb) sayReady(c *call, name string) error {
 
 // fetched is what fetch prints as JSON.
 type fetched struct {
-	salamander.Header
+	result.Header
 	Ready []string `json:"ready"`
 }
 

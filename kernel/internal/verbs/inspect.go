@@ -108,12 +108,6 @@ func (v *showVerb) Run(c *call) error {
 	if v.Expression == 0 {
 		return v.showTrace(c, r)
 	}
-	if d, ok := r.(*salamander.Decisions); ok {
-		if d.Attribution == nil {
-			return usage("in this result, problems have no values of their own; its report shows replies for each player")
-		}
-		r = d.Attribution
-	}
 	a, ok := r.(*salamander.Attribution)
 	if !ok {
 		return usage("--problem and --expression need the result of attribute, not of %s", r.Head().Kind)

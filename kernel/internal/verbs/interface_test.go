@@ -25,6 +25,7 @@ import (
 	source "github.com/salamander-cot/gonb-salamander"
 	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // An inventory has a line for each thing that a program may rely on.
@@ -60,6 +61,10 @@ func (list *inventory) addPackage(p *types.Package) {
 		named, _ := types.Unalias(object.Type()).(*types.Named)
 		if _, isType := object.(*types.TypeName); !isType {
 			list.add("%s %s", name, text(object.Type()))
+			continue
+		}
+		if home := named.Obj().Pkg(); home != p && !strings.Contains(home.Path(), "/internal/") {
+			list.add("%s = %s", name, text(named))
 			continue
 		}
 		if fields, ok := named.Underlying().(*types.Struct); !ok {
@@ -113,7 +118,7 @@ func (list *inventory) addJSON(path string, t reflect.Type) {
 	case kind == reflect.Bool:
 		list.add("%s boolean", path)
 	case kind != reflect.Struct:
-		list.add("%s number%s", path, map[bool]string{true: " or null"}[t == reflect.TypeFor[salamander.Float]()])
+		list.add("%s number%s", path, map[bool]string{true: " or null"}[t == reflect.TypeFor[result.Float]()])
 	default:
 		for f := range t.Fields() {
 			name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
@@ -143,7 +148,7 @@ func (list *inventory) addResults() (names []string) {
 	for kind, r := range map[string]salamander.Result{"demo": new(demoRequest), "fetch": new(fetched), "report": new(reported), "show": new(plots.Cell)} {
 		list.addJSON("json "+kind+" ", reflect.TypeOf(r))
 	}
-	for _, path := range must(filepath.Glob(fmt.Sprintf("testdata/format%d*/*/*.json", salamander.Format))) {
+	for _, path := range must(filepath.Glob("testdata/format*/*/*.json")) {
 		r := must(salamander.ReadResult(path))
 		kind := r.Head().Kind
 		list.addJSON("json "+kind+" ", reflect.TypeOf(r))
@@ -355,8 +360,8 @@ func TestTheInterfaceIsOnRecord(t *testing.T) {
 		if (what == "warning" || what == "variable") && !strings.Contains(manual, "`"+name+"`") {
 			t.Errorf("docs/commands.md lacks the %s", line)
 		}
-		if result, ok := strings.CutSuffix(strings.TrimPrefix(name, "salamander."), ".Header embedded salamander.Header"); ok && result != "plots.Cell" && !slices.Contains(stored, result) {
-			t.Errorf("the stored home has no %s", result)
+		if kind, ok := strings.CutSuffix(name, ".Header embedded result.Header"); ok && kind != "plots.Cell" && !slices.Contains(stored, strings.TrimPrefix(kind, "result.")) {
+			t.Errorf("the stored home has no %s", kind)
 		}
 		if !slices.Contains(promised, line) {
 			t.Errorf("this is new; run with -update: %s", line)

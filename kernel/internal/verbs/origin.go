@@ -13,9 +13,10 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// The folders of saved names, in SALAMANDER_HOME and in a notebook's [OwnFolder].
+// The folders of saved names, in SALAMANDER_HOME and in a notebook's own folder.
 const (
 	demosFolder   = "demos"
 	resultsFolder = "results"
@@ -31,7 +32,7 @@ func (c *call) ownDigest(folder, name string) string {
 	if c.session == "" {
 		return ""
 	}
-	return digest(filepath.Join(c.session, OwnFolder, folder, name+".json"))
+	return digest(salamander.NotebookFolder(c.session).OwnCopy(folder, name))
 }
 
 // An origin says where the last result was made.
@@ -132,7 +133,7 @@ func describeResult(r salamander.Result) string {
 	return what
 }
 
-func describeRun(run salamander.Run) string {
+func describeRun(run result.Run) string {
 	text := "from " + cmp.Or(run.Endpoint.Model, run.Endpoint.URL, "several models")
 	if run.Data.Name != "" {
 		text += " on " + run.Data.Name
@@ -141,7 +142,7 @@ func describeRun(run salamander.Run) string {
 }
 
 // sayReplaced tells of a saved result that gives way to one of another model or other data.
-func (c *call) sayReplaced(name string, old, now salamander.Run) {
+func (c *call) sayReplaced(name string, old, now result.Run) {
 	if old.Status != "" && describeRun(old) != describeRun(now) {
 		c.screen.note(fmt.Sprintf("This replaces the saved result %s, which was %s. That is now %[1]s@previous.",
 			name, describeRun(old)))

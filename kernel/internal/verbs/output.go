@@ -2,7 +2,6 @@ package verbs
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -11,17 +10,13 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 type outputFlags struct {
 	JSON bool     `group:"Output" help:"Print the result alone, as JSON."`
 	Out  string   `group:"Output" placeholder:"FILE" help:"Write the result to a file, as JSON."`
 	Only []string `group:"Output" placeholder:"PART,..." help:"Show only these charts and tables, or 'finding'."`
-}
-
-// newHeader is for what a verb prints as JSON, and the library has no type for.
-func newHeader(kind string) salamander.Header {
-	return salamander.Header{Format: salamander.Format, Kind: kind, Warnings: []salamander.Warning{}}
 }
 
 // check runs before the verb, so that a bad path costs no requests.
@@ -76,7 +71,7 @@ func (f outputFlags) show(c *call, r salamander.Result) error {
 }
 
 // transferred shows what was copied, which may come with an error about the rest.
-func (f outputFlags) transferred(c *call, t *salamander.Transfer, err error) error {
+func (f outputFlags) transferred(c *call, t *result.Transfer, err error) error {
 	if t == nil || err != nil && t.Added+t.Known+t.Failed == 0 {
 		return err
 	}
@@ -90,6 +85,8 @@ type studyFlags struct {
 	outputFlags
 	Name string `group:"Output" placeholder:"NAME" help:"Save the result under this name too. An attribution of a saved demo takes the demo's name."`
 	Plan bool   `group:"Output" help:"Print the requests, tokens and money needed, and run nothing."`
+
+	saysCost bool
 }
 
 func (f studyFlags) check() error {
@@ -105,29 +102,51 @@ func (f studyFlags) check() error {
 }
 
 // storedRun returns the run of the study that a file or a name holds. It is zero if there is none.
-func storedRun(lab salamander.Lab, name string) salamander.Run {
+func storedRun(lab salamander.Lab, name string) result.Run {
 	r, err := lab.Load(name)
 	if err != nil {
-		return salamander.Run{}
+		return result.Run{}
 	}
 	return runOf(r)
 }
 
 // runOf is zero for a result that is no study.
-func runOf(r salamander.Result) (run salamander.Run) {
-	data, _ := salamander.MarshalResult(r) // if it fails, so does saving it
-	_ = json.Unmarshal(data, &run)
-	return run
+func runOf(r salamander.Result) result.Run {
+	if study, ok := r.(result.Study); ok {
+		return *study.Account()
+	}
+	return result.Run{}
 }
 
 func holdsComplete(lab salamander.Lab, name string) bool {
-	return storedRun(lab, name).Status == salamander.Complete
+	return storedRun(lab, name).Status == result.Complete
 }
 
 // A resultPointer is a result that can be compared with nil, which a study returns if it has nothing to show.
 type resultPointer[T any] interface {
 	*T
 	salamander.Result
+}
+
+// perform runs a study and concludes it, or with --plan prices it. demo is as for [conclude].
+func perform[T any, R resultPointer[T]](
+	c *call, f studyFlags, lab salamander.Lab, demo string, study func(salamander.Lab) (R, error),
+) error {
+	if f.Plan || f.saysCost && !lab.Offline {
+		plan, err := lab.Plan(func(lab salamander.Lab) (salamander.Result, error) { return study(lab) })
+		if err != nil || f.Plan {
+			return conclude(c, f, lab, "", plan, err)
+		}
+		c.screen.note(plots.CostLine(plan))
+	}
+	r, err := study(lab)
+	return conclude(c, f, lab, demo, r, err)
+}
+
+// sayingCost is for a study that may take days, and so says what it will cost before it starts.
+func (f studyFlags) sayingCost() studyFlags {
+	f.saysCost = true
+	return f
 }
 
 // conclude shows and saves what a study returned. What an early stop left is shown, but replaces nothing.
@@ -138,10 +157,7 @@ func conclude[T any, R resultPointer[T]](c *call, f studyFlags, lab salamander.L
 		return err
 	}
 	stopped := err != nil && !errors.Is(err, salamander.ErrCapped)
-	scaledDown := slices.ContainsFunc(r.Head().Warnings, func(w salamander.Warning) bool {
-		return w.Code == "scaled-down"
-	})
-	cutShort := err != nil || scaledDown
+	cutShort := err != nil || r.Head().Warns("scaled-down")
 
 	if _, err := os.Stat(f.Out); err == nil {
 		switch {

@@ -10,7 +10,6 @@ import (
 // parts are the charts and tables that a study's result can have, by its kind. A test holds them to the results.
 var parts = map[string]string{
 	"attribute": "text values heatmap interactions decisions expressions metrics run",
-	"decide":    "text values heatmap decisions expressions metrics run",
 	"evaluate":  "accuracy answers run",
 	"converge":  "errors run",
 	"correlate": "correlations heatmap scatter-cosp0 scatter-cosp1 scatter-ssv scatter-noe " +
@@ -29,8 +28,6 @@ func partsOf(verb string, has func(flag string) bool) []string {
 	switch {
 	case verb == "quickstart":
 		kind = "attribute"
-	case verb == "attribute" && has("within"):
-		kind = "decide"
 	case verb == "trace" && !has("problem"):
 		kind = "traces"
 	}

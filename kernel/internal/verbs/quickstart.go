@@ -42,12 +42,11 @@ func (v *quickstartVerb) Run(c *call) error {
 	if hold, err := local.Hold(lab.Home); err == nil { // without it the model is only loaded twice
 		defer hold.Close()
 	}
-	o := &salamander.DecideOptions{Within: quickstartWithin, Limit: cmp.Or(v.Limit, quickstartProblems), Seed: v.Seed}
-	d, err := lab.Decide(c.ctx, demo, problems, o)
-	if d == nil {
+	o := &salamander.AttributeOptions{Within: quickstartWithin, Limit: cmp.Or(v.Limit, quickstartProblems), Seed: v.Seed}
+	a, err := lab.Attribute(c.ctx, demo, problems, o)
+	if a == nil {
 		return err
 	}
-	a := d.Attribution
 	if err == nil && a.Accuracy < weakAccuracy {
 		a, err = byLikelihood(c, lab, a, problems)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 type selectionFlags struct {
@@ -37,7 +38,7 @@ func (v *refineVerb) Run(c *call) error {
 	loaded, _ := lab.Load(v.Demo) // a demo is fine too
 	earlier, refinedBefore := loaded.(*salamander.Refinement)
 	switch {
-	case v.Players != "" && (v.Goal == salamander.Shorter || v.MaxLoss > 0):
+	case v.Players != "" && (v.Goal == result.Shorter || v.MaxLoss > 0):
 		return usage("--goal shorter plays shots and then steps, so it cannot go with --players")
 	case v.Original && (!refinedBefore || v.Players != ""):
 		return usage("--original needs a result of refine, and keeps its players")
@@ -62,12 +63,12 @@ func (v *refineVerb) Run(c *call) error {
 	if flags.Name == "" && !flags.Plan {
 		flags.Name = refinedName(v.Demo)
 	}
-	return experiment(c, flags, lab, "",
-		func() (*salamander.Plan, error) { return lab.PlanRefine(c.ctx, demo, problems, o) },
-		func() (*salamander.Refinement, error) { return lab.Refine(c.ctx, demo, problems, o) })
+	return perform(c, flags.sayingCost(), lab, "", func(lab salamander.Lab) (*salamander.Refinement, error) {
+		return lab.Refine(c.ctx, demo, problems, o)
+	})
 }
 
-func isFrom(s salamander.Sample, problems salamander.Problems) bool {
+func isFrom(s result.Sample, problems salamander.Problems) bool {
 	return s.Name == problems.Name && s.Where == problems.Options.Where
 }
 
@@ -98,7 +99,7 @@ func (v *chooseVerb) Run(c *call) error {
 		Limit: v.Limit, HeldOut: v.HeldOut, Skip: v.Skip, Seed: v.Seed,
 		Reward: v.Reward, Estimator: v.Estimator, Samples: v.Samples, Budget: v.Budget,
 	}
-	return experiment(c, v.studyFlags, lab, "",
-		func() (*salamander.Plan, error) { return lab.PlanChoose(c.ctx, pool, problems, o) },
-		func() (*salamander.Choice, error) { return lab.Choose(c.ctx, pool, problems, o) })
+	return perform(c, v.studyFlags.sayingCost(), lab, "", func(lab salamander.Lab) (*salamander.Choice, error) {
+		return lab.Choose(c.ctx, pool, problems, o)
+	})
 }

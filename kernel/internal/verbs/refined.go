@@ -5,11 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 
 	"github.com/kballard/go-shellquote"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // refinedName is what a demo's refinement is saved under by default, so that later studies do not lose it.
@@ -49,8 +49,7 @@ func whichPrompt(c *call, source string, demo *salamander.Demo) string {
 			}
 			return "This is the original prompt of " + r.Original.Name + ", since refine showed no edit to be better."
 		case *salamander.Choice:
-			first, _, _ := strings.Cut(r.Finding(), ". ")
-			return "These are the shots that choose picked. " + first + "."
+			return "These are the shots that choose picked. " + result.FindingOf(r).Headline
 		default:
 			which = "This is the demo " + demo.Name + ", as that result measured it."
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 type reportVerb struct {
@@ -54,12 +55,12 @@ func (v *reportVerb) Run(c *call) error {
 	if !v.JSON {
 		return c.screen.text("Wrote " + plots.Printable(v.Out) + "\n")
 	}
-	return outputFlags{JSON: true}.emit(c, &reported{newHeader("report"), v.Out})
+	return outputFlags{JSON: true}.emit(c, &reported{result.NewHeader("report"), v.Out})
 }
 
 // reported is what report prints as JSON.
 type reported struct {
-	salamander.Header
+	result.Header
 	Path string `json:"path"`
 }
 

@@ -12,9 +12,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
-// OwnFolder is where, in a kernel's folder, the notebook has a copy of all that it has saved under a name.
-var OwnFolder = salamander.NotebookFolder(".").Own()
-
 // Settings are what a notebook's use has set.
 type Settings struct{ salamander.NotebookSettings }
 

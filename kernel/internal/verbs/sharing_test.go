@@ -14,6 +14,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 var (
@@ -76,14 +77,14 @@ func TestWhatIsSharedHoldsNoPathOrHost(t *testing.T) {
 		for i := range args {
 			args[i] = strings.Replace(args[i], "@", dir+"/", 1)
 		}
-		code, result, stderr := run(t, args...)
+		code, stdout, stderr := run(t, args...)
 		if code != 0 {
 			t.Fatalf("%s: exit %d: %s", line, code, stderr)
 		}
 		t.Chdir(t.TempDir())
-		os.WriteFile("saved.json", []byte(result), 0o644)
+		os.WriteFile("saved.json", []byte(stdout), 0o644)
 		r := must(salamander.ReadResult("saved.json"))
-		r.Head().Warnings = append(r.Head().Warnings, salamander.Warning{
+		r.Head().Warnings = append(r.Head().Warnings, result.Warning{
 			Code: "test", Message: "See " + server.URL + ", `merge /srv/alice/home`, and m @ alice.example:8000.",
 		})
 		plots.WriteReport("report.html", r)

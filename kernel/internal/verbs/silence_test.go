@@ -16,6 +16,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/plots"
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -97,7 +98,7 @@ func TestAZeroOfUseOverridesAPromptsOwnSetting(t *testing.T) {
 }
 
 // evaluate runs a study as a Go cell would.
-func (k kernel) evaluate(lab salamander.Lab, demo string) salamander.Run {
+func (k kernel) evaluate(lab salamander.Lab, demo string) result.Run {
 	k.t.Setenv("SALAMANDER_SESSION", k.session)
 	ctx, one := k.t.Context(), &salamander.EvaluateOptions{Limit: 1}
 	return must(lab.Evaluate(ctx, must(lab.LoadDemo(ctx, demo, nil)), must(lab.LoadProblems(ctx, "starter")), one)).Run
@@ -173,7 +174,7 @@ func TestAGoCellFollowsUse(t *testing.T) {
 	var lab salamander.Lab
 	demo, problems := must(lab.LoadDemo(t.Context(), "starter:demos:12", nil)), must(lab.LoadProblems(t.Context(), "starter"))
 	a, err := lab.Attribute(t.Context(), demo, problems, nil)
-	if a == nil || a.Status != salamander.Capped || server.Requests() > 16 {
+	if a == nil || a.Status != result.Capped || server.Requests() > 16 {
 		t.Fatalf("%d requests: %v", server.Requests(), err)
 	}
 	const want = "{Hush turns 0.5 77  map[top_k:3]   0.01} b {1 2 0}"

@@ -45,12 +45,9 @@ func (v *traceVerb) Run(c *call) error {
 		Within: v.Within, EveryStep: v.EveryStep, Rollouts: v.Rollouts,
 		Limit: v.Limit, Skip: v.Skip, Seed: v.Seed, Shard: v.Shard,
 	}
-	if v.Plan {
-		plan, err := lab.PlanTrace(c.ctx, demo, problems, o)
-		return conclude(c, v.studyFlags, lab, "", plan, err)
-	}
-	t, err := lab.Trace(c.ctx, demo, problems, o)
-	return conclude(c, v.studyFlags, lab, "", t, err)
+	return perform(c, v.studyFlags, lab, "", func(lab salamander.Lab) (*salamander.Trace, error) {
+		return lab.Trace(c.ctx, demo, problems, o)
+	})
 }
 
 func (v *traceVerb) checkGiven(c *call) error {

@@ -248,7 +248,7 @@ func TestWithinSettlesWhatAnOrdinaryRunLeavesOpen(t *testing.T) {
 	for _, line := range []string{"show", "report", "demo last", "export last --out last.csv", "compare last last"} {
 		succeed(t, line)
 	}
-	for _, flag := range []string{"--budget=8", "--samples=1", "--estimator=exact", "--scale=smoke", "--lambda=1", "--within=5", "--within=0"} {
+	for _, flag := range []string{"--budget=8", "--samples=1", "--estimator=exact", "--scale=smoke", "--within=5", "--within=0"} {
 		if code, _, stderr := run(t, "attribute", "starter:demos:12", "--within=0.1", flag); code != 2 || !strings.Contains(stderr, "--within") {
 			t.Errorf("%s: exit %d: %s", flag, code, stderr)
 		}

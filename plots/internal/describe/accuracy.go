@@ -4,19 +4,19 @@ import (
 	"fmt"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 const accuracyAxis = "Accuracy (%)"
 
-func accuracyPoint(x float64, name string, accuracy float64, i salamander.Interval) view.Point {
+func accuracyPoint(x float64, name string, accuracy float64, i result.Interval) view.Point {
 	p := view.Point{X: x, Y: 100 * accuracy, Low: 100 * float64(i.Low), High: 100 * float64(i.High)}
 	p.Tip = fmt.Sprintf("%s: %.1f%% (%.1f%% to %.1f%%)", name, p.Y, p.Low, p.High)
 	return p
 }
 
 // accuracyBar is blue for the prompt that is chosen, and else grey.
-func accuracyBar(name string, accuracy float64, i salamander.Interval, chosen bool) view.Bar {
+func accuracyBar(name string, accuracy float64, i result.Interval, chosen bool) view.Bar {
 	colour := view.Blue
 	if !chosen {
 		colour = view.Grey
@@ -27,7 +27,7 @@ func accuracyBar(name string, accuracy float64, i salamander.Interval, chosen bo
 }
 
 // conditionCells are a prompt's accuracy and its paired difference, each with its interval.
-func conditionCells(c salamander.Condition) []any {
+func conditionCells(c result.Condition) []any {
 	return row(withInterval(share, c.Accuracy, c.Interval), withInterval(change, c.Difference, c.DifferenceInterval))
 }
 
@@ -37,12 +37,12 @@ func conditionHeader(difference string) []string {
 }
 
 // gapCells are a difference in accuracy, its interval and its verdict.
-func gapCells(g salamander.Gap) []any {
+func gapCells(g result.Gap) []any {
 	return row(withInterval(change, g.Difference, g.Interval), g.Verdict)
 }
 
 // answersTable has a row for each problem and prompt.
-func answersTable(problems []salamander.ProblemAnswers, prompts ...string) *view.Table {
+func answersTable(problems []result.ProblemAnswers, prompts ...string) *view.Table {
 	t := &view.Table{Name: "answers", Header: []string{"problem", "prompt", "gold", "answer", "correct"}, Hidden: true}
 	for _, p := range problems {
 		for i, prompt := range prompts {

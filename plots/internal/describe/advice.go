@@ -4,24 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/salamander-cot/gonb-salamander/internal/latex"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
-
-// headline is the first sentence of a finding, for a summary that says the rest in its own lines.
-func headline(finding string) string {
-	return cmp.Or(strings.TrimSpace(firstSentence.FindString(finding)), finding)
-}
-
-var firstSentence = regexp.MustCompile(`^(?:“[^”]*”|[^“])*?\. `)
 
 // summary says what to do with each player.
 func (s standing) summary() view.Summary {
-	summary := view.Summary{Scope: scope(s.run, problemsOf(s.run.Data)), Certainty: s.certainty()}
+	summary := view.Summary{Scope: scope(s.Run, problemsOf(s.Run.Data)), Certainty: s.certainty()}
 	add := func(label, decision, advice string) {
 		if indices := s.with(decision); len(indices) > 0 {
 			summary.Lines = append(summary.Lines, s.line(label, indices, advice))
@@ -31,19 +23,19 @@ func (s standing) summary() view.Summary {
 	if s.isInverted() {
 		above, below = "Above 0", "Below 0"
 	}
-	add(above, salamander.Helps, "")
-	add(below, salamander.Hurts, "")
-	add("Negligible", salamander.Negligible, fmt.Sprintf("Each is worth under %s either way, "+
+	add(above, result.Helps, "")
+	add(below, result.Hurts, "")
+	add("Negligible", result.Negligible, fmt.Sprintf("Each is worth under %s either way, "+
 		"the margin that was asked for. Smaller effects are not ruled out, and they add up, "+
-		"so test a prompt that drops any.", s.size(s.within)))
-	add("Still open", salamander.Open, "Not shown to help, to hurt or to be useless, so no reason for an edit yet.")
+		"so test a prompt that drops any.", s.size(s.Within)))
+	add("Still open", result.Open, "Not shown to help, to hurt or to be useless, so no reason for an edit yet.")
 	return summary
 }
 
 // with lists the players that have a decision, the largest first.
 func (s standing) with(decision string) []int {
-	indices := slices.DeleteFunc(everyIndex(s.players), func(i int) bool { return s.players[i].Decision != decision })
-	size := func(i int) float64 { return math.Abs(float64(s.players[i].Mean)) }
+	indices := s.With(decision)
+	size := func(i int) float64 { return math.Abs(s.Expressions[i].Mean) }
 	slices.SortStableFunc(indices, func(i, j int) int { return cmp.Compare(size(j), size(i)) })
 	return indices
 }
@@ -52,25 +44,25 @@ func (s standing) with(decision string) []int {
 func (s standing) line(label string, indices []int, advice string) view.Line {
 	const mostQuoted = 3
 	line := view.Line{Label: label}
-	if !hasSign(s.players[indices[0]]) {
-		line.Text = numbered(s.demo.Noun(), indices) + ". " + advice
+	if !s.Expressions[indices[0]].HasSign() {
+		line.Text = s.Demo.NamePlayers(indices) + ". " + advice
 		return line
 	}
-	formulas := view.Formulas(s.demo.Text)
+	formulas := latex.Formulas(s.Demo.Text)
 	for _, i := range indices[:min(mostQuoted, len(indices))] {
-		q := quote(s.demo, formulas, i)
-		q.Share = shareOf(s.players[i], largestSigned(s.players))
-		q.Remark = s.value(s.players[i])
+		q := quote(s.Demo, formulas, i)
+		q.Share = shareOf(s.Expressions[i], largestSigned(s.Expressions))
+		q.Remark = s.value(s.Expressions[i])
 		line.Quotes = append(line.Quotes, q)
 	}
 	if len(indices) > mostQuoted {
-		line.Text = "Also " + numbered(s.demo.Noun(), indices[mostQuoted:]) + "."
+		line.Text = "Also " + s.Demo.NamePlayers(indices[mostQuoted:]) + "."
 	}
 	return line
 }
 
 // quote is the start of a player's text.
-func quote(d *salamander.Demo, formulas []view.Formula, i int) view.Quote {
+func quote(d *result.Demo, formulas []latex.Formula, i int) view.Quote {
 	const longest = 70
 	e := d.Expressions[i]
 	return view.Quote{
@@ -80,36 +72,20 @@ func quote(d *salamander.Demo, formulas []view.Formula, i int) view.Quote {
 }
 
 // within reports whether a part of a text lies inside one of its formulas.
-func within(formulas []view.Formula, start, end int) bool {
-	return slices.ContainsFunc(formulas, func(f view.Formula) bool { return f.BodyStart <= start && end <= f.BodyEnd })
-}
-
-// numbered is such as "steps 1, 3", or a count if they are many.
-func numbered(noun string, indices []int) string {
-	const mostListed = 12
-	if len(indices) > mostListed {
-		return counted(len(indices), noun)
-	}
-	var numbers []string
-	for _, i := range slices.Sorted(slices.Values(indices)) {
-		numbers = append(numbers, fmt.Sprint(i+1))
-	}
-	if len(indices) > 1 {
-		noun += "s"
-	}
-	return noun + " " + strings.Join(numbers, ", ")
+func within(formulas []latex.Formula, start, end int) bool {
+	return slices.ContainsFunc(formulas, func(f latex.Formula) bool { return f.BodyStart <= start && end <= f.BodyEnd })
 }
 
 // inPoints reports whether values can be read as points of accuracy, or nearly.
 func (s standing) inPoints() bool {
-	return !s.custom && (s.reward == "correct" || s.reward == "confidence")
+	return !s.CustomReward && (s.Reward == "correct" || s.Reward == "confidence")
 }
 
-func (s standing) value(p salamander.Decided) string {
+func (s standing) value(p result.ExpressionValue) string {
 	if s.inPoints() {
-		return points(p.Mean, p.DecisionInterval)
+		return p.Estimate().Points()
 	}
-	return fmt.Sprintf("%+.3g (%+.3g to %+.3g)", p.Mean, p.DecisionInterval.Low, p.DecisionInterval.High)
+	return fmt.Sprintf("%+.3g (%+.3g to %+.3g)", p.Mean, p.Interval.Low, p.Interval.High)
 }
 
 func (s standing) size(value float64) string {
@@ -120,18 +96,18 @@ func (s standing) size(value float64) string {
 }
 
 func (s standing) certainty() string {
-	if len(s.with(salamander.Open)) == len(s.players) {
-		return "Nothing is decided. That does not show that the " + s.demo.Noun() + "s are useless."
+	if len(s.with(result.Open)) == len(s.Expressions) {
+		return "Nothing is decided. That does not show that the " + s.Demo.Noun() + "s are useless."
 	}
 	text := "The chance that any of these decisions is false is at most 5%, for this model on problems like these."
-	if !slices.ContainsFunc(s.players, hasSign) {
+	if !slices.ContainsFunc(s.Expressions, result.ExpressionValue.HasSign) {
 		return text
 	}
-	unit := "units of the reward “" + s.reward + "”, which is not accuracy"
+	unit := "units of the reward “" + s.Reward + "”, which is not accuracy"
 	if s.inPoints() {
 		unit = "points of accuracy"
 	}
-	if s.inPoints() && s.reward == "confidence" {
+	if s.inPoints() && s.Reward == "confidence" {
 		unit += ", weighted by the model's confidence"
 	}
 	return text + " Figures are Shapley values with their ranges, in " + unit + ". " +

@@ -6,6 +6,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // attachments are what a report holds in place of its result: the prompts that its commands read.
@@ -14,66 +15,30 @@ type attachments struct {
 	renames []string // pairs of a command's words for a part of the result, and for its file
 }
 
-func attachmentsOf(r salamander.Result) (attachments, error) {
-	var a attachments
-	demos, words := promptsOf(r), []string{resultFile}
-	name := func(int) string { return "prompt.json" }
+func attachmentsOf(r result.Result) (a attachments, err error) {
+	held, words := result.HeldDemos(r), resultFile
 	switch r := r.(type) {
-	case *salamander.Refinement:
-		words = []string{resultFile + " --original"}
-	case *salamander.Comparison, *salamander.Ranking, *salamander.Correlation:
-		words = nil
-		for i := range demos {
-			words = append(words, heldDemo(i))
-		}
-		name = func(i int) string { return fmt.Sprintf("prompt-%d.json", i+1) }
-	case *salamander.Trace:
+	case *result.Demo, *result.Choice: // no command reads the demo
+		held = nil
+	case *result.Refinement:
+		held, words = []result.HeldDemo{{Demo: r.Original}}, resultFile+" --original"
+	case *result.Trace:
 		if r.Given {
 			a.add("--text="+resultFile, "--text=solution.txt", view.File{Name: "solution.txt", Data: []byte(r.Text)})
 		}
 	}
-	for i, d := range demos {
-		if d == nil {
-			continue
+	for i, one := range held {
+		file, bare := view.File{Name: "prompt.json"}, *one.Demo
+		if len(held) > 1 {
+			words, file.Name = heldDemo(i), fmt.Sprintf("prompt-%d.json", i+1)
 		}
-		bare := *d
 		bare.Source = ""
-		data, err := salamander.MarshalResult(&bare)
-		if err != nil {
+		if file.Data, err = salamander.MarshalResult(&bare); err != nil {
 			return a, err
 		}
-		a.add(words[i], name(i), view.File{Name: name(i), Data: data})
+		a.add(words, file.Name, file)
 	}
 	return a, nil
-}
-
-// promptsOf returns the demos that a run was given.
-func promptsOf(r salamander.Result) (demos []*salamander.Demo) {
-	switch r := r.(type) {
-	case *salamander.Attribution:
-		demos = append(demos, r.Demo)
-	case *salamander.Convergence:
-		demos = append(demos, r.Demo)
-	case *salamander.Decisions:
-		demos = append(demos, r.Demo)
-	case *salamander.Evaluation:
-		demos = append(demos, r.Demo)
-	case *salamander.Perturbation:
-		demos = append(demos, r.Attribution.Demo)
-	case *salamander.Refinement:
-		demos = append(demos, r.Original)
-	case *salamander.Trace:
-		demos = append(demos, r.Demo)
-	case *salamander.Comparison:
-		for _, side := range r.Sides {
-			demos = append(demos, side.Demo)
-		}
-	case *salamander.Correlation:
-		demos = r.Given
-	case *salamander.Ranking:
-		demos = r.Given
-	}
-	return demos
 }
 
 func (a *attachments) add(old, words string, f view.File) {

@@ -2,11 +2,10 @@ package describe
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // These say what an experiment can show: whether its figures repeat, and what size would decide the paper's claim.
@@ -18,16 +17,16 @@ const (
 )
 
 // subjectOf names what was compared between halves. noun is what the players are called.
-func subjectOf(a salamander.Agreement, noun string) string {
+func subjectOf(a result.Agreement, noun string) string {
 	if a.Of == "accuracy" {
 		return "the demos' accuracies"
 	}
 	return "the " + noun + "s' values"
 }
 
-func agreementWords(a salamander.Agreement, noun string) string {
+func agreementWords(a result.Agreement, noun string) string {
 	subject := capital(subjectOf(a, noun))
-	if math.IsNaN(float64(a.Correlation)) {
+	if a.Correlation.IsNaN() {
 		return subject + " are too few, or too alike, to compare between two halves of the problems."
 	}
 	reading := "they agree no more than chance allows"
@@ -38,8 +37,7 @@ func agreementWords(a salamander.Agreement, noun string) string {
 		subject, a.Problems, a.Correlation, reading)
 }
 
-// halvesLines has none for an older result.
-func halvesLines(halves []salamander.Agreement, noun string) []view.Line {
+func halvesLines(halves []result.Agreement, noun string) []view.Line {
 	if len(halves) == 0 {
 		return nil
 	}
@@ -50,18 +48,12 @@ func halvesLines(halves []salamander.Agreement, noun string) []view.Line {
 	return []view.Line{{Label: halvesLabel, Text: strings.Join(sentences, " ")}}
 }
 
-// valuesMayBeNoise reports whether the values were compared between halves, and did not clearly agree.
-func valuesMayBeNoise(halves []salamander.Agreement) bool { return len(halves) > 0 && !halves[0].Clear }
-
-func cannotTell(n *salamander.Needed) string {
+func cannotTell(n result.Needed) string {
 	return "This run cannot tell how large a run it would take, since " + n.Unknown + "."
 }
 
-// gapLines say what decides a difference in accuracy, which is named by subject. An older result has none.
-func gapLines(n *salamander.Needed, subject string) []view.Line {
-	if n == nil {
-		return nil
-	}
+// gapLines say what decides a difference in accuracy, which is named by subject.
+func gapLines(n result.Needed, subject string) []view.Line {
 	effect := fmt.Sprintf("%.0f points", 100*n.Effect)
 	text := fmt.Sprintf("About %d held-out problems give an 80%% chance of telling whether %s is %s or 0.",
 		roundUp(n.HeldOut), subject, effect)
@@ -73,24 +65,15 @@ func gapLines(n *salamander.Needed, subject string) []view.Line {
 	return []view.Line{{Label: neededLabel, Text: text}}
 }
 
-// roundUp gives a size two figures, and keeps its promise.
-func roundUp(n int) int {
-	unit := 1
-	for n > 100*unit {
-		unit *= 10
-	}
-	return (n + unit - 1) / unit * unit
-}
-
 // othersIn is the most problems that the data can hold out.
-func othersIn(data salamander.Sample) int { return data.Total - data.Skip - data.Limit }
+func othersIn(data result.Sample) int { return data.Total - data.Skip - data.Limit }
 
 // heldOutStep is the problems to hold out next, and a sentence on what they are for.
 // It is 0 problems if the data has no more to give.
-func heldOutStep(n *salamander.Needed, have, available int) (heldOut int, purpose string) {
+func heldOutStep(n result.Needed, have, available int) (heldOut int, purpose string) {
 	const pilot = 50
 	heldOut, purpose = max(pilot, 2*have), "Measure more problems, which will tell the size"
-	if n != nil && n.HeldOut > 0 {
+	if n.HeldOut > 0 {
 		heldOut, purpose = roundUp(n.HeldOut), "Measure that many"
 	}
 	switch {
@@ -104,9 +87,9 @@ func heldOutStep(n *salamander.Needed, have, available int) (heldOut int, purpos
 
 // nextRun prices a command. If this run took everything from earlier ones, the price is at their rate.
 func nextRun(
-	purpose string, evaluations int, run salamander.Run, recorded salamander.Recorded, line string,
+	purpose string, evaluations int, run result.Run, recorded result.Recorded, line string,
 ) *view.Next {
-	if run.Usage.Requests == 0 && run.Price == (salamander.Price{}) {
+	if run.Usage.Requests == 0 && run.Price == (result.Price{}) {
 		run.Usage.Requests, run.Seconds = recorded.Requests, recorded.Seconds
 	}
 	return &view.Next{Text: purpose + ". That takes " + costOf(evaluations, run) + savedAs(line) + ":", Command: line}

@@ -4,12 +4,12 @@ import (
 	"fmt"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-func choice(c *salamander.Choice) view.Document {
+func choice(c *result.Choice) view.Document {
 	d := view.Document{Title: "Choice of shots", Command: chooseCommand(c), Provenance: provenance(c.Run)}
-	d.Finding = headline(c.Finding())
+	d.Finding = headline(c)
 	d.Summary = choiceSummary(c)
 	d.Handover = handover("The shots that CoSP chose", "chosen", c.Demo)
 	d.Next = afterChoice(c, d.Handover)
@@ -24,10 +24,10 @@ func choice(c *salamander.Choice) view.Document {
 	return d
 }
 
-func choiceSummary(c *salamander.Choice) view.Summary {
-	against := func(label string, m salamander.ChoiceMethod) view.Line {
-		verdict := side(m.DifferenceInterval, "better", "worse", "not clearly different")
-		return view.Line{Label: label, Text: verdict + ", by " + points(m.Difference, m.DifferenceInterval) + "."}
+func choiceSummary(c *result.Choice) view.Summary {
+	against := func(label string, m result.ChoiceMethod) view.Line {
+		verdict := m.DifferenceInterval.Side("better", "worse", "not clearly different")
+		return view.Line{Label: label, Text: verdict + ", by " + m.Change().Points() + "."}
 	}
 	byCoSP := c.Methods[0]
 	scope := scope(c.Run, splitProblems(c.Data, c.HeldOut))
@@ -38,11 +38,11 @@ func choiceSummary(c *salamander.Choice) view.Summary {
 			against("Choosing by accuracy instead", c.Methods[1]),
 			against("Choosing at random instead", c.Methods[2]),
 		},
-		Certainty: intervalsNote,
+		Certainty: correctedNote,
 	}
 }
 
-func afterChoice(c *salamander.Choice, chosen *view.Handover) *view.Next {
+func afterChoice(c *result.Choice, chosen *view.Handover) *view.Next {
 	byAccuracy, random := c.Methods[1], c.Methods[2]
 	switch {
 	case byAccuracy.DifferenceInterval.Low > 0:
@@ -55,23 +55,17 @@ func afterChoice(c *salamander.Choice, chosen *view.Handover) *view.Next {
 	return takeAway(chosen)
 }
 
-func chooseCommand(c *salamander.Choice) string {
+func chooseCommand(c *result.Choice) string {
 	repeat := newCommand("choose")
 	repeat.flag("pool", c.Pool)
 	repeat.flag("shots", len(c.Demo.Shots))
 	repeat.flag("size", len(c.Candidates))
 	repeat.flag("lambda", c.Lambda)
-	repeat.design(withoutResults(c.Design))
+	repeat.design(c.Design)
 	return repeat.line(c.Run)
 }
 
-// withoutResults is for refine and choose, whose stored results may name a folder that they do not take.
-func withoutResults(d salamander.Design) salamander.Design {
-	d.Results = ""
-	return d
-}
-
-func methodsBars(c *salamander.Choice) view.Chart {
+func methodsBars(c *result.Choice) view.Chart {
 	bars := view.Bars{Axis: accuracyAxis}
 	for i, m := range c.Methods {
 		bars.Bars = append(bars.Bars, accuracyBar(m.Name, m.Accuracy, m.Interval, i == 0))
@@ -80,7 +74,7 @@ func methodsBars(c *salamander.Choice) view.Chart {
 	return view.Chart{Name: "methods", Caption: caption, Data: bars}
 }
 
-func methodsTable(c *salamander.Choice) *view.Table {
+func methodsTable(c *result.Choice) *view.Table {
 	t := &view.Table{
 		Name:   "methods",
 		Title:  "On the held-out problems. Differences from CoSP's choice are paired.",
@@ -92,7 +86,7 @@ func methodsTable(c *salamander.Choice) *view.Table {
 	return t
 }
 
-func shotsTable(c *salamander.Choice) *view.Table {
+func shotsTable(c *result.Choice) *view.Table {
 	t := &view.Table{
 		Name:   "candidates",
 		Title:  "Each shot on its own, on the problems for choosing.",

@@ -7,7 +7,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // resultFile stands for the demo in a command, since the result holds its exact text and players.
@@ -36,7 +36,7 @@ func (c *command) setting(name string, value any) {
 func heldDemo(i int) string { return fmt.Sprint(resultFile, "#", i+1) }
 
 // demos adds those that a result holds, or else the names of those that it measured, and then the design.
-func (c *command) demos(held []*salamander.Demo, measured []salamander.DemoMetrics, d salamander.Design) {
+func (c *command) demos(held []*result.Demo, measured []result.DemoMetrics, d result.Design) {
 	for i := range held {
 		c.add(heldDemo(i))
 		d.Players = "" // each has its own
@@ -49,8 +49,8 @@ func (c *command) demos(held []*salamander.Demo, measured []salamander.DemoMetri
 	c.design(d)
 }
 
-func rankCommand(r *salamander.Ranking) string {
-	var measured []salamander.DemoMetrics
+func rankCommand(r *result.Ranking) string {
+	var measured []result.DemoMetrics
 	for _, d := range r.Demos {
 		measured = append(measured, d.DemoMetrics)
 	}
@@ -59,7 +59,7 @@ func rankCommand(r *salamander.Ranking) string {
 	return c.line(r.Run)
 }
 
-func (c *command) design(d salamander.Design) {
+func (c *command) design(d result.Design) {
 	c.flag("reward", d.Reward)
 	if d.Within > 0 {
 		c.flag("within", d.Within)
@@ -90,7 +90,7 @@ func (c *command) design(d salamander.Design) {
 }
 
 // line ends the command with the settings that every run has, and quotes it for a shell.
-func (c command) line(r salamander.Run) string {
+func (c command) line(r result.Run) string {
 	c.setting("data", r.Data.Name)
 	c.setting("columns", r.Data.Columns)
 	c.setting("where", r.Data.Where)
@@ -109,16 +109,16 @@ func (c command) line(r salamander.Run) string {
 // String quotes the command for a shell.
 func (c command) String() string { return shellquote.Join(c...) }
 
-func (c *command) price(p salamander.Price) {
+func (c *command) price(p result.Price) {
 	switch {
 	case p.CachedPrompt > 0:
 		c.setting("price", fmt.Sprintf("%g,%g,%g", p.Prompt, p.Completion, p.CachedPrompt))
-	case p != salamander.Price{}:
+	case p != result.Price{}:
 		c.setting("price", fmt.Sprintf("%g,%g", p.Prompt, p.Completion))
 	}
 }
 
-func (c *command) endpoint(e salamander.Endpoint) {
+func (c *command) endpoint(e result.Endpoint) {
 	if e.URL == "batch" {
 		c.add("--offline")
 	} else {
@@ -136,7 +136,7 @@ func (c *command) endpoint(e salamander.Endpoint) {
 	c.setting("cache-tag", e.CacheTag)
 }
 
-func (c *command) decoding(d salamander.Decoding) {
+func (c *command) decoding(d result.Decoding) {
 	c.setting("system", d.System)
 	c.setting("shots-as", d.ShotsAs)
 	c.setting("absent", d.Absent)

@@ -9,18 +9,18 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-func comparison(c *salamander.Comparison) view.Document {
+func comparison(c *result.Comparison) view.Document {
 	first, second := view.OneLine(c.Names[0]), view.OneLine(c.Names[1])
 	if path.Base(first) != path.Base(second) && !strings.Contains(first, " ") {
 		first, second = path.Base(first), path.Base(second)
 	}
 	d := view.Document{Title: "Comparison of " + first + " and " + second}
-	d.Finding = headline(c.Finding())
-	d.Summary.Lines = []view.Line{{Label: "Measured", Text: strings.TrimPrefix(c.Finding(), d.Finding+" ")}}
-	d.Summary.Certainty = intervalsNote
+	d.Finding = headline(c)
+	d.Summary.Lines = []view.Line{{Label: "Measured", Text: result.FindingOf(c).Detail}}
+	d.Summary.Certainty = correctedNote
 	d.Charts = []view.Chart{comparisonBars(c, first, second)}
 	d.Tables = []*view.Table{comparisonTable(c, first, second)}
 	d.Next = afterComparison(c)
@@ -52,7 +52,7 @@ func comparison(c *salamander.Comparison) view.Document {
 	return d
 }
 
-func comparisonScope(a, b salamander.ComparedSide) string {
+func comparisonScope(a, b result.ComparedSide) string {
 	one, other := scope(a.Run, problemsOf(a.Data)), scope(b.Run, problemsOf(b.Data))
 	if one == other {
 		return one
@@ -86,16 +86,16 @@ func causes(places int, settings []difference) int {
 	return places
 }
 
-func afterComparison(c *salamander.Comparison) *view.Next {
+func afterComparison(c *result.Comparison) *view.Next {
 	gap := c.Accuracy.Difference
 	switch {
-	case math.IsNaN(float64(gap.Value)):
+	case gap.Value.IsNaN():
 		return &view.Next{Text: "Run evaluate for both on the same --data, --limit, --skip and --seed, " +
 			"which takes three requests a problem, and compare those."}
 	case gap.Low > 0 || gap.High < 0:
-		return &view.Next{Text: "For accuracy, use “" + side(gap.Interval, c.Names[1], c.Names[0], "") +
+		return &view.Next{Text: "For accuracy, use “" + gap.Interval.Side(c.Names[1], c.Names[0], "") +
 			"”. If these problems helped to choose it, test both on others first."}
-	case math.IsNaN(float64(gap.Low)):
+	case gap.Low.IsNaN():
 		return &view.Next{Text: "One problem gives no interval. Run both with a higher --limit."}
 	}
 	// An interval narrows as the root of the number of problems.
@@ -113,14 +113,11 @@ func afterComparison(c *salamander.Comparison) *view.Next {
 }
 
 // compareCommand repeats both runs, and compares them. It is empty if either has no command.
-func compareCommand(c *salamander.Comparison) string {
+func compareCommand(c *result.Comparison) string {
 	files := []string{"first.json", "second.json"}
 	var lines []string
 	for i, s := range c.Sides {
-		line := attributeCommand(&salamander.Attribution{
-			Run: s.Run, Reward: s.Reward, CustomReward: s.CustomReward, Estimator: s.Estimator,
-			Samples: s.Samples, Budget: s.Budget, Precision: s.Precision, Within: s.Within,
-		}, heldDemo(i))
+		line := attributeCommand(heldDemo(i), s.Method, 0, s.Run)
 		if c.Of == "evaluate" {
 			line = newCommand("evaluate", heldDemo(i)).line(s.Run)
 		}
@@ -132,31 +129,28 @@ func compareCommand(c *salamander.Comparison) string {
 	return strings.Join(append(lines, newCommand("compare", files...).String()), "\n")
 }
 
-func comparisonTable(c *salamander.Comparison, first, second string) *view.Table {
+func comparisonTable(c *result.Comparison, first, second string) *view.Table {
 	t := &view.Table{
 		Name: "comparison",
 		Title: "Each result is on all of its problems. The difference is the second less the first, " +
-			"paired on those that they share. What a result lacks is blank.",
-		Header: []string{"of", first, "low", "high", second, "low", "high", "difference", "low", "high"},
+			"paired on those that they share if both have it by problem. What a result lacks is blank.",
+		Header: []string{"of", first, "low", "high", second, "low", "high", "difference", "low", "high", "decision"},
 	}
-	cells := func(e salamander.Estimate) []any { return blankIfUndefined(withInterval(shapley, e.Value, e.Interval)) }
-	add := func(r salamander.ComparedRow, isAccuracy bool) {
-		if isAccuracy { // a stored interval may reach further than is possible
-			r.Difference.Low, r.Difference.High = max(-1, r.Difference.Low), min(1, r.Difference.High)
-		}
-		t.Add(row(r.Name, cells(r.First), cells(r.Second), cells(r.Difference))...)
+	cells := func(e result.Estimate) []any { return blankIfUndefined(withInterval(shapley, e.Value, e.Interval)) }
+	add := func(r result.ComparedRow) {
+		t.Add(row(r.Name, cells(r.First), cells(r.Second), cells(r.Difference.Estimate), r.Difference.Decision)...)
 	}
 	for _, r := range c.Rows {
-		add(r, c.Of == "evaluate")
+		add(r)
 	}
 	if c.Of != "evaluate" { // the rows of other results are accuracies already
-		add(c.Accuracy, true)
+		add(c.Accuracy)
 	}
 	return t
 }
 
 // comparisonBars come in pairs, with one label for both.
-func comparisonBars(c *salamander.Comparison, first, second string) view.Chart {
+func comparisonBars(c *result.Comparison, first, second string) view.Chart {
 	bars := view.Bars{Axis: "Accuracy"}
 	if c.Of != "evaluate" {
 		bars.Axis = "Mean Shapley value"
@@ -171,7 +165,7 @@ func comparisonBars(c *salamander.Comparison, first, second string) view.Chart {
 	return view.Chart{Name: "comparison", Caption: caption, Data: bars}
 }
 
-func estimateBar(subject string, e salamander.Estimate, colour color.NRGBA) view.Bar {
+func estimateBar(subject string, e result.Estimate, colour color.NRGBA) view.Bar {
 	bar := view.Bar{
 		Tip:    subject + ": " + shapleyRange(e.Value, e.Interval),
 		Value:  float64(e.Value),

@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-func convergence(c *salamander.Convergence) view.Document {
+func convergence(c *result.Convergence) view.Document {
 	repeat := newCommand("converge", resultFile)
 	repeat.flag("reward", c.Reward)
 	d := view.Document{
@@ -24,7 +24,7 @@ func convergence(c *salamander.Convergence) view.Document {
 	return d
 }
 
-func convergenceSummary(c *salamander.Convergence) view.Summary {
+func convergenceSummary(c *result.Convergence) view.Summary {
 	s := view.Summary{Scope: scope(c.Run, problemsOf(c.Data))}
 	s.Lines = []view.Line{{Label: claimLabel, Text: "It claims that its Algorithm 1, which tries a sample of the " +
 		"coalitions that grows with m, comes close to the values that trying them all gives. " +
@@ -38,7 +38,7 @@ func convergenceSummary(c *salamander.Convergence) view.Summary {
 }
 
 // convergenceNext takes the smallest budget whose error is small beside the values.
-func convergenceNext(c *salamander.Convergence) *view.Next {
+func convergenceNext(c *result.Convergence) *view.Next {
 	if c.Size == 0 {
 		return &view.Next{Text: "There is nothing to estimate, so run this again with --reward likelihood or other problems."}
 	}
@@ -63,14 +63,14 @@ func convergenceNext(c *salamander.Convergence) *view.Next {
 	return nil
 }
 
-func stepSetting(s salamander.ConvergenceStep) string {
+func stepSetting(s result.ConvergenceStep) string {
 	if s.Samples > 0 {
 		return fmt.Sprint("m = ", s.Samples)
 	}
 	return fmt.Sprint("budget ", s.Budget)
 }
 
-func errorsTable(c *salamander.Convergence) *view.Table {
+func errorsTable(c *result.Convergence) *view.Table {
 	t := &view.Table{
 		Name: "errors",
 		Title: fmt.Sprintf("Root mean square errors over %d seeds: of a value on one problem, and of a mean value.",
@@ -84,7 +84,7 @@ func errorsTable(c *salamander.Convergence) *view.Table {
 	return t
 }
 
-func errorCurves(c *salamander.Convergence) view.Chart {
+func errorCurves(c *result.Convergence) view.Chart {
 	paired := view.Series{Name: "paired", Colour: view.Blue, Stroke: view.JoinedDots}
 	paper := view.Series{Name: "Algorithm 1", Colour: view.Orange, Stroke: view.JoinedDots}
 	for _, s := range c.Steps {

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-func correlation(c *salamander.Correlation) view.Document {
+func correlation(c *result.Correlation) view.Document {
 	d := view.Document{Title: "Validity of the metrics", Command: correlateCommand(c), Provenance: provenance(c.Run)}
 	d.Finding = c.Finding()
 	d.Summary = correlationSummary(c)
@@ -26,7 +26,7 @@ func correlation(c *salamander.Correlation) view.Document {
 	return d
 }
 
-func gridRunTable(c *salamander.Correlation) *view.Table {
+func gridRunTable(c *result.Correlation) *view.Table {
 	t := &view.Table{Name: "run"}
 	for _, m := range c.Models {
 		t.Add("Model", fmt.Sprintf("%s: %d of %d demos, %s reward", modelFact(m.Endpoint), m.Demos, m.Planned, m.Reward))
@@ -46,7 +46,7 @@ func gridRunTable(c *salamander.Correlation) *view.Table {
 }
 
 // correlateCommand repeats the grid on its first model.
-func correlateCommand(c *salamander.Correlation) string {
+func correlateCommand(c *result.Correlation) string {
 	var data, shots []string
 	size := 0
 	for _, cell := range c.Cells {

@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // cellLabel leaves out the model where there is only one.
-func cellLabel(c *salamander.Correlation, cell salamander.GridCell) string {
+func cellLabel(c *result.Correlation, cell result.GridCell) string {
 	label := shotsLabel(cell.Shots) + " " + path.Base(cell.Data.Name)
 	if len(c.Models) > 1 {
 		label += ", " + path.Base(cell.Model)
@@ -20,7 +20,7 @@ func cellLabel(c *salamander.Correlation, cell salamander.GridCell) string {
 	return label
 }
 
-func averagesBars(c *salamander.Correlation) view.Chart {
+func averagesBars(c *result.Correlation) view.Chart {
 	var bars []view.Bar
 	for i, m := range c.Overall.Metrics {
 		bars = append(bars, coefficientBar(metricNames[i], m.Pearson, 1))
@@ -40,8 +40,8 @@ func averagesBars(c *salamander.Correlation) view.Chart {
 }
 
 // definedCells are those in a metric's mean.
-func definedCells(c *salamander.Correlation, metric int) []salamander.GridCell {
-	isUndefined := func(cell salamander.GridCell) bool { return cell.Metrics[metric].Pearson.Undefined != "" }
+func definedCells(c *result.Correlation, metric int) []result.GridCell {
+	isUndefined := func(cell result.GridCell) bool { return cell.Metrics[metric].Pearson.Undefined != "" }
 	return slices.DeleteFunc(slices.Clone(c.Cells), isUndefined)
 }
 
@@ -53,7 +53,7 @@ func barWithoutInterval(label, tip string, value float64, colour color.NRGBA) vi
 	return view.Bar{Label: label, Tip: tip, Value: value, Low: math.NaN(), High: math.NaN(), Colour: colour}
 }
 
-func coefficientBar(label string, r salamander.Coefficient, opacity float64) view.Bar {
+func coefficientBar(label string, r result.Coefficient, opacity float64) view.Bar {
 	tip := label + ": " + r.String()
 	if r.Undefined != "" {
 		return barWithoutInterval(label+" (undefined)", tip, 0, view.Grey)
@@ -69,7 +69,7 @@ func coefficientBar(label string, r salamander.Coefficient, opacity float64) vie
 }
 
 // gridHeatMap has a row for each cell of the grid, and under it the paper's, if it has one.
-func gridHeatMap(c *salamander.Correlation) view.Chart {
+func gridHeatMap(c *result.Correlation) view.Chart {
 	h := view.HeatMap{Columns: metricNames, Largest: 1, Key: view.Key{Low: "−1", High: "+1"}, Numbered: true}
 	addRow := func(label string, cells []view.HeatCell) {
 		h.Rows = append(h.Rows, label)
@@ -99,11 +99,11 @@ func gridHeatMap(c *salamander.Correlation) view.Chart {
 
 // seriesNames gives each cell its name in a legend. Where the cells outnumber the marks, they share one by data set
 // or by model.
-func seriesNames(c *salamander.Correlation) (names []string) {
-	for _, name := range []func(salamander.GridCell) string{
-		func(cell salamander.GridCell) string { return cellLabel(c, cell) },
-		func(cell salamander.GridCell) string { return path.Base(cell.Data.Name) + ", " + path.Base(cell.Model) },
-		func(cell salamander.GridCell) string { return path.Base(cell.Model) },
+func seriesNames(c *result.Correlation) (names []string) {
+	for _, name := range []func(result.GridCell) string{
+		func(cell result.GridCell) string { return cellLabel(c, cell) },
+		func(cell result.GridCell) string { return path.Base(cell.Data.Name) + ", " + path.Base(cell.Model) },
+		func(cell result.GridCell) string { return path.Base(cell.Model) },
 	} {
 		names = nil
 		for _, cell := range c.Cells {
@@ -117,7 +117,7 @@ func seriesNames(c *salamander.Correlation) (names []string) {
 }
 
 // metricScatter has a dot for each demo of each cell. The metric is an index of metricNames.
-func metricScatter(c *salamander.Correlation, metric int) view.Chart {
+func metricScatter(c *result.Correlation, metric int) view.Chart {
 	name := metricNames[metric]
 	xy := view.XY{XLabel: name, YLabel: accuracyAxis, WholeX: name != "SSV"}
 	names := seriesNames(c)

@@ -1,7 +1,6 @@
 package describe
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"path"
@@ -9,13 +8,13 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // largestSuite is the most demos that --size can draw.
 const largestSuite = 35
 
-func correlationSummary(c *salamander.Correlation) view.Summary {
+func correlationSummary(c *result.Correlation) view.Summary {
 	s := view.Summary{Scope: gridScope(c)}
 	s.Lines = []view.Line{{Label: claimLabel, Text: "It claims that CoSP-0 predicts how accurate a demo makes a model, " +
 		"and better than three other scores do. A correlation, r, of +1 would be a perfect prediction, and 0 none. " +
@@ -24,24 +23,24 @@ func correlationSummary(c *salamander.Correlation) view.Summary {
 		s.Lines = append(s.Lines, view.Line{Label: "Other scores", Text: fmt.Sprintf(
 			"CoSP-0 %s. Allowing for length, with NoE held fixed, its r is %v.", rivalsWords(c), cosp.Partial)})
 	}
-	if first := c.Cells[0]; len(c.Cells) == 1 && first.Needed != nil {
+	if first := c.Cells[0]; len(c.Cells) == 1 {
 		s.Lines = append(s.Lines, halvesLines(first.Halves, playersNoun(c.Design))...)
 		s.Lines = append(s.Lines, view.Line{Label: neededLabel, Text: demosNeededWords(c, first)})
-	} else if first.Needed != nil {
+	} else {
 		s.Lines = append(s.Lines, gridLines(c)...)
 	}
 	s.Certainty = intervalsNote + " Noise in the values or the accuracies draws r towards 0."
 	return s
 }
 
-func playersNoun(d salamander.Design) string {
+func playersNoun(d result.Design) string {
 	if d.Players == "" {
 		return "expression"
 	}
 	return "player"
 }
 
-func gridScope(c *salamander.Correlation) string {
+func gridScope(c *result.Correlation) string {
 	var models, data []string
 	for _, cell := range c.Cells {
 		models = append(models, cell.Model)
@@ -58,7 +57,7 @@ func gridScope(c *salamander.Correlation) string {
 }
 
 // measuredOn says which problems gave an experiment's values, and which its accuracies.
-func measuredOn(d salamander.Design, values, heldOut salamander.Sample) string {
+func measuredOn(d result.Design, values, heldOut result.Sample) string {
 	if d.SameProblems {
 		return problemsOf(values) + " for both the values and the accuracy"
 	}
@@ -66,7 +65,7 @@ func measuredOn(d salamander.Design, values, heldOut salamander.Sample) string {
 }
 
 // rivalsWords says how CoSP-0 stands against the other metrics.
-func rivalsWords(c *salamander.Correlation) string {
+func rivalsWords(c *result.Correlation) string {
 	const ahead, behind, level = "beats", "loses to", "cannot be told from"
 	rivals := map[string][]string{}
 	for i, m := range c.Overall.Metrics[1:] {
@@ -87,7 +86,7 @@ func rivalsWords(c *salamander.Correlation) string {
 	return strings.Join(parts, "; it ")
 }
 
-func demosNeededWords(c *salamander.Correlation, cell salamander.GridCell) string {
+func demosNeededWords(c *result.Correlation, cell result.GridCell) string {
 	n := cell.Needed
 	claim := fmt.Sprintf("the paper's %+.2f", n.Effect)
 	if c.LikeForLike(cell) == nil {
@@ -107,7 +106,7 @@ func demosNeededWords(c *salamander.Correlation, cell salamander.GridCell) strin
 }
 
 // gridLines count the cells, whose own figures are in the table "sizes".
-func gridLines(c *salamander.Correlation) []view.Line {
+func gridLines(c *result.Correlation) []view.Line {
 	clearly := map[string]int{}
 	var decided int
 	var sizes []int
@@ -117,9 +116,9 @@ func gridLines(c *salamander.Correlation) []view.Line {
 				clearly[a.Of]++
 			}
 		}
-		if n := cell.Needed; n != nil && n.Decided {
+		if n := cell.Needed; n.Decided {
 			decided++
-		} else if n != nil && n.Demos > 0 {
+		} else if n.Demos > 0 {
 			sizes = append(sizes, roundUp(n.Demos))
 		}
 	}
@@ -134,17 +133,17 @@ func gridLines(c *salamander.Correlation) []view.Line {
 }
 
 // sizesTable is shown only for several cells, since the summary says it all for one.
-func sizesTable(c *salamander.Correlation) *view.Table {
+func sizesTable(c *result.Correlation) *view.Table {
 	t := &view.Table{
 		Name: "sizes",
 		Title: "The correlation between two halves of the problems, " +
 			"and the demos that would tell the paper's r from 0 four times in five.",
 		Header: []string{"model", "data", "shots", "of values", "of accuracy", "paper's r", "demos needed", "remark"},
 	}
-	twoDecimals := func(v salamander.Float) view.Number { return number(v, "%+.2f") }
+	twoDecimals := func(v result.Float) view.Number { return number(v, "%+.2f") }
 	for _, cell := range c.Cells {
 		n := cell.Needed
-		if n == nil || len(cell.Halves) != 2 {
+		if len(cell.Halves) != 2 {
 			return nil
 		}
 		demos, remark := math.NaN(), n.Unknown
@@ -161,7 +160,7 @@ func sizesTable(c *salamander.Correlation) *view.Table {
 }
 
 // correlationNext takes more demos where their number is known and can be drawn, and else more problems.
-func correlationNext(c *salamander.Correlation) *view.Next {
+func correlationNext(c *result.Correlation) *view.Next {
 	own := c.Models[0]
 	if isUnfinished(c.Run) {
 		return finishRun(correlateCommand(c))
@@ -169,7 +168,7 @@ func correlationNext(c *salamander.Correlation) *view.Next {
 	var size, demos, have, available int
 	isOpen := false
 	for _, cell := range c.Cells {
-		n := cmp.Or(cell.Needed, new(salamander.Needed))
+		n := cell.Needed
 		isOpen = isOpen || !n.Decided
 		size, demos = max(size, n.Demos), max(demos, cell.Planned)
 		have, available = max(have, cell.HeldOut.Used), max(available, othersIn(cell.Data))
@@ -181,10 +180,10 @@ func correlationNext(c *salamander.Correlation) *view.Next {
 	next := *c
 	next.Run = withoutDefaults(c.Run)
 	next.Models = slices.Clone(c.Models)
-	next.Models[0].Decoding = withoutDefaults(salamander.Run{Decoding: own.Decoding}).Decoding
+	next.Models[0].Decoding = withoutDefaults(result.Run{Decoding: own.Decoding}).Decoding
 	if first := c.Cells[0]; len(c.Cells) == 1 && first.Pool != "" && first.Shots == 1 && demos < min(size, largestSuite) {
 		first.Planned = min(roundUp(size), largestSuite)
-		next.Cells = []salamander.GridCell{first}
+		next.Cells = []result.GridCell{first}
 		purpose := "Measure that many"
 		if size > largestSuite {
 			purpose = fmt.Sprintf("A suite has at most %d demos, which may not decide it. Measure them all", largestSuite)
@@ -193,7 +192,7 @@ func correlationNext(c *salamander.Correlation) *view.Next {
 		return nextRun(purpose, evaluations, c.Run, own.Recorded, correlateCommand(&next))
 	}
 
-	heldOut, purpose := heldOutStep(nil, have, available)
+	heldOut, purpose := heldOutStep(result.Needed{}, have, available)
 	if heldOut == 0 {
 		return &view.Next{Text: "The data has no more problems to give, so add demos of your own, or a larger --data."}
 	}

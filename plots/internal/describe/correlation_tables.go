@@ -6,19 +6,19 @@ import (
 	"path"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // Longer tables are left to `report --table`.
 const shownRows = 36
 
 // explainedCell says why a coefficient is undefined, if it is.
-func explainedCell(c salamander.Coefficient) view.Estimate {
+func explainedCell(c result.Coefficient) view.Estimate {
 	return view.Estimate{Value: float64(c.Value), Low: float64(c.Low), High: float64(c.High), Text: c.String()}
 }
 
 // coefficientCell leaves that out, to keep a table narrow.
-func coefficientCell(c salamander.Coefficient) view.Estimate {
+func coefficientCell(c result.Coefficient) view.Estimate {
 	cell := explainedCell(c)
 	if c.Undefined != "" {
 		cell.Text = view.Undefined
@@ -30,7 +30,7 @@ func withoutInterval(value float64, text string) view.Estimate {
 	return view.Estimate{Value: value, Low: math.NaN(), High: math.NaN(), Text: text}
 }
 
-func averageCells(a salamander.Average) []any {
+func averageCells(a result.Average) []any {
 	var cells []any
 	for _, m := range a.Metrics {
 		cells = append(cells, coefficientCell(m.Pearson))
@@ -38,7 +38,7 @@ func averageCells(a salamander.Average) []any {
 	return cells
 }
 
-func measuredCells(cell salamander.GridCell) []any {
+func measuredCells(cell result.GridCell) []any {
 	var cells []any
 	for _, m := range cell.Metrics {
 		cells = append(cells, coefficientCell(m.Pearson))
@@ -55,7 +55,7 @@ func publishedCells(correlations []float64) []any {
 }
 
 // table1 follows the paper's, with its rows under ours.
-func table1(c *salamander.Correlation) *view.Table {
+func table1(c *result.Correlation) *view.Table {
 	t := &view.Table{
 		Name:   "table1",
 		Title:  "Table 1. Pearson's correlation with accuracy, with 95% intervals.",
@@ -85,7 +85,7 @@ func table1(c *salamander.Correlation) *view.Table {
 	return t
 }
 
-func table2(c *salamander.Correlation) *view.Table {
+func table2(c *result.Correlation) *view.Table {
 	t := &view.Table{
 		Name:   "table2",
 		Title:  "Table 2. The mean over models. The paper's rows are computed from its Table 1.",
@@ -100,7 +100,7 @@ func table2(c *salamander.Correlation) *view.Table {
 	return t
 }
 
-func overallTable(c *salamander.Correlation) *view.Table {
+func overallTable(c *result.Correlation) *view.Table {
 	t := &view.Table{
 		Name:   "overall",
 		Title:  "The mean over all cells.",
@@ -116,7 +116,7 @@ func overallTable(c *salamander.Correlation) *view.Table {
 	return t
 }
 
-func coefficientsTable(c *salamander.Correlation) *view.Table {
+func coefficientsTable(c *result.Correlation) *view.Table {
 	t := &view.Table{
 		Name:   "correlations",
 		Title:  "Every correlation.",
@@ -126,7 +126,7 @@ func coefficientsTable(c *salamander.Correlation) *view.Table {
 	for _, cell := range c.Cells {
 		place := row(path.Base(cell.Model), cell.Data.Name, cell.Shots, len(cell.Demos))
 		for i, m := range cell.Metrics {
-			add := func(kind string, r salamander.Coefficient) {
+			add := func(kind string, r result.Coefficient) {
 				t.Add(row(place, metricNames[i], kind, withInterval(twoDecimals, r.Value, r.Interval), r.Undefined)...)
 			}
 			add("Pearson", m.Pearson)
@@ -138,7 +138,7 @@ func coefficientsTable(c *salamander.Correlation) *view.Table {
 	return t
 }
 
-func demosTable(c *salamander.Correlation) *view.Table {
+func demosTable(c *result.Correlation) *view.Table {
 	t := &view.Table{
 		Name:   "demos",
 		Title:  "Each demo's metrics and accuracy.",

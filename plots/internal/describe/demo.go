@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-func demo(d *salamander.Demo) view.Document {
+func demo(d *result.Demo) view.Document {
 	players := d.Noun()
 	if players == "shot" { // the shots are counted already
 		players = "player"
@@ -33,7 +33,7 @@ func demo(d *salamander.Demo) view.Document {
 }
 
 // markExpressions numbers a demo's expressions. The function gives each its colour and tip, by its index.
-func markExpressions(d *salamander.Demo, mark func(i int) (share float64, tip string)) view.MarkedText {
+func markExpressions(d *result.Demo, mark func(i int) (share float64, tip string)) view.MarkedText {
 	var m view.MarkedText
 	done := 0
 	for i, e := range d.Expressions {
@@ -50,7 +50,7 @@ func markExpressions(d *salamander.Demo, mark func(i int) (share float64, tip st
 // trimEnd drops the space that a step or a shot takes along, which is not to be coloured.
 func trimEnd(s string) string { return strings.TrimRight(s, " \n") }
 
-func suite(s *salamander.Suite) view.Document {
+func suite(s *result.Suite) view.Document {
 	t := &view.Table{Name: "suite", Header: []string{"demo", "shots", "parts", "NoE"}}
 	for _, d := range s.Demos {
 		var parts []string

@@ -1,5 +1,5 @@
 // Package describe decides what a result says: its sections, sentences, tables, and the data of its charts.
-// It reads salamander's public results and fills in package view. It draws nothing.
+// It reads package result and fills in package view. It draws nothing.
 //
 // A new kind of result is a file with a function from it to a [view.Document], and a case in [Result].
 package describe
@@ -9,60 +9,58 @@ import (
 	"reflect"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // ErrNotOurs is the error for a value that has no description.
 var ErrNotOurs = errors.New("there is nothing to show: the value is nil, or was not made by SalaMAnder")
 
 // Result checks a result, and describes it.
-func Result(r salamander.Result) (view.Document, error) {
+func Result(r result.Result) (view.Document, error) {
 	if err := Check(r); err != nil {
 		return view.Document{}, err
 	}
 	var d view.Document
 	switch r := r.(type) {
-	case *salamander.Attribution:
+	case *result.Attribution:
 		d = attribution(r)
-	case *salamander.Batch:
+	case *result.Batch:
 		d = batch(r)
-	case *salamander.Cache:
+	case *result.Cache:
 		d = cache(r)
-	case *salamander.Choice:
+	case *result.Choice:
 		d = choice(r)
-	case *salamander.Comparison:
+	case *result.Comparison:
 		d = comparison(r)
-	case *salamander.Convergence:
+	case *result.Convergence:
 		d = convergence(r)
-	case *salamander.Correlation:
+	case *result.Correlation:
 		d = correlation(r)
-	case *salamander.Decisions:
-		d = decisions(r)
-	case *salamander.Demo:
+	case *result.Demo:
 		d = demo(r)
-	case *salamander.Diagnosis:
+	case *result.Diagnosis:
 		d = diagnosis(r)
-	case *salamander.Evaluation:
+	case *result.Evaluation:
 		d = evaluation(r)
-	case *salamander.Exported:
+	case *result.Exported:
 		d = exported(r)
-	case *salamander.Grades:
+	case *result.Grades:
 		d = grades(r)
-	case *salamander.Perturbation:
+	case *result.Perturbation:
 		d = perturbation(r)
-	case *salamander.Plan:
+	case *result.Plan:
 		d = plan(r)
-	case *salamander.Ranking:
+	case *result.Ranking:
 		d = ranking(r)
-	case *salamander.Refinement:
+	case *result.Refinement:
 		d = refinement(r)
-	case *salamander.Suite:
+	case *result.Suite:
 		d = suite(r)
-	case *salamander.Theorems:
+	case *result.Theorems:
 		d = theorems(r)
-	case *salamander.Trace:
+	case *result.Trace:
 		d = trace(r)
-	case *salamander.Transfer:
+	case *result.Transfer:
 		d = transfer(r)
 	default:
 		return view.Document{}, ErrNotOurs
@@ -79,18 +77,15 @@ func Result(r salamander.Result) (view.Document, error) {
 }
 
 // Check refuses a nil result, and one whose parts do not fit together, as they may not in an edited file.
-func Check(r salamander.Result) error {
+func Check(r result.Result) error {
 	v := reflect.ValueOf(r)
 	if !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
 		return ErrNotOurs
 	}
-	if checked, ok := r.(interface{ Check() error }); ok {
-		return checked.Check()
-	}
-	return nil
+	return result.Check(r)
 }
 
-func warnings(h *salamander.Header) []view.Warning {
+func warnings(h *result.Header) []view.Warning {
 	var all []view.Warning
 	for _, w := range h.Warnings {
 		all = append(all, view.Warning{Label: w.Code, Message: w.Message})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"github.com/salamander-cot/gonb-salamander/internal/latex"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 )
 
@@ -27,7 +28,7 @@ var wordOrSign = regexp.MustCompile(`(?s)[\pL\pN]+|.`)
 func tokens(text string) []string {
 	var all []string
 	done := 0
-	for _, f := range view.Formulas(text) {
+	for _, f := range latex.Formulas(text) {
 		all = append(all, wordOrSign.FindAllString(text[done:f.Start], -1)...)
 		all = append(all, text[f.Start:f.End])
 		done = f.End

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A setting is something that two runs may differ in, apart from their prompts' text.
@@ -16,7 +16,7 @@ type setting struct {
 	ofAccuracy bool
 }
 
-func settingsOf(s salamander.ComparedSide) []setting {
+func settingsOf(s result.ComparedSide) []setting {
 	var roles []string
 	for _, m := range s.Demo.Messages {
 		roles = append(roles, fmt.Sprint(m.Role, m.Name, m.Lead, "…", m.Trail))
@@ -47,9 +47,7 @@ func settingsOf(s salamander.ComparedSide) []setting {
 		{"players", s.Demo.Players, false},
 		{"stand-in for an absent player", cmp.Or(d.Absent, "delete"), false},
 		{"reward", s.Reward, false},
-		{"method", designFact(salamander.Design{
-			Estimator: s.Estimator, Samples: s.Samples, Budget: s.Budget, Within: s.Within,
-		}), false},
+		{"method", methodFact(s.Method), false},
 	}
 }
 
@@ -67,7 +65,7 @@ type difference struct {
 	second string
 }
 
-func differences(first, second salamander.ComparedSide) []difference {
+func differences(first, second result.ComparedSide) []difference {
 	ours, theirs := settingsOf(first), settingsOf(second)
 	if first.Endpoint.Model == second.Endpoint.Model && first.Endpoint.CacheTag == second.Endpoint.CacheTag {
 		// One name may stand for two models.

@@ -2,13 +2,12 @@ package describe
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-func evaluation(e *salamander.Evaluation) view.Document {
+func evaluation(e *result.Evaluation) view.Document {
 	bars := view.Bars{Axis: accuracyAxis}
 	accuracies := &view.Table{Name: "accuracy", Header: append([]string{"prompt"}, conditionHeader("difference")...)}
 	var prompts []string
@@ -24,7 +23,7 @@ func evaluation(e *salamander.Evaluation) view.Document {
 		Command:    newCommand("evaluate", resultFile).line(e.Run),
 		Provenance: provenance(e.Run),
 	}
-	d.Finding = evaluationFinding(e)
+	d.Finding = headline(e)
 	d.Summary = evaluationSummary(e)
 	d.Next = afterEvaluation(e)
 	d.Charts = []view.Chart{{Name: "accuracy", Caption: "Accuracy with 95% intervals.", Data: bars}}
@@ -32,26 +31,11 @@ func evaluation(e *salamander.Evaluation) view.Document {
 	return d
 }
 
-// evaluationFinding leaves the figures to the summary, and so needs none of the paper's words.
-func evaluationFinding(e *salamander.Evaluation) string {
-	effect := func(removal salamander.Condition) string {
-		return side(removal.DifferenceInterval, "hurt", "help", "are not shown to help or hurt")
-	}
-	var clauses []string
-	if len(e.Demo.Shots) > 0 {
-		clauses = append(clauses, "the worked examples "+effect(e.Conditions[2]))
-	}
-	if len(clauses) == 0 || len(e.Demo.Expressions) > 0 && e.Demo.Noun() != "shot" {
-		clauses = append(clauses, "the "+e.Demo.Noun()+"s, taken together, "+effect(e.Conditions[1]))
-	}
-	return "On " + counted(len(e.Problems), "problem") + ", " + strings.Join(clauses, "; ") + "."
-}
-
-func evaluationSummary(e *salamander.Evaluation) view.Summary {
-	removal := func(label string, c salamander.Condition) view.Line {
-		verdict := side(c.DifferenceInterval, "better", "worse", "not clearly different")
+func evaluationSummary(e *result.Evaluation) view.Summary {
+	removal := func(label string, c result.Condition) view.Line {
+		verdict := c.DifferenceInterval.Side("better", "worse", "not clearly different")
 		return view.Line{Label: label, Text: fmt.Sprintf("%s. It is %.0f%% right, a change of %s.",
-			verdict, 100*c.Accuracy, points(c.Difference, c.DifferenceInterval))}
+			verdict, 100*c.Accuracy, c.Change().Points())}
 	}
 	whole := e.Conditions[0]
 	return view.Summary{
@@ -61,12 +45,12 @@ func evaluationSummary(e *salamander.Evaluation) view.Summary {
 			removal("Without its "+e.Demo.Noun()+"s", e.Conditions[1]),
 			removal("With no worked examples", e.Conditions[2]),
 		},
-		Certainty: intervalsNote,
+		Certainty: correctedNote,
 	}
 }
 
-func afterEvaluation(e *salamander.Evaluation) *view.Next {
-	forecast := e.Forecast()
+func afterEvaluation(e *result.Evaluation) *view.Next {
+	forecast := e.Next
 	switch {
 	case forecast == nil:
 		return &view.Next{Text: "The prompt has no parts to study. Try --players steps."}

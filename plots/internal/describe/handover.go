@@ -3,11 +3,12 @@ package describe
 import (
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // handover is a demo as export writes it: as text, or as chat messages if text would lose some of it.
 // It is nil if the demo cannot be written.
-func handover(title, stem string, d *salamander.Demo) *view.Handover {
+func handover(title, stem string, d *result.Demo) *view.Handover {
 	options, file := salamander.ExportOptions{Format: "text"}, stem+".txt"
 	if d.Messages != nil || d.Settings != nil || d.System != "" || d.Text == "" {
 		options.Format, file = "chat", stem+".json"

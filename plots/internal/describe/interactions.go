@@ -8,40 +8,35 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// decidedPairs says which pairs have an interval that is clear of 0.
-func decidedPairs(a *salamander.Attribution) []string {
+// decidedPairs says which pairs are complementary or redundant.
+func decidedPairs(a *result.Attribution) []string {
 	var phrases []string
 	for _, p := range a.Interactions {
-		if p.Verdict != salamander.Undecided {
-			phrases = append(phrases, fmt.Sprintf("%d and %d are %s", p.First+1, p.Second+1, p.Verdict))
+		if p.HasSign() {
+			phrases = append(phrases, fmt.Sprintf("%d and %d are %s", p.First+1, p.Second+1, p.Decision))
 		}
 	}
 	return phrases
 }
 
-func pairsCaution(a *salamander.Attribution) string {
-	return fmt.Sprintf("These are no decisions: each of the %d pairs has its own 5%% chance to stand out by luck.",
-		len(a.Interactions))
-}
-
-func interactionsTable(a *salamander.Attribution) *view.Table {
+func interactionsTable(a *result.Attribution) *view.Table {
 	t := &view.Table{
 		Name:   "interactions",
-		Title:  "Shapley interaction indices. " + pairsCaution(a),
-		Header: []string{"first", "second", "mean", "low", "high", "verdict"},
+		Title:  "Shapley interaction indices. " + decisionsNote,
+		Header: []string{"first", "second", "mean", "low", "high", "decision"},
 		Hidden: true,
 	}
 	for _, p := range a.Interactions {
-		t.Add(row(p.First+1, p.Second+1, withInterval(shapley, p.Mean, p.Interval), p.Verdict)...)
+		t.Add(row(p.First+1, p.Second+1, withInterval(shapley, p.Mean, p.Interval), p.Decision)...)
 	}
 	return t
 }
 
 // interactionsHeatMap is a triangle. The first expression needs no row, and the last no column.
-func interactionsHeatMap(a *salamander.Attribution) view.Chart {
+func interactionsHeatMap(a *result.Attribution) view.Chart {
 	h := view.HeatMap{Axis: capital(a.Demo.Noun())}
 	size := len(a.Expressions) - 1
 	for i := range size {
@@ -50,7 +45,7 @@ func interactionsHeatMap(a *salamander.Attribution) view.Chart {
 		h.Cells = append(h.Cells, slices.Repeat([]view.HeatCell{{Value: math.NaN()}}, size))
 	}
 	for _, p := range a.Interactions {
-		tip := fmt.Sprintf("%d and %d: %s, %s", p.First+1, p.Second+1, shapleyRange(p.Mean, p.Interval), p.Verdict)
+		tip := fmt.Sprintf("%d and %d: %s, %s", p.First+1, p.Second+1, shapleyRange(p.Mean, p.Interval), p.Decision)
 		h.Cells[p.Second-1][p.First] = view.HeatCell{Value: p.Mean, Tip: tip}
 		h.Largest = max(h.Largest, math.Abs(p.Mean))
 		// The scale covers the intervals too, so that noise looks pale. One that is NaN fails the comparison.
@@ -63,9 +58,9 @@ func interactionsHeatMap(a *salamander.Attribution) view.Chart {
 
 	caption := "What each pair gives together, beyond what each gives alone"
 	if decided := decidedPairs(a); len(decided) > 0 {
-		caption += ". Leads: " + strings.Join(decided, "; ") + ". " + pairsCaution(a)
+		caption += ": " + strings.Join(decided, "; ") + "."
 	} else {
-		caption += ". No pair's interval is clear of 0."
+		caption += ". No pair is shown to interact."
 	}
 	return view.Chart{Name: "interactions", Caption: caption, Data: h}
 }

@@ -3,13 +3,10 @@ package describe
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 func decideCommand(demo, reward string, within float64) command {
@@ -19,20 +16,11 @@ func decideCommand(demo, reward string, within float64) command {
 	return c
 }
 
-// A standing is where a result has got to.
-type standing struct {
-	header  salamander.Header
-	run     salamander.Run
-	demo    *salamander.Demo
-	reward  string
-	custom  bool    // the reward is Go code
-	within  float64 // 0 if no player could be negligible
-	players []salamander.Decided
-	next    *salamander.Forecast
-}
+// A standing is an attribution, seen as where a user has got to.
+type standing struct{ *result.Attribution }
 
 // isInverted reports a reward that scores a wrong answer above a right one, so that its signs are no advice.
-func (s standing) isInverted() bool { return s.reward == "logprob" && !s.custom }
+func (s standing) isInverted() bool { return s.Reward == "logprob" && !s.CustomReward }
 
 // goingOn says what would settle the open players, and what that costs. If none is open, it is [standing.editing].
 func (s standing) goingOn() *view.Next {
@@ -40,65 +28,68 @@ func (s standing) goingOn() *view.Next {
 		return &view.Next{Text: "Do not edit by these signs. " +
 			"To learn what to keep, run this again with --reward confidence, which uses the same replies."}
 	}
-	isOpen := func(p salamander.Decided) bool { return p.Decision == salamander.Open }
-	if !slices.ContainsFunc(s.players, isOpen) {
+	if s.With(result.Open) == nil {
 		return s.editing()
 	}
-	if s.next == nil {
-		return &view.Next{Text: "So few problems do not tell what would settle the open " + s.demo.Noun() + "s. Take more."}
+	if s.Next == nil {
+		return &view.Next{Text: "So few problems do not tell what would settle the open " + s.Demo.Noun() + "s. Take more."}
 	}
 	text := fmt.Sprintf("To settle the open %ss to within %s takes %s",
-		s.demo.Noun(), s.size(s.next.Within), costOf(s.next.Evaluations, s.run))
-	data, remark := dataFor(s.next.Problems, s.run.Data)
+		s.Demo.Noun(), s.size(s.Next.Within), costOf(s.Next.Evaluations, s.Run))
+	data := s.Data
+	if s.Within == 0 { // its forecast is for all the data
+		data.Limit = 0
+	}
+	data, remark := dataFor(s.Next.Problems, data)
 	text += remark
-	if s.run.Status == salamander.Capped {
+	if s.Run.Status == result.Capped {
 		text += ". This has no cap unless you add one"
 	}
-	if s.custom {
-		return &view.Next{Text: text + ". Call Lab.Decide with the same reward."}
+	if s.CustomReward {
+		return &view.Next{Text: text + ". Call Lab.Attribute with that Within and the same reward."}
 	}
 	return &view.Next{Text: text + ":", Command: s.command(data)}
 }
 
 // editing says how to act on players that are all decided.
 func (s standing) editing() *view.Next {
-	hurts, negligible := len(s.with(salamander.Hurts)) > 0, len(s.with(salamander.Negligible)) > 0
+	hurts, negligible := len(s.with(result.Hurts)) > 0, len(s.with(result.Negligible)) > 0
 	if !hurts && !negligible {
 		return &view.Next{Text: "Keep the prompt as it is. Nothing more needs to be run."}
 	}
-	if s.custom {
+	if s.CustomReward {
 		return &view.Next{Text: "Edit the prompt, and check it on other problems with the same reward."}
 	}
-	c := newCommand("refine", sourceOf(s.demo))
-	run := onward(s.run, s.demo)
+	c := newCommand("refine", sourceOf(s.Demo))
+	run := onward(s.Run, s.Demo)
 	run.Data.Limit = 0
 	text := "Let refine make the edits, and test them on held-out problems."
 	if hurts {
-		c.setting("within", s.within)
-		c.setting("reward", s.reward)
-		c.players(s.demo)
+		c.setting("within", s.Within)
+		c.setting("reward", s.Reward)
+		c.players(s.Demo)
 	} else {
 		text = "Nothing needs to change. To save tokens, refine can look for a shorter prompt, and test it."
-		c.flag("goal", salamander.Shorter)
+		c.flag("goal", result.Shorter)
 		run.Decoding.Absent = ""
 	}
-	c.setting("labels", s.demo.Labels)
+	c.setting("labels", s.Demo.Labels)
 	c.price(run.Price)
 	c.add("--plan")
 	// Two prompts, on two thirds of the 450 problems that refine takes if there are so many.
 	check := 2 * (min(450, run.Data.Total-run.Data.Skip) * 2 / 3)
-	text += " The test alone takes " + costOf(check, s.run) + ". This prints the whole cost; leave out --plan to run it:"
+	text += " The test alone takes " + costOf(check, s.Run) + ". This prints the whole cost; leave out --plan to run it:"
 	return &view.Next{Text: text, Command: c.line(run)}
 }
 
 // sourceOf is what a command calls a demo.
-func sourceOf(d *salamander.Demo) string { return cmp.Or(d.Source, d.Name, resultFile) }
+func sourceOf(d *result.Demo) string { return cmp.Or(d.Source, d.Name, resultFile) }
 
 // readsResult reports whether a next step's command needs the result itself.
 func readsResult(n *view.Next) bool { return n != nil && strings.Contains(n.Command, " "+resultFile) }
 
 // onward has the settings that a run's next step shares with it.
-func onward(run salamander.Run, d *salamander.Demo) salamander.Run {
+func onward(run result.Run, d *result.Demo) result.Run {
 	run.Data.Shard = ""
 	if d.Messages != nil || d.Settings != nil { // then the defaults are the file's
 		return run
@@ -107,7 +98,7 @@ func onward(run salamander.Run, d *salamander.Demo) salamander.Run {
 }
 
 // players names a demo's kind of players, unless it would be found by itself. It reports whether it did.
-func (c *command) players(d *salamander.Demo) bool {
+func (c *command) players(d *result.Demo) bool {
 	if d.Players == "expressions" || d.Players == "marked" {
 		return false
 	}
@@ -116,7 +107,7 @@ func (c *command) players(d *salamander.Demo) bool {
 }
 
 // dataFor returns the data for a run that needs so many problems, or 0 if it had enough, and a remark on that.
-func dataFor(needed int, data salamander.Sample) (_ salamander.Sample, remark string) {
+func dataFor(needed int, data result.Sample) (_ result.Sample, remark string) {
 	available := data.Total - data.Skip
 	hadAll := data.Limit == 0 || data.Limit >= available
 	data.Shard = ""
@@ -138,14 +129,13 @@ func dataFor(needed int, data salamander.Sample) (_ salamander.Sample, remark st
 	return data, remark
 }
 
-func (s standing) command(data salamander.Sample) string {
-	c := decideCommand(sourceOf(s.demo), s.reward, s.next.Within)
-	run := onward(s.run, s.demo)
+func (s standing) command(data result.Sample) string {
+	c := decideCommand(sourceOf(s.Demo), s.Reward, s.Next.Within)
+	run := onward(s.Run, s.Demo)
 	run.Data = data
-	c.setting("labels", s.demo.Labels)
-	isBroken := func(w salamander.Warning) bool { return w.Code == "format-broken" }
+	c.setting("labels", s.Demo.Labels)
 	// If the format broke, the default of --within is the better game.
-	if !c.players(s.demo) && !slices.ContainsFunc(s.header.Warnings, isBroken) {
+	if !c.players(s.Demo) && !s.Warns("format-broken") {
 		run.Decoding.Absent = cmp.Or(run.Decoding.Absent, "delete")
 	}
 	c.price(run.Price)
@@ -153,7 +143,7 @@ func (s standing) command(data salamander.Sample) string {
 }
 
 // withoutDefaults keeps a command short, where it need not repeat a run exactly.
-func withoutDefaults(run salamander.Run) salamander.Run {
+func withoutDefaults(run result.Run) result.Run {
 	if run.Decoding.ShotsAs == "text" {
 		run.Decoding.ShotsAs = ""
 	}
@@ -164,7 +154,7 @@ func withoutDefaults(run salamander.Run) salamander.Run {
 }
 
 // costOf prices evaluations at the rate of a run's own requests.
-func costOf(evaluations int, run salamander.Run) string {
+func costOf(evaluations int, run result.Run) string {
 	const enoughToTell = 10
 	text := fmt.Sprintf("about %s more evaluations", roughly(evaluations))
 	if run.Usage.Requests < enoughToTell {
@@ -172,7 +162,7 @@ func costOf(evaluations int, run salamander.Run) string {
 	}
 	times := float64(evaluations) / float64(run.Usage.Requests)
 	var costs []string
-	if run.Price != (salamander.Price{}) {
+	if run.Price != (result.Price{}) {
 		costs = append(costs, money(times*float64(run.Usage.Cost)))
 	}
 	if minutes := times * run.Seconds / 60; minutes >= 120 {
@@ -186,21 +176,15 @@ func costOf(evaluations int, run salamander.Run) string {
 	return text + " (" + strings.Join(costs, " and ") + " at this run's rate)"
 }
 
-// roughly writes a forecast to two figures.
-func roughly(n int) string {
-	unit := math.Pow(10, max(0, math.Floor(math.Log10(float64(n)))-1))
-	return fmt.Sprintf("%.0f", math.Round(float64(n)/unit)*unit)
-}
-
 // mendFirst is the next step of a study whose replies were so often cut off or refused that more would not help.
-func mendFirst(r salamander.Result) *view.Next {
-	var runs []salamander.Run
-	if c, ok := r.(*salamander.Comparison); ok {
+func mendFirst(r result.Result) *view.Next {
+	var runs []result.Run
+	if c, ok := r.(*result.Comparison); ok {
 		for _, side := range c.Sides {
 			runs = append(runs, side.Run)
 		}
-	} else if run := reflect.ValueOf(r).Elem().FieldByName("Run"); run.IsValid() {
-		runs = append(runs, run.Interface().(salamander.Run))
+	} else if study, ok := r.(result.Study); ok {
+		runs = append(runs, *study.Account())
 	}
 	for _, run := range runs {
 		switch {

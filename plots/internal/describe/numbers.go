@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 func number[T ~float64](v T, format string) view.Number {
@@ -25,7 +25,7 @@ func change[T ~float64](v T) view.Number { return number(v, "%+.3f") }
 func count(v float64) view.Number { return number(v, "%g") }
 
 // withInterval makes three cells: a value, and its interval's ends.
-func withInterval[T ~float64](format func(float64) view.Number, v T, i salamander.Interval) []any {
+func withInterval[T ~float64](format func(float64) view.Number, v T, i result.Interval) []any {
 	return []any{format(float64(v)), format(float64(i.Low)), format(float64(i.High))}
 }
 
@@ -43,7 +43,7 @@ func row(parts ...any) []any {
 }
 
 // shapleyRange is a value and its interval in words.
-func shapleyRange[T ~float64](v T, i salamander.Interval) string {
+func shapleyRange[T ~float64](v T, i result.Interval) string {
 	return fmt.Sprintf("%v (%v to %v)", shapley(v), shapley(i.Low), shapley(i.High))
 }
 
@@ -66,3 +66,15 @@ func blankIfUndefined(cells []any) []any {
 	}
 	return cells
 }
+
+// twoFigures rounds a count to two significant figures.
+func twoFigures(n float64, round func(float64) float64) float64 {
+	unit := math.Pow(10, max(0, math.Floor(math.Log10(n))-1))
+	return round(n/unit) * unit
+}
+
+// roughly writes a forecast.
+func roughly(n int) string { return wholeNumber(twoFigures(float64(n), math.Round)) }
+
+// roundUp is for a size that must keep its promise.
+func roundUp(n int) int { return int(twoFigures(float64(n), math.Ceil)) }

@@ -4,10 +4,10 @@ import (
 	"fmt"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-func perturbation(p *salamander.Perturbation) view.Document {
+func perturbation(p *result.Perturbation) view.Document {
 	d := view.Document{
 		Title:      "Perturbation of " + demoName(p.Attribution.Demo),
 		Command:    perturbCommand(resultFile, p.Design).line(p.Run),
@@ -27,7 +27,7 @@ func perturbation(p *salamander.Perturbation) view.Document {
 	return d
 }
 
-func orderTable(p *salamander.Perturbation) *view.Table {
+func orderTable(p *result.Perturbation) *view.Table {
 	t := &view.Table{
 		Name:   "expressions",
 		Title:  "Expressions from the highest to the lowest.",
@@ -35,12 +35,12 @@ func orderTable(p *salamander.Perturbation) *view.Table {
 	}
 	for _, i := range p.Order {
 		e := p.Attribution.Expressions[i]
-		t.Add(row(i+1, e.Positives, withInterval(shapley, e.Mean, e.Interval), e.Text)...)
+		t.Add(row(i+1, *e.Positives, withInterval(shapley, e.Mean, e.Interval), e.Text)...)
 	}
 	return t
 }
 
-func alterationsTable(p *salamander.Perturbation) *view.Table {
+func alterationsTable(p *result.Perturbation) *view.Table {
 	t := &view.Table{
 		Name:   "alterations",
 		Title:  "Accuracy after each alteration, and its paired change.",
@@ -48,35 +48,35 @@ func alterationsTable(p *salamander.Perturbation) *view.Table {
 	}
 	t.Add(row("none", "", "", conditionCells(p.Baseline))...)
 	for _, a := range p.Alterations {
-		for _, end := range []salamander.Altered{a.Highest, a.Lowest} {
+		for _, end := range []result.Altered{a.Highest, a.Lowest} {
 			t.Add(row(a.Kind, end.Name, end.Text, conditionCells(end.Condition))...)
 		}
 	}
 	return t
 }
 
-func deletionsTable(p *salamander.Perturbation) *view.Table {
+func deletionsTable(p *result.Perturbation) *view.Table {
 	t := &view.Table{
 		Name:   "deletions",
 		Title:  "Accuracy without k expressions, and its paired change.",
 		Header: append([]string{"k", "deleted"}, conditionHeader("change")...),
 	}
 	for _, d := range p.Deletions {
-		for _, c := range []salamander.Condition{d.Best, d.Worst, d.Random} {
+		for _, c := range []result.Condition{d.Best, d.Worst, d.Random} {
 			t.Add(row(d.K, c.Name, conditionCells(c))...)
 		}
 	}
 	return t
 }
 
-func gapsTable(p *salamander.Perturbation) *view.Table {
+func gapsTable(p *result.Perturbation) *view.Table {
 	t := &view.Table{
 		Name: "gaps",
 		Title: "Accuracy after harming the low expressions less that after harming the high, paired. " +
 			"The paper expects all above 0.",
 		Header: []string{"change", "difference", "low", "high", "verdict"},
 	}
-	add := func(name string, g salamander.Gap) { t.Add(row(name, gapCells(g))...) }
+	add := func(name string, g result.Gap) { t.Add(row(name, gapCells(g))...) }
 	for _, a := range p.Alterations {
 		add(a.Kind, a.Gap)
 	}

@@ -5,11 +5,11 @@ import (
 	"image/color"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // endShare is the strength of the two ends' colours, which are pale if their places may be chance.
-func endShare(p *salamander.Perturbation) float64 {
+func endShare(p *result.Perturbation) float64 {
 	if isOrderInDoubt(p) {
 		return 0.2
 	}
@@ -17,9 +17,9 @@ func endShare(p *salamander.Perturbation) float64 {
 }
 
 // endsText marks the two expressions that are altered.
-func endsText(p *salamander.Perturbation) view.Chart {
+func endsText(p *result.Perturbation) view.Chart {
 	highest, lowest := p.Order[0], p.Order[len(p.Order)-1]
-	players := decided(p.Attribution)
+	players := p.Attribution.Expressions
 	text := markExpressions(p.Attribution.Demo, func(i int) (float64, string) {
 		tip := valueTip(players[i])
 		switch i {
@@ -34,16 +34,16 @@ func endsText(p *salamander.Perturbation) view.Chart {
 	return view.Chart{Name: "text", Caption: caption, Data: text}
 }
 
-func unalteredPoint(p *salamander.Perturbation, x int) view.Point {
+func unalteredPoint(p *result.Perturbation, x int) view.Point {
 	return view.Point{X: float64(x), Y: 100 * p.Baseline.Accuracy, Tip: "unaltered"}
 }
 
-func conditionPoint(x int, name string, c salamander.Condition) view.Point {
+func conditionPoint(x int, name string, c result.Condition) view.Point {
 	return accuracyPoint(float64(x), name, c.Accuracy, c.Interval)
 }
 
 // alterationSeries have a point for each kind of alteration.
-func alterationSeries(p *salamander.Perturbation) (kinds []string, series []view.Series) {
+func alterationSeries(p *result.Perturbation) (kinds []string, series []view.Series) {
 	highest := view.Series{Name: "highest altered", Colour: view.Blue, Stroke: view.JoinedDots}
 	lowest := view.Series{Name: "lowest altered", Colour: view.Orange, Stroke: view.JoinedDots}
 	unaltered := view.Series{Name: "unaltered", Colour: view.Grey, Stroke: view.Dashed}
@@ -56,7 +56,7 @@ func alterationSeries(p *salamander.Perturbation) (kinds []string, series []view
 	return kinds, []view.Series{highest, lowest, unaltered}
 }
 
-func alterationCurves(p *salamander.Perturbation) view.Chart {
+func alterationCurves(p *result.Perturbation) view.Chart {
 	kinds, series := alterationSeries(p)
 	return view.Chart{
 		Name:    "alterations",
@@ -65,7 +65,7 @@ func alterationCurves(p *salamander.Perturbation) view.Chart {
 	}
 }
 
-func alterationRadar(p *salamander.Perturbation) view.Chart {
+func alterationRadar(p *result.Perturbation) view.Chart {
 	kinds, series := alterationSeries(p)
 	radar := view.Radar{Spokes: kinds, Series: series}
 	caption := fmt.Sprintf("The same accuracies, as in the paper's Figure 3. The rings are %g points apart, from 0.",
@@ -73,11 +73,11 @@ func alterationRadar(p *salamander.Perturbation) view.Chart {
 	return view.Chart{Name: "radar", Caption: caption, Data: radar}
 }
 
-func deletionCurves(p *salamander.Perturbation) view.Chart {
+func deletionCurves(p *result.Perturbation) view.Chart {
 	curve := func(name string, colour color.NRGBA) view.Series {
 		return view.Series{Name: name, Colour: colour, Stroke: view.JoinedDots, Points: []view.Point{unalteredPoint(p, 0)}}
 	}
-	without := func(k int, c salamander.Condition) view.Point {
+	without := func(k int, c result.Condition) view.Point {
 		return conditionPoint(k, fmt.Sprintf("without the %s %d", c.Name, k), c)
 	}
 	best := curve("the best", view.Blue)

@@ -3,20 +3,19 @@ package describe
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-func perturbationSummary(p *salamander.Perturbation) view.Summary {
+func perturbationSummary(p *result.Perturbation) view.Summary {
 	quote := func(i int, share float64, remark string) view.Quote {
 		span := view.Span{Text: view.OneLine(p.Attribution.Expressions[i].Text), Number: i + 1, Share: share}
 		return view.Quote{Span: span, Remark: remark}
 	}
 	highest := quote(p.Order[0], endShare(p), "highest")
 	lowest := quote(p.Order[len(p.Order)-1], -endShare(p), "lowest")
-	s := view.Summary{Scope: scope(p.Run, measuredOn(p.Design, p.Data, p.HeldOut)), Certainty: intervalsNote}
+	s := view.Summary{Scope: scope(p.Run, measuredOn(p.Design, p.Data, p.HeldOut)), Certainty: correctedNote}
 	s.Lines = []view.Line{
 		{Label: claimLabel, Text: "It claims that a demo's calculation with the highest Shapley value matters most: " +
 			"altering it costs more accuracy than altering the lowest. Each of the two is removed, replaced by dots, " +
@@ -35,12 +34,11 @@ func perturbationSummary(p *salamander.Perturbation) view.Summary {
 	return s
 }
 
-func isOrderInDoubt(p *salamander.Perturbation) bool {
-	isUnclear := func(w salamander.Warning) bool { return w.Code == "unclear-order" }
-	return valuesMayBeNoise(p.Halves) || slices.ContainsFunc(p.Warnings, isUnclear)
+func isOrderInDoubt(p *result.Perturbation) bool {
+	return result.MayBeNoise(p.Halves) || p.Warns("unclear-order")
 }
 
-func perturbCommand(demo string, d salamander.Design) command {
+func perturbCommand(demo string, d result.Design) command {
 	c := newCommand("perturb", demo)
 	c.design(d)
 	if d.NoDeletions {
@@ -50,7 +48,7 @@ func perturbCommand(demo string, d salamander.Design) command {
 }
 
 // perturbationNext spends only on the highest against the lowest. If their order is in doubt, it firms that up too.
-func perturbationNext(p *salamander.Perturbation) *view.Next {
+func perturbationNext(p *result.Perturbation) *view.Next {
 	const moreValues = 4 // which halves their intervals
 	run, design, demo := withoutDefaults(p.Run), p.Design, p.Attribution.Demo
 	line := func() string {
@@ -61,9 +59,9 @@ func perturbationNext(p *salamander.Perturbation) *view.Next {
 	if isUnfinished(p.Run) {
 		return finishRun(line())
 	}
-	isDecided := p.Needed != nil && p.Needed.Decided
+	isDecided := p.Needed.Decided
 	firmUp := isOrderInDoubt(p) && 2*moreValues*run.Data.Limit <= run.Data.Total-run.Data.Skip
-	if isDecided && (p.AlterationGap.Verdict == salamander.Agrees || !isOrderInDoubt(p)) {
+	if isDecided && (p.AlterationGap.Verdict == result.Agrees || !isOrderInDoubt(p)) {
 		return claimIsDecided()
 	}
 	if isDecided && !firmUp {

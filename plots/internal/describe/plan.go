@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-func plan(p *salamander.Plan) view.Document {
+func plan(p *result.Plan) view.Document {
 	t := &view.Table{Name: "plan"}
 	t.Add("Plan", strings.Join(strings.Fields(p.Study+" "+p.Estimator+" "+p.Reward), ", "))
 	t.Add("Model", modelFact(p.Endpoint))
@@ -47,53 +47,48 @@ func plan(p *salamander.Plan) view.Document {
 	return d
 }
 
-// span writes a range, or the estimate of a plan that has none.
-func span(r salamander.Range, estimate float64, write func(float64) string) string {
+func span(r result.Range, write func(float64) string) string {
 	low, high := write(r.Low), write(r.High)
-	switch {
-	case r == salamander.Range{}:
-		return write(estimate)
-	case low == high:
+	if low == high {
 		return low
 	}
 	return low + " to " + high
 }
 
 // outwards rounds a range of counts to two figures, and leaves an end that is the exact count.
-func outwards(r salamander.Range, exact ...int) salamander.Range {
+func outwards(r result.Range, exact ...int) result.Range {
 	round := func(n float64, by func(float64) float64) float64 {
 		if slices.Contains(exact, int(n)) {
 			return n
 		}
-		unit := math.Pow(10, max(0, math.Floor(math.Log10(n))-1))
-		return by(n/unit) * unit
+		return twoFigures(n, by)
 	}
-	return salamander.Range{Low: round(r.Low, math.Floor), High: round(r.High, math.Ceil)}
+	return result.Range{Low: round(r.Low, math.Floor), High: round(r.High, math.Ceil)}
 }
 
 func wholeNumber(n float64) string { return fmt.Sprintf("%.0f", n) }
 
-func plannedRequests(p *salamander.Plan) string {
+func plannedRequests(p *result.Plan) string {
 	r := outwards(p.Range.Requests, p.Missing)
 	r.High = min(r.High, float64(p.MostRequests))
-	return span(r, float64(p.Missing), wholeNumber)
+	return span(r, wholeNumber)
 }
 
-func requestsBound(p *salamander.Plan) string {
+func requestsBound(p *result.Plan) string {
 	if float64(p.MostRequests) <= p.Range.Requests.High {
 		return ""
 	}
 	return fmt.Sprintf(" (at most %d)", p.MostRequests)
 }
 
-func plannedTokens(p *salamander.Plan) string {
-	return span(outwards(p.Range.PromptTokens), float64(p.PromptTokens), wholeNumber) + " prompt and " +
-		span(outwards(p.Range.CompletionTokens), float64(p.CompletionTokens), wholeNumber) + " completion"
+func plannedTokens(p *result.Plan) string {
+	return span(outwards(p.Range.PromptTokens), wholeNumber) + " prompt and " +
+		span(outwards(p.Range.CompletionTokens), wholeNumber) + " completion"
 }
 
-func plannedCost(p *salamander.Plan) string { return span(p.Range.Cost, float64(p.Cost), money) }
+func plannedCost(p *result.Plan) string { return span(p.Range.Cost, money) }
 
-func costBound(p *salamander.Plan) string {
+func costBound(p *result.Plan) string {
 	const loose = 20 // times the top of the range
 	most := float64(p.MaxCost)
 	switch {
@@ -110,8 +105,8 @@ func costBound(p *salamander.Plan) string {
 	return bound + ")"
 }
 
-func plannedTime(p *salamander.Plan) string {
-	return span(p.Range.Seconds, 0, func(seconds float64) string {
+func plannedTime(p *result.Plan) string {
+	return span(p.Range.Seconds, func(seconds float64) string {
 		switch {
 		case seconds >= 2*60*60:
 			return fmt.Sprintf("%.0f h", seconds/60/60)
@@ -122,7 +117,7 @@ func plannedTime(p *salamander.Plan) string {
 	})
 }
 
-func smallestFact(p *salamander.Plan) string {
+func smallestFact(p *result.Plan) string {
 	switch effect := p.SmallestEffect; {
 	case effect >= 1:
 		return "no effect of any size; take more problems"
@@ -133,18 +128,15 @@ func smallestFact(p *salamander.Plan) string {
 		p.SmallestEffect)
 }
 
-func forecastsTable(p *salamander.Plan) *view.Table {
+func forecastsTable(p *result.Plan) *view.Table {
 	t := &view.Table{
 		Name: "forecasts",
 		Title: "The cost of attribute --within from the start. " +
 			"Small effects are dear: half the size takes four times as much.",
 		Header: []string{"within", "evaluations", "data"},
 	}
-	for i, f := range p.Forecasts {
-		evaluations, data := roughly(f.Evaluations), "enough"
-		if i < len(p.Range.Forecasts) {
-			evaluations = span(outwards(p.Range.Forecasts[i]), 0, wholeNumber)
-		}
+	for i, f := range p.Forecasts[:min(len(p.Forecasts), len(p.Range.Forecasts))] {
+		evaluations, data := span(outwards(p.Range.Forecasts[i]), wholeNumber), "enough"
 		if f.Problems > 0 {
 			data = fmt.Sprintf("needs about %s problems", roughly(f.Problems))
 		}
@@ -153,7 +145,7 @@ func forecastsTable(p *salamander.Plan) *view.Table {
 	return t
 }
 
-func partFact(part salamander.PlanPart) string {
+func partFact(part result.PlanPart) string {
 	name := part.Data
 	if part.Shots > 0 {
 		name = shotsLabel(part.Shots) + " " + name
@@ -162,9 +154,9 @@ func partFact(part salamander.PlanPart) string {
 		part.Demos, name, part.Problems, part.HeldOut)
 }
 
-func isPriced(p *salamander.Plan) bool { return !math.IsNaN(float64(p.Cost)) }
+func isPriced(p *result.Plan) bool { return !p.Cost.IsNaN() }
 
-func batch(b *salamander.Batch) view.Document {
+func batch(b *result.Batch) view.Document {
 	d := plan(b.Plan)
 	d.Title = "Batch"
 	d.Finding = "No request is missing, so no file was written. Run the study with --offline."
@@ -176,7 +168,7 @@ func batch(b *salamander.Batch) view.Document {
 }
 
 // CostLine says in one line what a plan has left to pay for.
-func CostLine(p *salamander.Plan) string {
+func CostLine(p *result.Plan) string {
 	if p.Missing == 0 {
 		return "Nothing to send: every evaluation is saved or cached."
 	}

@@ -3,13 +3,13 @@ package describe
 import (
 	"slices"
 
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // published is some cells of the paper's Table 1.
-type published []salamander.PublishedCell
+type published []result.PublishedCell
 
-func (cells published) where(keep func(salamander.PublishedCell) bool) published {
+func (cells published) where(keep func(result.PublishedCell) bool) published {
 	var kept published
 	for _, p := range cells {
 		if keep(p) {
@@ -20,11 +20,11 @@ func (cells published) where(keep func(salamander.PublishedCell) bool) published
 }
 
 func (cells published) onData(data string, shots int) published {
-	return cells.where(func(p salamander.PublishedCell) bool { return p.Data == data && p.Shots == shots })
+	return cells.where(func(p result.PublishedCell) bool { return p.Data == data && p.Shots == shots })
 }
 
 func (cells published) ofModel(model string) published {
-	return cells.where(func(p salamander.PublishedCell) bool { return p.Model == model })
+	return cells.where(func(p result.PublishedCell) bool { return p.Model == model })
 }
 
 // models are in the paper's order.

@@ -6,10 +6,10 @@ import (
 	"math"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-func ranking(r *salamander.Ranking) view.Document {
+func ranking(r *result.Ranking) view.Document {
 	d := view.Document{Title: "Ranking by CoSP", Command: rankCommand(r), Provenance: provenance(r.Run)}
 	d.Finding = r.Finding()
 	d.Charts = []view.Chart{rankingScatter(r), pairsBars(r)}
@@ -20,7 +20,7 @@ func ranking(r *salamander.Ranking) view.Document {
 	return d
 }
 
-func ranksTable(r *salamander.Ranking) *view.Table {
+func ranksTable(r *result.Ranking) *view.Table {
 	t := &view.Table{
 		Name:   "demos",
 		Title:  "Demos by pooled CoSP-0. The last column's accuracy includes the problems that gave the values.",
@@ -34,28 +34,19 @@ func ranksTable(r *salamander.Ranking) *view.Table {
 	return t
 }
 
-func pairsTable(r *salamander.Ranking) *view.Table {
+func pairsTable(r *result.Ranking) *view.Table {
 	t := &view.Table{
 		Name:   "pairs",
 		Title:  "The higher-ranked demo's accuracy less the other's, paired.",
 		Header: []string{"higher", "lower", "difference", "low", "high", "verdict"},
 	}
 	for _, p := range r.Pairs {
-		p.Verdict = pairVerdict(r, p)
 		t.Add(row(p.Higher, p.Lower, gapCells(p.Gap))...)
 	}
 	return t
 }
 
-// pairVerdict finds the ties of an older result too.
-func pairVerdict(r *salamander.Ranking, p salamander.RankedPair) string {
-	if r.IsTied(p) {
-		return salamander.Tied
-	}
-	return p.Verdict
-}
-
-func rankingScatter(r *salamander.Ranking) view.Chart {
+func rankingScatter(r *result.Ranking) view.Chart {
 	xy := view.XY{XLabel: "Pooled CoSP-0", YLabel: accuracyAxis, WholeX: true}
 	for i, d := range r.Demos {
 		s := view.Series{Name: d.Name, Colour: view.SeriesColour(i), Stroke: view.Dots}
@@ -66,7 +57,7 @@ func rankingScatter(r *salamander.Ranking) view.Chart {
 	return view.Chart{Name: "accuracy", Caption: caption, Data: xy}
 }
 
-func pairsBars(r *salamander.Ranking) view.Chart {
+func pairsBars(r *result.Ranking) view.Chart {
 	rank := map[string]int{}
 	for i, d := range r.Demos {
 		rank[d.Name] = i + 1
@@ -74,7 +65,7 @@ func pairsBars(r *salamander.Ranking) view.Chart {
 	bars := view.Bars{Axis: "Difference (points)"}
 	for _, p := range r.Pairs {
 		label := fmt.Sprintf("rank %d less rank %d", rank[p.Higher], rank[p.Lower])
-		if r.IsTied(p) {
+		if p.Verdict == result.Tied {
 			label += " (tied)"
 		}
 		bars.Bars = append(bars.Bars, view.Bar{
@@ -83,17 +74,17 @@ func pairsBars(r *salamander.Ranking) view.Chart {
 			Value:  100 * p.Difference,
 			Low:    100 * float64(p.Low),
 			High:   100 * float64(p.High),
-			Colour: signColour(p.Difference, pairVerdict(r, p)),
+			Colour: signColour(p.Difference, p.Verdict),
 		})
 	}
-	caption := "Paired differences in accuracy with 95% intervals. " +
+	caption := "Paired differences in accuracy with 95% intervals that allow for their number. " +
 		"The paper expects all but the tied above 0. Grey bars are undecided or tied."
 	return view.Chart{Name: "pairs", Caption: caption, Data: bars}
 }
 
 // signColour is blue or orange by a value's sign, and grey unless that sign is a verdict.
 func signColour(value float64, verdict string) color.NRGBA {
-	if verdict == salamander.Undecided || verdict == salamander.Tied {
+	if verdict == result.Undecided || verdict == result.Tied {
 		return view.Faint(view.Grey)
 	}
 	return view.Shade(math.Copysign(1, value), 1)

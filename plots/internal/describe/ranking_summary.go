@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-func rankingSummary(r *salamander.Ranking) view.Summary {
+func rankingSummary(r *result.Ranking) view.Summary {
 	s := view.Summary{Scope: scope(r.Run, measuredOn(r.Design, r.Data, r.HeldOut))}
 	s.Lines = []view.Line{
 		{Label: claimLabel, Text: "It claims that demos with a higher pooled CoSP-0 make a model more accurate."},
@@ -17,18 +17,18 @@ func rankingSummary(r *salamander.Ranking) view.Summary {
 	}
 	s.Lines = append(s.Lines, halvesLines(r.Halves, playersNoun(r.Design))...)
 	s.Lines = append(s.Lines, gapLines(r.Needed, "each higher demo's lead")...)
-	s.Certainty = "Each pair has a 95% interval of its own, so among many pairs one may stand out by luck."
-	if valuesMayBeNoise(r.Halves) {
+	s.Certainty = correctedNote
+	if result.MayBeNoise(r.Halves) {
 		s.Certainty += " The values behind the order may be noise, so a lead is weak evidence for CoSP itself."
 	}
-	if slices.ContainsFunc(r.Demos, func(d salamander.RankedDemo) bool { return d.NoE != r.Demos[0].NoE }) {
+	if slices.ContainsFunc(r.Demos, func(d result.RankedDemo) bool { return d.NoE != r.Demos[0].NoE }) {
 		s.Certainty += " The demos differ in size, and a count such as CoSP-0 favours the larger."
 	}
 	return s
 }
 
 // orderWords lists the demos from the highest down. Of many, it has the first few and the last.
-func orderWords(demos []salamander.RankedDemo) string {
+func orderWords(demos []result.RankedDemo) string {
 	const most = 5
 	var parts []string
 	for i, d := range demos {
@@ -41,7 +41,7 @@ func orderWords(demos []salamander.RankedDemo) string {
 	return strings.Join(parts, "; ") + "."
 }
 
-func rankingNext(r *salamander.Ranking) *view.Next {
+func rankingNext(r *result.Ranking) *view.Next {
 	next := *r
 	next.Run = withoutDefaults(r.Run)
 	switch {
@@ -49,7 +49,7 @@ func rankingNext(r *salamander.Ranking) *view.Next {
 		return finishRun(rankCommand(&next))
 	case r.Demos[0].PooledCoSP0 == r.Demos[len(r.Demos)-1].PooledCoSP0:
 		return &view.Next{Text: "To get an order, run this again with a higher --limit, or with other demos."}
-	case r.Needed != nil && r.Needed.Decided:
+	case r.Needed.Decided:
 		return claimIsDecided()
 	}
 	have := heldOutSoFar(r.Design, r.HeldOut)
@@ -61,7 +61,7 @@ func rankingNext(r *salamander.Ranking) *view.Next {
 	return nextRun(purpose, len(r.Demos)*(heldOut-have), r.Run, r.Recorded, rankCommand(&next))
 }
 
-func heldOutSoFar(d salamander.Design, heldOut salamander.Sample) int {
+func heldOutSoFar(d result.Design, heldOut result.Sample) int {
 	if d.SameProblems {
 		return 0
 	}

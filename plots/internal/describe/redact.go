@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Redaction takes hosts and absolute paths out of a result, for what may be passed on.
@@ -41,8 +41,8 @@ var (
 )
 
 // Apply returns a redacted copy of a result.
-func (r Redaction) Apply(result salamander.Result) salamander.Result {
-	copied := clone(reflect.ValueOf(result), map[any]reflect.Value{})
+func (r Redaction) Apply(of result.Result) result.Result {
+	copied := clone(reflect.ValueOf(of), map[any]reflect.Value{})
 	names := map[string]bool{} // true for a model's
 	hosts := []string{"localhost"}
 	walk(copied, "", func(field string, value any) {
@@ -53,15 +53,15 @@ func (r Redaction) Apply(result salamander.Result) salamander.Result {
 					names[name] = names[name] || field == "Model"
 				}
 			}
-		case *salamander.Endpoint:
+		case *result.Endpoint:
 			hosts = append(hosts, r.endpoint(v)...)
-		case *salamander.Decoding:
+		case *result.Decoding:
 			v.ExtraBody = withoutAddresses(v.ExtraBody)
-		case *salamander.Design:
+		case *result.Design:
 			if outsidePath.MatchString(v.Results) {
 				v.Results = r.relative(v.Results)
 			}
-		case *salamander.Demo:
+		case *result.Demo:
 			if source := cmp.Or(v.Source, v.Name); outsidePath.MatchString(source) {
 				v.Source = cmp.Or(r.relative(source), resultFile)
 			}
@@ -84,11 +84,11 @@ func (r Redaction) Apply(result salamander.Result) salamander.Result {
 			*text = shorten.Replace(*text)
 		}
 	})
-	return copied.Interface().(salamander.Result)
+	return copied.Interface().(result.Result)
 }
 
 // endpoint takes out the URL, and returns a pattern for its host.
-func (r Redaction) endpoint(e *salamander.Endpoint) (hosts []string) {
+func (r Redaction) endpoint(e *result.Endpoint) (hosts []string) {
 	u, err := url.Parse(e.URL)
 	if err != nil || u.Host == "" || r.Dir != "" && e.URL != r.DefaultURL {
 		return nil

@@ -5,21 +5,22 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 func TestARedactedComparisonStillTellsItsSidesApart(t *testing.T) {
 	c := &salamander.Comparison{Names: [2]string{"/w/m1 on /home/me/old/test.csv", "/w/m2 on /home/me/new/test.csv"}}
-	c.Sides = make([]salamander.ComparedSide, 2)
+	c.Sides = make([]result.ComparedSide, 2)
 	for i, side := range []struct{ model, data, host string }{
 		{"/w/m1", "/home/me/old/test.csv", "gpu7:8000"}, {"/w/m2", "/home/me/new/test.csv", "gpu8:8000"},
 	} {
 		s := &c.Sides[i]
-		s.Endpoint = salamander.Endpoint{URL: "http://" + side.host + "/v1", Model: side.model, Identity: "m @ " + side.host}
+		s.Endpoint = result.Endpoint{URL: "http://" + side.host + "/v1", Model: side.model, Identity: "m @ " + side.host}
 		s.Data.Name = side.data
 		s.Decoding.ExtraBody = map[string]any{"api_base": "http://inner/v1", "top_k": 3}
 		s.Demo = &salamander.Demo{Name: "p", Text: "See /w/m1."}
 	}
-	c.Warnings = []salamander.Warning{{Message: "dial tcp: lookup gpu7 on 10.0.0.1:53, for /home/me/old/test.csv in /srv/x/y."}}
+	c.Warnings = []result.Warning{{Message: "dial tcp: lookup gpu7 on 10.0.0.1:53, for /home/me/old/test.csv in /srv/x/y."}}
 
 	got := Redaction{}.Apply(c).(*salamander.Comparison)
 	a, b := got.Sides[0], got.Sides[1]
@@ -42,7 +43,7 @@ func TestARedactedComparisonStillTellsItsSidesApart(t *testing.T) {
 
 func TestARedactedCommandNamesALocalModelsFile(t *testing.T) {
 	e := &salamander.Evaluation{}
-	e.Endpoint = salamander.Endpoint{URL: "local", Model: "m", Identity: "/home/me/my models/m.gguf@sha256:ab"}
+	e.Endpoint = result.Endpoint{URL: "local", Model: "m", Identity: "/home/me/my models/m.gguf@sha256:ab"}
 	e.Data.Name = "/home/me/data/test.csv"
 	for redaction, want := range map[Redaction]string{
 		{}:                        "salamander evaluate --data=test.csv --url=local --model=m.gguf",

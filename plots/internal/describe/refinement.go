@@ -3,17 +3,18 @@ package describe
 import (
 	"fmt"
 
+	"github.com/salamander-cot/gonb-salamander/internal/latex"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-func refinement(r *salamander.Refinement) view.Document {
+func refinement(r *result.Refinement) view.Document {
 	d := view.Document{
 		Title:      "Refinement of " + demoName(r.Original),
 		Command:    refineCommand(r),
 		Provenance: provenance(r.Run),
 	}
-	d.Finding = headline(r.Finding())
+	d.Finding = headline(r)
 	d.Summary = refinementSummary(r)
 	switch {
 	case r.Improved:
@@ -26,14 +27,8 @@ func refinement(r *salamander.Refinement) view.Document {
 		d.Next = &view.Next{Text: "Go on with the original. This edit is ruled out, so nothing more needs to be run."}
 	}
 	d.Charts = []view.Chart{editsText(r), checkBars(r)}
-	var values []view.Chart
-	for _, a := range r.Attributions {
-		values = append(values, valuesBars(a.Reward, decided(a)))
-	}
-	for _, found := range r.Decisions {
-		values = append(values, valuesBars(found.Reward, found.Expressions))
-	}
-	for i, c := range values {
+	for i, a := range r.Attributions {
+		c := valuesBars(a.Reward, a.Expressions)
 		if i > 0 { // values, values2, …
 			c.Name += fmt.Sprint(i + 1)
 		}
@@ -50,9 +45,9 @@ func refinement(r *salamander.Refinement) view.Document {
 	return d
 }
 
-func refinementSummary(r *salamander.Refinement) view.Summary {
+func refinementSummary(r *result.Refinement) view.Summary {
 	accuracy := fmt.Sprintf("%.1f%% before and %.1f%% after, a change of %s.",
-		100*r.Before.Accuracy, 100*r.After.Accuracy, points(r.Gain.Value, r.Gain.Interval))
+		100*r.Before.Accuracy, 100*r.After.Accuracy, r.Gain.Points())
 	length := fmt.Sprintf("%.0f tokens before and %.0f after, counting the question.",
 		r.Before.PromptTokens, r.After.PromptTokens)
 	return view.Summary{
@@ -63,13 +58,13 @@ func refinementSummary(r *salamander.Refinement) view.Summary {
 }
 
 // editsLine quotes the first edits.
-func editsLine(r *salamander.Refinement) view.Line {
+func editsLine(r *result.Refinement) view.Line {
 	const mostQuoted, longest = 2, 60
 	line := view.Line{Label: "The edit"}
 	if !r.Improved {
 		line.Label = "The best edit tried"
 	}
-	formulas := view.Formulas(r.Original.Text)
+	formulas := latex.Formulas(r.Original.Text)
 	for i, e := range r.Edits[:min(mostQuoted, len(r.Edits))] {
 		if e.Kind == "no-demo" {
 			line.Text = "leave out all the worked examples."
@@ -94,7 +89,7 @@ func editsLine(r *salamander.Refinement) view.Line {
 }
 
 // settling says what would settle a check that is undecided.
-func settling(r *salamander.Refinement) *view.Next {
+func settling(r *result.Refinement) *view.Next {
 	needed := r.ProblemsNeeded
 	cost := fmt.Sprintf("%d held-out problems, or %s", needed, costOf(2*max(1, needed-r.HeldOut.Used), r.Run))
 	switch available := r.HeldOut.Total - r.HeldOut.Skip; {
@@ -113,10 +108,10 @@ func settling(r *salamander.Refinement) *view.Next {
 	}
 }
 
-func refineCommand(r *salamander.Refinement) string {
+func refineCommand(r *result.Refinement) string {
 	c := newCommand("refine", resultFile, "--original")
 	c.flag("goal", r.Goal)
-	c.design(withoutResults(r.Design))
+	c.design(r.Design)
 	if r.MaxLoss > 0 {
 		c.flag("max-loss", r.MaxLoss)
 	} else if r.Pool != "" {
@@ -126,7 +121,7 @@ func refineCommand(r *salamander.Refinement) string {
 }
 
 // editsText is the original demo with the best candidate's edits, as a diff.
-func editsText(r *salamander.Refinement) view.Chart {
+func editsText(r *result.Refinement) view.Chart {
 	var m view.MarkedText
 	original := r.Original.Text
 	done := 0
@@ -150,7 +145,7 @@ func withTip(s view.Span, tip string) view.Span {
 	return s
 }
 
-func checkBars(r *salamander.Refinement) view.Chart {
+func checkBars(r *result.Refinement) view.Chart {
 	return view.Chart{
 		Name:    "check",
 		Caption: "Held-out accuracy with 95% intervals. Blue is the recommendation.",
@@ -161,13 +156,13 @@ func checkBars(r *salamander.Refinement) view.Chart {
 	}
 }
 
-func checkTable(r *salamander.Refinement) *view.Table {
+func checkTable(r *result.Refinement) *view.Table {
 	t := &view.Table{
 		Name:   "check",
 		Title:  "On the held-out problems. The change is paired.",
 		Header: []string{"prompt", "accuracy", "low", "high", "prompt tokens"},
 	}
-	add := func(name string, m salamander.Measured) {
+	add := func(name string, m result.Measured) {
 		t.Add(row(name, withInterval(share, m.Accuracy, m.Interval), number(m.PromptTokens, "%.0f"))...)
 	}
 	add("original", r.Before)
@@ -177,7 +172,7 @@ func checkTable(r *salamander.Refinement) *view.Table {
 	return t
 }
 
-func editsTable(r *salamander.Refinement) *view.Table {
+func editsTable(r *result.Refinement) *view.Table {
 	t := &view.Table{Name: "edits", Title: "The best candidate's edits.", Header: []string{"edit", "kind", "evidence"}}
 	for i, e := range r.Edits {
 		t.Add(i+1, e.Kind, e.Evidence)
@@ -185,7 +180,7 @@ func editsTable(r *salamander.Refinement) *view.Table {
 	return t
 }
 
-func triedTable(r *salamander.Refinement) *view.Table {
+func triedTable(r *result.Refinement) *view.Table {
 	t := &view.Table{
 		Name: "candidates",
 		Title: "Each candidate's gain on the problems for choosing, which flatters the winner. " +

@@ -6,19 +6,19 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Cell is an expression's value on a problem, with two replies that differ only in that expression.
 type Cell struct {
-	Of                  *salamander.Attribution
+	Of                  *result.Attribution
 	Problem, Expression int // indices
 	Value               float64
-	With, Without       salamander.Reply
+	With, Without       result.Reply
 }
 
 // CellAt looks a cell up. The result must hold the problem's replies.
-func CellAt(a *salamander.Attribution, problem, expression int) Cell {
+func CellAt(a *result.Attribution, problem, expression int) Cell {
 	p := a.Problems[problem]
 	contrast := p.Contrasts[expression]
 	return Cell{
@@ -32,7 +32,7 @@ func CellAt(a *salamander.Attribution, problem, expression int) Cell {
 }
 
 // Replies describes a cell as a result of its own, with a header's warnings.
-func Replies(c Cell, h *salamander.Header) view.Document {
+func Replies(c Cell, h *result.Header) view.Document {
 	d := view.Document{Title: "Replies"}
 	d.Pairs = []view.SideBySide{c.sideBySide()}
 	d.Warnings = warnings(h)
@@ -43,12 +43,12 @@ func (c Cell) sideBySide() view.SideBySide {
 	p := c.Of.Problems[c.Problem]
 	text := view.OneLine(c.Of.Expressions[c.Expression].Text)
 	title := fmt.Sprintf("Expression %d (%s) on problem %s: %+.3f", c.Expression+1, text, p.ID, c.Value)
-	example := salamander.Example{Question: p.Question, Gold: p.Gold, With: c.With, Without: c.Without}
+	example := result.Example{Question: p.Question, Gold: p.Gold, With: c.With, Without: c.Without}
 	return sideBySide(title, c.Of.Reward, example)
 }
 
-func sideBySide(title, reward string, e salamander.Example) view.SideBySide {
-	side := func(heading string, r salamander.Reply) view.Side {
+func sideBySide(title, reward string, e result.Example) view.SideBySide {
+	side := func(heading string, r result.Reply) view.Side {
 		described := reply(reward, r)
 		return view.Side{Heading: fmt.Sprintf("%s (%s)", heading, described.Summary), Text: described.Text}
 	}
@@ -61,7 +61,7 @@ func sideBySide(title, reward string, e salamander.Example) view.SideBySide {
 }
 
 // extremeCells are those of the highest value above 0 and the lowest below it, among the cells with replies.
-func extremeCells(a *salamander.Attribution) []view.SideBySide {
+func extremeCells(a *result.Attribution) []view.SideBySide {
 	var highest, lowest Cell
 	for k, p := range a.Problems {
 		if len(p.Contrasts) == 0 {
@@ -86,7 +86,7 @@ func extremeCells(a *salamander.Attribution) []view.SideBySide {
 }
 
 // allReplies are what clicks on the heat map of values show.
-func allReplies(a *salamander.Attribution) *view.Replies {
+func allReplies(a *result.Attribution) *view.Replies {
 	all := new(view.Replies)
 	for _, e := range a.Expressions {
 		all.Rows = append(all.Rows, e.Text)
@@ -104,7 +104,7 @@ func allReplies(a *salamander.Attribution) *view.Replies {
 	return all
 }
 
-func reply(reward string, r salamander.Reply) view.Reply {
+func reply(reward string, r result.Reply) view.Reply {
 	var present []string
 	for _, i := range r.Coalition {
 		present = append(present, fmt.Sprint(i+1))

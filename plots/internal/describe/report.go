@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // reportSections are the parts of a report, from the top. One that has nothing to say returns the zero section.
@@ -20,8 +20,8 @@ var reportSections = []func(view.Document) view.ReportSection{
 }
 
 // Report arranges a result's document as a page of its own, which holds no more of the result than it shows.
-func Report(d view.Document, result salamander.Result) (view.Report, error) {
-	attached, err := attachmentsOf(result)
+func Report(d view.Document, of result.Result) (view.Report, error) {
+	attached, err := attachmentsOf(of)
 	if err != nil {
 		return view.Report{}, err
 	}

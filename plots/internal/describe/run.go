@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A fact is a phrase for a table that lists names and values, such as the table "run" of every study.
 
-func modelFact(e salamander.Endpoint) string {
+func modelFact(e result.Endpoint) string {
 	fact := cmp.Or(e.Model, "the default")
 	if e.AnswersAs != "" {
 		fact += " as " + e.AnswersAs
@@ -22,7 +22,7 @@ func modelFact(e salamander.Endpoint) string {
 	return fmt.Sprintf("%s (%s, %s)", fact, e.Server, e.API)
 }
 
-func sampleFact(s salamander.Sample) string {
+func sampleFact(s result.Sample) string {
 	fact := fmt.Sprintf("%d of %d in %s", s.Used, s.Total, s.Name)
 	if s.Where != "" {
 		fact += " where " + s.Where
@@ -33,7 +33,7 @@ func sampleFact(s salamander.Sample) string {
 	return fact
 }
 
-func splitFact(d salamander.Design, values, heldOut salamander.Sample, seed int64) string {
+func splitFact(d result.Design, values, heldOut result.Sample, seed int64) string {
 	accuracy := fmt.Sprint(heldOut.Used, " others")
 	if d.SameProblems {
 		accuracy = "the same"
@@ -41,7 +41,7 @@ func splitFact(d salamander.Design, values, heldOut salamander.Sample, seed int6
 	return fmt.Sprintf("%s for values, and %s for accuracy, seed %d", sampleFact(values), accuracy, seed)
 }
 
-func designFact(d salamander.Design) string {
+func designFact(d result.Design) string {
 	if d.Within > 0 {
 		return fmt.Sprintf("decisions within ±%g", d.Within)
 	}
@@ -57,7 +57,7 @@ func designFact(d salamander.Design) string {
 	return fact
 }
 
-func recordedFact(r salamander.Recorded) string {
+func recordedFact(r result.Recorded) string {
 	took := time.Duration(r.Seconds) * time.Second
 	return fmt.Sprintf("%d evaluations; their %d requests took %v", r.Evaluations, r.Requests, took)
 }
@@ -70,11 +70,11 @@ func tokensFact(prompt, completion, reasoning int) string {
 	return fact
 }
 
-func costFact(r salamander.Run) string {
+func costFact(r result.Run) string {
 	u := r.Usage
 	tokens := tokensFact(u.PromptTokens, u.CompletionTokens, u.ReasoningTokens)
 	fact := fmt.Sprintf("%d requests and %d cache hits; %s tokens; %.1f s", u.Requests, u.CacheHits, tokens, r.Seconds)
-	if r.Price != (salamander.Price{}) {
+	if r.Price != (result.Price{}) {
 		fact += "; " + money(float64(u.Cost))
 	}
 	if u.Estimated > 0 {
@@ -87,7 +87,7 @@ func costFact(r salamander.Run) string {
 }
 
 // settingsFact lists the settings that change what is measured. It is empty for the paper's way.
-func settingsFact(r salamander.Run) string {
+func settingsFact(r result.Run) string {
 	fact := ""
 	if r.Decoding.Absent != "" {
 		fact += "; --absent " + r.Decoding.Absent
@@ -101,7 +101,7 @@ func settingsFact(r salamander.Run) string {
 	return fact
 }
 
-func runTable(r salamander.Run, problems, method string) *view.Table {
+func runTable(r result.Run, problems, method string) *view.Table {
 	t := &view.Table{Name: "run"}
 	t.Add("Model", modelFact(r.Endpoint))
 	t.Add("Problems", problems)
@@ -112,16 +112,16 @@ func runTable(r salamander.Run, problems, method string) *view.Table {
 }
 
 // studyTable is the table "run" of a study on one sample of problems.
-func studyTable(r salamander.Run, method string) *view.Table {
+func studyTable(r result.Run, method string) *view.Table {
 	return runTable(r, fmt.Sprintf("%s, seed %d", sampleFact(r.Data), r.Seed), method)
 }
 
 // A setup is how an experiment was run: one that works on some problems, and measures accuracy on others.
 type setup struct {
-	run     salamander.Run
-	design  salamander.Design
+	run     result.Run
+	design  result.Design
 	reward  string
-	heldOut salamander.Sample
+	heldOut result.Sample
 }
 
 func (s setup) method() string { return designFact(s.design) + ", " + s.reward + " reward" }
@@ -134,7 +134,7 @@ func (s setup) selectionTable() *view.Table {
 }
 
 // resumedTable is the table "run" of an experiment whose parts may come from earlier runs.
-func (s setup) resumedTable(recorded salamander.Recorded) *view.Table {
+func (s setup) resumedTable(recorded result.Recorded) *view.Table {
 	t := &view.Table{Name: "run"}
 	t.Add("Model", modelFact(s.run.Endpoint))
 	t.Add("Problems", splitFact(s.design, s.run.Data, s.heldOut, s.run.Seed))
@@ -145,7 +145,7 @@ func (s setup) resumedTable(recorded salamander.Recorded) *view.Table {
 	return t
 }
 
-func provenance(r salamander.Run) *view.Table {
+func provenance(r result.Run) *view.Table {
 	t := new(view.Table)
 	t.Add("SalaMAnder", r.Version)
 	t.Add("Started", r.Started.Format(time.RFC3339))

@@ -5,17 +5,17 @@ import (
 	"image/color"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A theorem is one of the paper's, with its simulation.
 type theorem struct {
 	name, title string
 	axes        view.XY
-	rows        []salamander.Simulated // those of one λ stand together
+	rows        []result.Simulated // those of one λ stand together
 }
 
-func theorems(t *salamander.Theorems) view.Document {
+func theorems(t *result.Theorems) view.Document {
 	first := theorem{
 		name:  "theorem1",
 		title: "Theorem 1: the covariance of performance and CoSP.",
@@ -70,8 +70,8 @@ func (t theorem) chart() view.Chart {
 	return view.Chart{Name: t.name, Caption: t.title + " Points are simulated, with 95% intervals.", Data: xy}
 }
 
-func byLambda(rows []salamander.Simulated) [][]salamander.Simulated {
-	var groups [][]salamander.Simulated
+func byLambda(rows []result.Simulated) [][]result.Simulated {
+	var groups [][]result.Simulated
 	for i, r := range rows {
 		if i == 0 || r.Lambda != rows[i-1].Lambda {
 			groups = append(groups, nil)
@@ -83,7 +83,7 @@ func byLambda(rows []salamander.Simulated) [][]salamander.Simulated {
 }
 
 // theoremSeries sets the simulation of one λ beside our formula and the paper's.
-func theoremSeries(rows []salamander.Simulated, colour color.NRGBA) []view.Series {
+func theoremSeries(rows []result.Simulated, colour color.NRGBA) []view.Series {
 	metric := cospName(rows[0].Lambda)
 	simulated := view.Series{Name: metric, Colour: colour, Stroke: view.Dots}
 	derived := view.Series{Name: metric + ", derived", Colour: colour, Stroke: view.Dotted}
@@ -93,7 +93,7 @@ func theoremSeries(rows []salamander.Simulated, colour color.NRGBA) []view.Serie
 		s.Add(p)
 	}
 	for _, r := range rows {
-		add(&simulated, view.Point{X: r.X, Y: r.Value, Low: float64(r.Low), High: float64(r.High)})
+		add(&simulated, view.Point{X: r.X, Y: float64(r.Value), Low: float64(r.Low), High: float64(r.High)})
 		add(&derived, view.Point{X: r.X, Y: r.Derived})
 		add(&paper, view.Point{X: r.X, Y: r.Paper})
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // These are the results of the tools round the studies: a sentence or a table each.
@@ -15,7 +15,7 @@ func oneTable(title string, t *view.Table) view.Document {
 	return view.Document{Title: title, Section: view.Section{Tables: []*view.Table{t}}}
 }
 
-func exported(e *salamander.Exported) view.Document {
+func exported(e *result.Exported) view.Document {
 	d := view.Document{Title: "Export"}
 	d.Finding = "Wrote " + cmp.Or(strings.Join(e.Files, " and "), "no file")
 	if e.Data != "" {
@@ -24,14 +24,14 @@ func exported(e *salamander.Exported) view.Document {
 	return d
 }
 
-func transfer(r *salamander.Transfer) view.Document {
+func transfer(r *result.Transfer) view.Document {
 	t := &view.Table{Name: "transfer"}
 	t.Add("Files", cmp.Or(strings.Join(r.Files, ", "), "none"))
 	t.Add("Replies", fmt.Sprintf("%d copied, %d stored already, %d failed", r.Added, r.Known, r.Failed))
 	return oneTable("Transfer", t)
 }
 
-func grades(g *salamander.Grades) view.Document {
+func grades(g *result.Grades) view.Document {
 	t := &view.Table{Name: "grades", Header: []string{"row", "answer", "gold", "correct"}}
 	for i, v := range g.Rows {
 		t.Add(i+1, cmp.Or(v.Answer, "none"), v.Gold, yesNo(v.Correct))
@@ -41,7 +41,7 @@ func grades(g *salamander.Grades) view.Document {
 	return d
 }
 
-func cache(c *salamander.Cache) view.Document {
+func cache(c *result.Cache) view.Document {
 	t := &view.Table{Name: "cache", Header: []string{"replies", "MB", "model"}}
 	for _, m := range c.Models {
 		t.Add(m.Replies, number(float64(m.Bytes)/1e6, "%.1f"), m.Identity)
@@ -51,7 +51,7 @@ func cache(c *salamander.Cache) view.Document {
 	return d
 }
 
-func diagnosis(d *salamander.Diagnosis) view.Document {
+func diagnosis(d *result.Diagnosis) view.Document {
 	t := &view.Table{Name: "doctor"}
 	t.Add("SalaMAnder", d.Version)
 	t.Add("Home", d.Home)
@@ -73,7 +73,7 @@ func diagnosis(d *salamander.Diagnosis) view.Document {
 	return oneTable("Doctor", t)
 }
 
-func concurrencyFact(d *salamander.Diagnosis) string {
+func concurrencyFact(d *result.Diagnosis) string {
 	if d.MaxConcurrency > d.Concurrency {
 		return fmt.Sprintf("from %d, and up to %d while that is faster", d.Concurrency, d.MaxConcurrency)
 	}

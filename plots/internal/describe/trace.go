@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-func trace(t *salamander.Trace) view.Document {
+func trace(t *result.Trace) view.Document {
 	d := view.Document{Command: traceCommand(t, resultFile, t.Problem).line(traceRun(t, t.Problem))}
 	d.Provenance = provenance(t.Run)
 	d.Finding = t.Finding()
@@ -34,7 +34,7 @@ func trace(t *salamander.Trace) view.Document {
 }
 
 // traceCommand names the demo by the given word, if there is one.
-func traceCommand(t *salamander.Trace, demo, problem string) command {
+func traceCommand(t *result.Trace, demo, problem string) command {
 	c := newCommand("trace")
 	if t.Demo != nil {
 		c.add(demo)
@@ -55,7 +55,7 @@ func traceCommand(t *salamander.Trace, demo, problem string) command {
 }
 
 // traceRun drops the window of problems from a run that is to name one.
-func traceRun(t *salamander.Trace, problem string) salamander.Run {
+func traceRun(t *result.Trace, problem string) result.Run {
 	run := t.Run
 	if problem != "" {
 		run.Data.Limit, run.Data.Skip, run.Data.Shard = 0, 0, ""
@@ -70,22 +70,22 @@ func stepsName(first, last int) string {
 	return fmt.Sprintf("steps %d to %d", first, last)
 }
 
-func movesTable(s salamander.Solution) *view.Table {
+func movesTable(s result.Solution) *view.Table {
 	t := &view.Table{
 		Name:   "changes",
 		Title:  "The changes in the chance of a right answer that were shown, and the net change of each stretch between.",
 		Header: []string{"where", "change", "low", "high", "decision"},
 	}
-	all := slices.DeleteFunc(s.Moves(), func(m salamander.Stretch) bool { return m.First < m.Last })
+	all := slices.DeleteFunc(s.Moves(), func(m result.Stretch) bool { return m.First < m.Last })
 	all = append(all, s.Stretches...)
-	slices.SortFunc(all, func(a, b salamander.Stretch) int { return a.First - b.First })
+	slices.SortFunc(all, func(a, b result.Stretch) int { return a.First - b.First })
 	for _, m := range all {
 		t.Add(row(stepsName(m.First, m.Last), withInterval(change, m.Value, m.Interval), m.Decision)...)
 	}
 	return t
 }
 
-func stepsTable(s salamander.Solution) *view.Table {
+func stepsTable(s result.Solution) *view.Table {
 	t := &view.Table{Name: "steps", Hidden: true}
 	t.Header = []string{"number", "change", "low", "high", "decision", "right", "rollouts", "arithmetic", "step"}
 	for i, step := range s.Steps {
@@ -96,7 +96,7 @@ func stepsTable(s salamander.Solution) *view.Table {
 	return t
 }
 
-func continuationsTable(s salamander.Solution) *view.Table {
+func continuationsTable(s result.Solution) *view.Table {
 	t := &view.Table{Name: "continuations", Hidden: true, Header: []string{"after step", "right", "answer", "text"}}
 	for i, p := range s.Prefixes {
 		for _, c := range p.Continuations {
@@ -106,7 +106,7 @@ func continuationsTable(s salamander.Solution) *view.Table {
 	return t
 }
 
-func traceTable(t *salamander.Trace) *view.Table {
+func traceTable(t *result.Trace) *view.Table {
 	how := fmt.Sprintf("a search for changes of %g", t.Within)
 	if t.EveryStep {
 		how = fmt.Sprintf("%d from every point", t.Rollouts)
@@ -115,7 +115,7 @@ func traceTable(t *salamander.Trace) *view.Table {
 	return studyTable(t.Run, method)
 }
 
-func slipsOf(step salamander.Step) string {
+func slipsOf(step result.Step) string {
 	text := ""
 	for _, slip := range step.FalseArithmetic {
 		text = joined(text, slip.String())

@@ -5,18 +5,18 @@ import (
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 const traceMore = "To see where the model goes wrong on other problems, run trace without --problem."
 
 // afterTrace says what to do about one solution.
-func afterTrace(t *salamander.Trace) string {
+func afterTrace(t *result.Trace) string {
 	if w := t.WentWrong; w != nil {
 		return afterFall(t.Steps[w.First-1 : w.Last])
 	}
-	mostly := func(p salamander.Prefix) bool { return p.Smoothed >= 0.75 }
-	notSeldom := func(p salamander.Prefix) bool { return p.Smoothed >= t.Within }
+	mostly := func(p result.Prefix) bool { return p.Smoothed >= 0.75 }
+	notSeldom := func(p result.Prefix) bool { return p.Smoothed >= t.Within }
 	switch {
 	case t.Truncated:
 		return "The solution was cut off. Raise --max-tokens, and trace it again."
@@ -35,29 +35,26 @@ func afterTrace(t *salamander.Trace) string {
 }
 
 // mendRun is nil unless the run itself fell short. The command repeats it.
-func mendRun(t *salamander.Trace, command string) *view.Next {
-	warned := func(code string) bool {
-		return slices.ContainsFunc(t.Warnings, func(w salamander.Warning) bool { return w.Code == code })
-	}
+func mendRun(t *result.Trace, command string) *view.Next {
 	switch {
-	case t.Status == salamander.Partial && t.Traces == nil:
+	case t.Status == result.Partial && t.Traces == nil:
 		return &view.Next{Text: "Mend what the warning names, and run the same command again. " +
 			"Its stored replies cost nothing."}
-	case isUnfinished(t.Run) && t.Status != salamander.Partial:
+	case isUnfinished(t.Run) && t.Status != result.Partial:
 		return &view.Next{Command: command, Text: "Finish the search. Its stored replies cost nothing, " +
 			"and this has no cap unless you add one:"}
-	case warned("few-rollouts") && t.Traces == nil && len(t.Moves()) == 0:
+	case t.Warns("few-rollouts") && t.Traces == nil && len(t.Moves()) == 0:
 		return &view.Next{Text: "Raise --rollouts, or leave it out."}
 	}
 	return nil
 }
 
-func afterFall(steps []salamander.Step) string {
+func afterFall(steps []result.Step) string {
 	switch {
-	case slices.ContainsFunc(steps, func(s salamander.Step) bool { return s.FalseArithmetic != nil }):
+	case slices.ContainsFunc(steps, func(s result.Step) bool { return s.FalseArithmetic != nil }):
 		return "This is a slip in arithmetic, which a calculator or a vote among several replies " +
 			"is more likely to mend than other wording. " + traceMore
-	case slices.ContainsFunc(steps, func(s salamander.Step) bool { return s.Unchecked > 0 }):
+	case slices.ContainsFunc(steps, func(s result.Step) bool { return s.Unchecked > 0 }):
 		return "The calculation there could not be checked, so work it out yourself. " +
 			"If it is true, the model may have misread the question, which a shot with such a step can mend."
 	}

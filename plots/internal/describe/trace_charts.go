@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // Shares of full colour. A stretch is paler, since none of its steps was shown to matter by itself.
 const stepShare, stretchShare = 0.8, 0.15
 
-func traceText(s salamander.Solution) view.Chart {
+func traceText(s result.Solution) view.Chart {
 	rows := []view.TraceRow{traceRow(view.Span{Text: view.Printable(s.Question)}, s.Prefixes[0])}
 	rows[0].Remark = "the question, before any step"
 	for i, step := range s.Steps {
@@ -38,7 +38,7 @@ func traceText(s salamander.Solution) view.Chart {
 	return view.Chart{Name: "text", Caption: caption, Data: view.Trace{Parts: folded(rows), Legend: legend}}
 }
 
-func traceRow(step view.Span, after salamander.Prefix) view.TraceRow {
+func traceRow(step view.Span, after result.Prefix) view.TraceRow {
 	r := view.TraceRow{Span: step, Right: after.Right, Rollouts: after.Rollouts, Likely: after.Smoothed}
 	r.Low, r.High = float64(after.Chance.Low), float64(after.Chance.High)
 	for _, c := range after.Continuations {
@@ -52,14 +52,14 @@ func traceRow(step view.Span, after salamander.Prefix) view.TraceRow {
 	return r
 }
 
-func markMove(rows []view.TraceRow, m salamander.Stretch) {
+func markMove(rows []view.TraceRow, m result.Stretch) {
 	share, remark := stepShare, m.Decision
 	if m.First < m.Last {
 		share = stretchShare
 		remark = stepsName(m.First, m.Last) + " together " + strings.TrimSuffix(m.Decision, "s")
 	}
 	size, least, most := m.Value, m.Low, m.High
-	if m.Decision == salamander.Hurts {
+	if m.Decision == result.Hurts {
 		share, size, least, most = -share, -size, -most, -least
 	}
 	remark += fmt.Sprintf(" by %.0f points (%.0f to %.0f)", 100*size, 100*least, 100*most)
@@ -96,12 +96,12 @@ func folded(rows []view.TraceRow) []view.TracePart {
 }
 
 // moveSeries joins the ends of each step or stretch that helps or hurts.
-func moveSeries(s salamander.Solution) []view.Series {
+func moveSeries(s result.Solution) []view.Series {
 	const mostNamed = 4
 	var all []view.Series
 	for _, m := range s.Moves() {
 		series := view.Series{Colour: view.Blue, Stroke: view.JoinedDots}
-		if m.Decision == salamander.Hurts {
+		if m.Decision == result.Hurts {
 			series.Colour = view.Orange
 		}
 		if len(all) < mostNamed {
@@ -115,7 +115,7 @@ func moveSeries(s salamander.Solution) []view.Series {
 	return all
 }
 
-func traceCurve(s salamander.Solution) view.Chart {
+func traceCurve(s result.Solution) view.Chart {
 	const enough = 8 // with fewer, a share is mostly noise
 	likely := view.Series{Name: "Smoothed guess", Colour: view.Grey, Stroke: view.Dashed}
 	measured := view.Series{Name: "Measured", Colour: view.Green}

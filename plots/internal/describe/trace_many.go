@@ -5,11 +5,11 @@ import (
 	"fmt"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // withMistakes describes the traces of many wrong solutions.
-func withMistakes(d view.Document, t *salamander.Trace) view.Document {
+func withMistakes(d view.Document, t *result.Trace) view.Document {
 	d.Title = "Where the model went wrong"
 	d.Summary.Scope = scope(t.Run, problemsOf(t.Data))
 	list := &view.Table{
@@ -53,7 +53,7 @@ func withMistakes(d view.Document, t *salamander.Trace) view.Document {
 	return d
 }
 
-func mistakeCells(s salamander.Solution) []any {
+func mistakeCells(s result.Solution) []any {
 	if len(s.Steps) == 0 {
 		return []any{"no steps", "", "", "", ""}
 	}
@@ -73,6 +73,6 @@ func mistakeCells(s salamander.Solution) []any {
 	for _, slip := range s.FinalSlips {
 		slips = joined(slips, "last line: "+slip.String())
 	}
-	count := func(p salamander.Prefix) string { return fmt.Sprintf("%d/%d", p.Right, p.Rollouts) }
+	count := func(p result.Prefix) string { return fmt.Sprintf("%d/%d", p.Right, p.Rollouts) }
 	return []any{where, count(s.Prefixes[first-1]), count(s.Prefixes[last]), slips, text}
 }

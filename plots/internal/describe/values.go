@@ -7,18 +7,18 @@ import (
 	"math"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // paleOpacity is for a bar that says less than its neighbours.
 const paleOpacity = 0.42
 
 // decisionColour is blue or orange by a player's sign, and grey unless that sign is decided.
-func decisionColour(p salamander.Decided) color.NRGBA {
-	if !hasSign(p) {
+func decisionColour(p result.ExpressionValue) color.NRGBA {
+	if !p.HasSign() {
 		return view.Faint(view.Grey)
 	}
-	return view.Shade(math.Copysign(1, float64(p.Mean)), 1)
+	return view.Shade(math.Copysign(1, p.Mean), 1)
 }
 
 // signedKey says what the largest value of each sign means.
@@ -31,36 +31,36 @@ func signedKey(largest float64, negative, positive string) view.Key {
 
 func valuesKey(largest float64) view.Key { return signedKey(largest, "hurts", "helps") }
 
-func valueTip(p salamander.Decided) string {
-	return fmt.Sprintf("%s: %s, %s", view.OneLine(p.Text), shapleyRange(p.Mean, p.DecisionInterval), p.Decision)
+func valueTip(p result.ExpressionValue) string {
+	return fmt.Sprintf("%s: %s, %s", view.OneLine(p.Text), shapleyRange(p.Mean, p.Interval), p.Decision)
 }
 
 // largestSigned is the size of the largest mean that helps or hurts.
-func largestSigned(players []salamander.Decided) float64 {
+func largestSigned(players []result.ExpressionValue) float64 {
 	largest := 0.0
 	for _, p := range players {
-		if hasSign(p) {
-			largest = max(largest, math.Abs(float64(p.Mean)))
+		if p.HasSign() {
+			largest = max(largest, math.Abs(p.Mean))
 		}
 	}
 	return largest
 }
 
 // shareOf is 0 unless a player's sign is decided, since it may be noise. A decided one is never too pale to tell.
-func shareOf(p salamander.Decided, largest float64) float64 {
+func shareOf(p result.ExpressionValue, largest float64) float64 {
 	const palest = 0.25
-	if !hasSign(p) || largest == 0 {
+	if !p.HasSign() || largest == 0 {
 		return 0
 	}
-	return math.Copysign(max(palest, math.Abs(float64(p.Mean))/largest), float64(p.Mean))
+	return math.Copysign(max(palest, math.Abs(p.Mean)/largest), p.Mean)
 }
 
 // valuesText colours the players that help or hurt by their means.
-func valuesText(d *salamander.Demo, players []salamander.Decided) view.Chart {
+func valuesText(d *result.Demo, players []result.ExpressionValue) view.Chart {
 	largest := largestSigned(players)
 	text := markExpressions(d, func(i int) (float64, string) { return shareOf(players[i], largest), valueTip(players[i]) })
 	for i, span := range text.Spans {
-		text.Spans[i].Open = span.IsMarked() && players[span.Number-1].Decision == salamander.Open
+		text.Spans[i].Open = span.IsMarked() && players[span.Number-1].Decision == result.Open
 	}
 	text.Legend = []view.Span{
 		{Text: "helps", Share: 1},
@@ -77,12 +77,12 @@ func valuesText(d *salamander.Demo, players []salamander.Decided) view.Chart {
 	return view.Chart{Name: "text", Caption: caption, Data: text}
 }
 
-func valuesBars(reward string, players []salamander.Decided) view.Chart {
+func valuesBars(reward string, players []result.ExpressionValue) view.Chart {
 	means := view.Bars{Axis: "Mean Shapley value (" + reward + ")"}
 	indices, leftOut := notable(players)
 	for _, i := range indices {
 		p := players[i]
-		bar := estimateBar("", salamander.Estimate{Value: p.Mean, Interval: p.DecisionInterval}, decisionColour(p))
+		bar := estimateBar("", p.Estimate(), decisionColour(p))
 		bar.Label = expressionLabel(i, p.Text)
 		bar.Tip = valueTip(p)
 		means.Bars = append(means.Bars, bar)
@@ -91,7 +91,7 @@ func valuesBars(reward string, players []salamander.Decided) view.Chart {
 	return view.Chart{Name: "values", Caption: caption + leftOut, Data: means}
 }
 
-func valuesHeatMap(a *salamander.Attribution) view.Chart {
+func valuesHeatMap(a *result.Attribution) view.Chart {
 	noun := a.Demo.Noun()
 	h := view.HeatMap{Axis: "Problem", Cells: make([][]view.HeatCell, len(a.Expressions)), Replies: allReplies(a)}
 	for i, e := range a.Expressions {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
@@ -17,7 +17,7 @@ func yesNo(b bool) string {
 	return "no"
 }
 
-func demoName(d *salamander.Demo) string { return cmp.Or(d.Name, "a demo") }
+func demoName(d *result.Demo) string { return cmp.Or(d.Name, "a demo") }
 
 // expressionLabel numbers expressions from 1, as people do.
 func expressionLabel(i int, text string) string { return fmt.Sprintf("(%d) %s", i+1, text) }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-echarts/go-echarts/v2/components"
 
+	"github.com/salamander-cot/gonb-salamander/internal/latex"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/live"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/still"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
@@ -42,11 +43,11 @@ func NewFigure(c view.Chart, liveChart components.Charter, temml []byte) (Figure
 	f.Spec = live.Spec(f.ID, liveChart, c.Data)
 	if marked, ok := c.Data.(view.MarkedText); ok {
 		f.Marked = &marked
-		f.HasLaTeX = len(view.Formulas(joined(marked.Spans))) > 0
+		f.HasLaTeX = len(latex.Formulas(joined(marked.Spans))) > 0
 	}
 	if trace, ok := c.Data.(view.Trace); ok {
 		f.Trace = &trace
-		f.HasLaTeX = slices.ContainsFunc(trace.Rows(), func(r view.TraceRow) bool { return len(view.Formulas(r.Text)) > 0 })
+		f.HasLaTeX = slices.ContainsFunc(trace.Rows(), func(r view.TraceRow) bool { return len(latex.Formulas(r.Text)) > 0 })
 	}
 	if f.HasLaTeX {
 		f.Typesetter = typesetter(temml)

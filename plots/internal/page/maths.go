@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salamander-cot/gonb-salamander/internal/latex"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 )
 
@@ -65,7 +66,7 @@ func passages(spans []view.Span) []passage {
 	for i, s := range spans {
 		l.edges = append(l.edges, l.edges[i]+len(s.Text))
 	}
-	l.formulas = view.Formulas(l.text)
+	l.formulas = latex.Formulas(l.text)
 
 	var all []passage
 	done := 0
@@ -92,7 +93,7 @@ type layout struct {
 	text     string
 	spans    []view.Span
 	edges    []int // of the spans, with both ends of the text
-	formulas []view.Formula
+	formulas []latex.Formula
 }
 
 // each visits the stretches from start to end, with their own offsets.
@@ -105,7 +106,7 @@ func (l layout) each(start, end int, visit func(s stretch, from, to int)) {
 	}
 }
 
-func (l layout) formulaOf(f view.Formula) *formula {
+func (l layout) formulaOf(f latex.Formula) *formula {
 	return &formula{TeX: l.text[f.BodyStart:f.BodyEnd], Display: f.Display}
 }
 
@@ -127,7 +128,7 @@ func (l layout) plain(start, end int) passage {
 // cellEnd cannot stand inside a group.
 var cellEnd = regexp.MustCompile(`\\\\|\\?&`)
 
-func (l layout) cut(f view.Formula) passage {
+func (l layout) cut(f latex.Formula) passage {
 	p := passage{Formula: l.formulaOf(f)}
 	inBody := func(at int) int { return min(max(at, f.BodyStart), f.BodyEnd) }
 	marked := 0

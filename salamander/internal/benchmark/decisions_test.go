@@ -30,7 +30,7 @@ type population struct {
 	truth   []float64 // each player's mean value
 	bounded bool
 	margin  float64
-	reward  func(problem uint64, set sequential.Set) float64
+	reward  func(problem uint64, set shapley.Set) float64
 }
 
 // uniform is a fixed random number from 0 to 1 for a problem and some words.
@@ -46,7 +46,7 @@ func uniform(problem uint64, words ...uint64) float64 {
 func coinFlips(name string, n int, respond, margin float64, effects ...float64) population {
 	p := population{name: name, truth: make([]float64, n), bounded: true, margin: margin}
 	copy(p.truth, effects)
-	p.reward = func(problem uint64, set sequential.Set) float64 {
+	p.reward = func(problem uint64, set shapley.Set) float64 {
 		if uniform(problem) >= respond {
 			return float64(problem & 1)
 		}
@@ -66,7 +66,7 @@ func coinFlips(name string, n int, respond, margin float64, effects ...float64) 
 func rareNeed(n, needed int, share, margin float64) population {
 	p := population{name: fmt.Sprint("rare-", needed), truth: make([]float64, n), bounded: true, margin: margin}
 	floats.AddConst(share, p.truth[:needed])
-	p.reward = func(problem uint64, set sequential.Set) float64 {
+	p.reward = func(problem uint64, set shapley.Set) float64 {
 		if player := int(uniform(problem) / share); player < needed {
 			return presence(set, player)
 		}
@@ -78,7 +78,7 @@ func rareNeed(n, needed int, share, margin float64) population {
 // skewed is made up. Each player adds an exponential amount to a problem's reward, less its mean.
 func skewed(n int) population {
 	p := population{name: "skewed", truth: make([]float64, n), margin: 0.5}
-	p.reward = func(problem uint64, set sequential.Set) float64 {
+	p.reward = func(problem uint64, set shapley.Set) float64 {
 		sum := 0.0
 		for i := range n {
 			if set.Has(i) {
@@ -90,7 +90,7 @@ func skewed(n int) population {
 	return p
 }
 
-func presence(set sequential.Set, player int) float64 {
+func presence(set shapley.Set, player int) float64 {
 	if set.Has(player) {
 		return 1
 	}
@@ -100,7 +100,7 @@ func presence(set sequential.Set, player int) float64 {
 // population draws the games with replacement.
 func (g games) population(bounded bool, margin float64) population {
 	p := population{name: g.name, truth: mean(g.exact), bounded: bounded, margin: margin}
-	p.reward = func(problem uint64, set sequential.Set) float64 {
+	p.reward = func(problem uint64, set shapley.Set) float64 {
 		return g.tables[problem%uint64(len(g.tables))][set[0]&uint64(shapley.Full(g.n))]
 	}
 	return p
@@ -110,7 +110,7 @@ func (g games) population(bounded bool, margin float64) population {
 func (p population) useless(n int) population {
 	truth, reward := p.truth, p.reward
 	p.truth = make([]float64, max(n, len(truth)))
-	p.reward = func(problem uint64, set sequential.Set) float64 {
+	p.reward = func(problem uint64, set shapley.Set) float64 {
 		r := reward(problem, set)
 		for i, value := range truth {
 			r -= value * presence(set, i)
@@ -123,13 +123,13 @@ func (p population) useless(n int) population {
 func (p population) label() string { return fmt.Sprintf("%s/players=%d", p.name, len(p.truth)) }
 
 // anyFalse reports whether any decision is.
-func (p population) anyFalse(players []sequential.Player) bool {
+func (p population) anyFalse(players []result.Effect) bool {
 	for i, player := range players {
 		truth := p.truth[i]
 		switch {
-		case player.Decision == sequential.Helps && truth <= 0,
-			player.Decision == sequential.Hurts && truth >= 0,
-			player.Decision == sequential.Negligible && math.Abs(truth) >= p.margin:
+		case player.Decision == result.Helps && truth <= 0,
+			player.Decision == result.Hurts && truth >= 0,
+			player.Decision == result.Negligible && math.Abs(truth) >= p.margin:
 			return true
 		}
 	}
@@ -181,7 +181,7 @@ func (p population) values(problems int) [][]float64 {
 		name, design := random.Uint64(), sample(shapley.NewSeed(0, strconv.Itoa(k)))
 		var rewards []float64
 		for _, c := range design.Coalitions() {
-			rewards = append(rewards, p.reward(name, sequential.Set{uint64(c)}))
+			rewards = append(rewards, p.reward(name, shapley.Set{uint64(c)}))
 		}
 		fits[k] = design.Fits(rewards)
 	}
@@ -197,7 +197,7 @@ func (p population) values(problems int) [][]float64 {
 // have means of 0. A run takes problems until its plain intervals are within ±precision, or it has the most.
 func (p population) falseOnce(rows [][]float64, least, most int, precision float64, runs int) float64 {
 	random, wrong := rand.New(rand.NewPCG(6, 6)), 0
-	tooWide := func(e stats.Estimate) bool { return e.High-e.Low > 2*precision }
+	tooWide := func(e result.Estimate) bool { return e.High-e.Low > 2*precision }
 	for range runs {
 		columns, scale := make([][]float64, len(p.truth)), 0.0
 		for problems := least; ; problems = min(most, problems+1+problems/20) {
@@ -354,7 +354,7 @@ func BenchmarkDecisionsEarly(b *testing.B) {
 			for _, effect := range []float64{0.5, 0.65, 0.8} {
 				found := 0
 				for seed := range int64(runs) {
-					if rareNeed(n, 1, effect, 0.2).pool(seed, 100, 100).Players[0].Decision == sequential.Helps {
+					if rareNeed(n, 1, effect, 0.2).pool(seed, 100, 100).Players[0].Decision == result.Helps {
 						found++
 					}
 				}
@@ -376,7 +376,7 @@ func BenchmarkDecisionsAgainstAlgorithm1(b *testing.B) {
 				name := random.Uint64()
 				values := algorithm1(len(p.truth), 1, random, func(c shapley.Coalition) float64 {
 					theirEvaluations += 1.0 / problems
-					return p.reward(name, sequential.Set{uint64(c)})
+					return p.reward(name, shapley.Set{uint64(c)})
 				})
 				theirError += squaredError(values, p.truth) / problems
 			}

@@ -17,7 +17,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/store"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/game"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
@@ -66,8 +66,8 @@ func rightOrWrongJob(tb testing.TB) job {
 
 // evaluate puts a coalition to a problem as the product does, through chat.
 func (j job) evaluate(backend model.Backend, c shapley.Coalition, p salamander.Problem) (float64, error) {
-	prompter := game.Prompter{Model: model.Abilities{Chat: true}, Base: model.Request{MaxTokens: model.PlainMaxTokens}}
-	trial := game.Trial{Demo: j.parsed, Absent: game.Outside(len(j.parsed.Players), c.Has), Reward: reward.Named(j.reward)}
+	prompter := run.Prompter{Model: model.Abilities{Chat: true}, Base: model.Request{MaxTokens: model.PlainMaxTokens}}
+	trial := run.Trial{Demo: j.parsed, Absent: run.Outside(len(j.parsed.Players), c.Has), Reward: reward.Named(j.reward)}
 	problem := sample.Problem{Problem: dataset.Problem(p), Gold: must(answer.ParseGold(p.Answer, "", nil))}
 	result, err := prompter.Evaluate(context.Background(), backend, trial, &problem)
 	return result.Value, err

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
@@ -64,7 +65,7 @@ func drawStudy(kind string, m *billingMock, random *rand.Rand) plannedStudy {
 	o := &salamander.RefineOptions{Reward: reward, Limit: between(45, 200)}
 	switch random.IntN(4) {
 	case 0:
-		o.Goal = salamander.Shorter
+		o.Goal = result.Shorter
 	case 1:
 		o.Within = logUniform(random, 0.15, 0.3)
 	}
@@ -80,7 +81,7 @@ type coverage struct {
 // coverages are by what is forecast.
 type coverages map[string]*coverage
 
-func (all coverages) add(name string, r salamander.Range, actual float64) {
+func (all coverages) add(name string, r result.Range, actual float64) {
 	if all[name] == nil {
 		all[name] = new(coverage)
 	}

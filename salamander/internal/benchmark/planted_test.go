@@ -22,18 +22,16 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/endpoint"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/store"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/game"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/runtest"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/schedule"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/study"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/pooled"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/planted"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // Each planted case has 120 problems. Methods work on the first 80 of the shuffle, and the truth is from the next 20.
@@ -93,13 +91,13 @@ func (r plantedRun) rewards(window sample.Window, trials ...game.Trial) [][]floa
 	if err := conn.Learn(ctx, false); err != nil {
 		r.b.Fatal(err)
 	}
-	s := runtest.NewSession(conn.Send)
+	s := runtest.NewModel(conn.Send)
 	s.Cache.Identity, s.Cache.Store = conn.Identity(), conn.Replies(file)
 	s.Runner = &schedule.Scheduler{Cache: s.Cache, Limit: func() int { return r.lab.Concurrency }}
-	s.Prompter = &game.Prompter{Model: conn.Abilities(), StandIn: r.lab.Absent, Base: model.Request{MaxTokens: r.lab.MaxTokens}}
+	s.Prompter = &run.Prompter{Model: conn.Abilities(), StandIn: r.lab.Absent, Base: model.Request{MaxTokens: r.lab.MaxTokens}}
 
-	st := study.Study[[]*reward.Outcome]{Problems: must(sample.Data{Rows: r.Problems()}.Take(window, notice.Ignore)).Problems}
-	st.Draw = func(_ *sample.Problem, ask study.Ask) func() []*reward.Outcome {
+	st := run.Study[[]*reward.Outcome]{Problems: must(sample.Data{Rows: r.Problems()}.Take(window, notice.Ignore)).Problems}
+	st.Draw = func(_ *sample.Problem, ask run.Ask) func() []*reward.Outcome {
 		outcomes := lists.Map(trials, ask)
 		return func() []*reward.Outcome { return outcomes }
 	}
@@ -129,11 +127,11 @@ func (r plantedRun) playing(kind string) plantedRun {
 
 // truth is each player's effect on accuracy when it alone is taken out.
 // The needed fact is measured without the wrong one, which could hide it.
-func (r plantedRun) truth() []stats.Estimate {
-	without := func(players ...int) game.Trial {
-		return game.Trial{Demo: r.parsed, Absent: game.Without(players...), Reward: reward.Correct}
+func (r plantedRun) truth() []result.Estimate {
+	without := func(players ...int) run.Trial {
+		return run.Trial{Demo: r.parsed, Absent: shapley.SetOf(players...), Reward: reward.Correct}
 	}
-	var trials []game.Trial
+	var trials []run.Trial
 	for i, shot := range r.Shots {
 		if wrong := r.place(planted.Wrong); shot.Role == planted.Needed {
 			trials = append(trials, without(wrong), without(wrong, i))
@@ -142,31 +140,31 @@ func (r plantedRun) truth() []stats.Estimate {
 		}
 	}
 	columns := r.rewards(sample.Window{Skip: plantedLimit, Limit: ablationLimit}, trials...)
-	effects := make([]stats.Estimate, len(r.Shots))
+	effects := make([]result.Estimate, len(r.Shots))
 	for i := range effects {
-		effects[i] = stats.Mean(floats.SubTo(make([]float64, ablationLimit), columns[2*i], columns[2*i+1]), 1).Within(-1, 1)
+		effects[i] = stats.Mean(floats.SubTo(make([]float64, ablationLimit), columns[2*i], columns[2*i+1]), 1).Clip(-1, 1)
 	}
 	return effects
 }
 
 // isReal says that an effect is clear of 0, and too large to be negligible.
-func isReal(e stats.Estimate) bool {
+func isReal(e result.Estimate) bool {
 	return (e.Above() || e.Below()) && math.Abs(e.Value) > plantedMargin
 }
 
 // judge logs a method's decisions, and how they stand to the truth. A sign where the ablation saw no real effect is
 // extra: a Shapley value averages over all the shorter prompts too, so it need not be false.
-func (r plantedRun) judge(method string, truth []stats.Estimate, players []sequential.Player, evaluations int) {
+func (r plantedRun) judge(method string, truth []result.Estimate, players []result.Effect, evaluations int) {
 	counts := map[string]int{}
 	var each []string
 	for i, p := range players {
 		outcome := "wrong"
 		switch real := isReal(truth[i]); {
-		case p.Decision == sequential.Open:
+		case p.Decision == result.Open:
 			outcome = "open"
 		case real && string(p.Decision) == truth[i].Side(salamander.Helps, salamander.Hurts, ""):
 			outcome = "found"
-		case !real && p.Decision == sequential.Negligible:
+		case !real && p.Decision == result.Negligible:
 			outcome = "cleared"
 		case !real:
 			outcome = "extra"
@@ -177,39 +175,39 @@ func (r plantedRun) judge(method string, truth []stats.Estimate, players []seque
 	r.b.Logf("%s, %d evaluations: %v: %s", method, evaluations, counts, strings.Join(each, "; "))
 }
 
-func (r plantedRun) decide(limit int) (players []sequential.Player, evaluations int) {
+func (r plantedRun) decide(limit int) (players []result.Effect, evaluations int) {
 	d := must(r.lab.Decide(r.b.Context(), r.demo, r.problems, &salamander.DecideOptions{Within: plantedMargin, Limit: limit}))
 	for _, e := range d.Expressions {
-		players = append(players, sequential.Player{Mean: float64(e.Mean), Decision: sequential.Decision(e.Decision)})
+		players = append(players, result.Effect{Mean: float64(e.Mean), Decision: string(e.Decision)})
 	}
 	return players, d.Evaluations
 }
 
 // bonferroni decides signs by t intervals at 5% over all the players.
-func bonferroni(columns [][]float64) []sequential.Player {
-	return lists.Map(columns, func(column []float64) sequential.Player {
+func bonferroni(columns [][]float64) []result.Effect {
+	return lists.Map(columns, func(column []float64) result.Effect {
 		n := float64(len(column))
 		mean, deviation := stat.MeanStdDev(column, nil)
 		half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-0.025/float64(len(columns))) * deviation / math.Sqrt(n)
-		side := stats.Estimate{Low: mean - half, High: mean + half}.Side(salamander.Helps, salamander.Hurts, salamander.Open)
-		return sequential.Player{Mean: mean, Decision: sequential.Decision(side)}
+		side := result.Estimate{Low: mean - half, High: mean + half}.Side(salamander.Helps, salamander.Hurts, salamander.Open)
+		return result.Effect{Mean: mean, Decision: string(side)}
 	})
 }
 
-func (r plantedRun) algorithm1(budget int) (players []sequential.Player, evaluations int) {
+func (r plantedRun) algorithm1(budget int) (players []result.Effect, evaluations int) {
 	limit := min(plantedLimit, int(float64(budget)/shapley.SalamaCost(len(r.Shots), 1)))
 	a := must(r.lab.Attribute(r.b.Context(), r.demo, r.problems, &salamander.AttributeOptions{Samples: 1, Limit: limit}))
 	columns := lists.Map(lists.Indices(a.NoE), func(i int) []float64 {
-		return lists.Map(a.Problems, func(p salamander.ProblemValues) float64 { return p.Values[i] })
+		return lists.Map(a.Problems, func(p result.ProblemValues) float64 { return p.Values[i] })
 	})
 	return bonferroni(columns), a.Evaluations
 }
 
-func (r plantedRun) leaveOneOut(budget int) (players []sequential.Player, evaluations int) {
+func (r plantedRun) leaveOneOut(budget int) (players []result.Effect, evaluations int) {
 	d := r.parsed
-	trials := []game.Trial{{Demo: d, Reward: reward.Confidence}}
+	trials := []run.Trial{{Demo: d, Reward: reward.Confidence}}
 	for i := range d.Players {
-		trials = append(trials, game.Trial{Demo: d, Absent: game.Without(i), Reward: reward.Confidence})
+		trials = append(trials, run.Trial{Demo: d, Absent: shapley.SetOf(i), Reward: reward.Confidence})
 	}
 	limit := min(plantedLimit, budget/len(trials))
 	columns := r.rewards(sample.Window{Limit: limit}, trials...)
@@ -220,7 +218,7 @@ func (r plantedRun) leaveOneOut(budget int) (players []sequential.Player, evalua
 	return bonferroni(lacking), limit * len(trials)
 }
 
-func (r plantedRun) logTruth(truth []stats.Estimate) {
+func (r plantedRun) logTruth(truth []result.Estimate) {
 	var each []string
 	for i, e := range truth {
 		each = append(each, fmt.Sprintf("%s %+.2f, real: %v", r.Shots[i].Role, e.Value, isReal(e)))

@@ -54,9 +54,9 @@ func BenchmarkMockTrace(b *testing.B) {
 	}
 }
 
-func isFalse(d sequential.Decision, change float64) bool {
-	return d == sequential.Helps && change <= 0 || d == sequential.Hurts && change >= 0 ||
-		d == sequential.Negligible && max(change, -change) >= trace.Within
+func isFalse(d string, change float64) bool {
+	return d == result.Helps && change <= 0 || d == result.Hurts && change >= 0 ||
+		d == result.Negligible && max(change, -change) >= trace.Within
 }
 
 func plantedCurve(steps int, levels []float64, random *rand.Rand) []float64 {
@@ -72,7 +72,7 @@ func plantedCurve(steps int, levels []float64, random *rand.Rand) []float64 {
 }
 
 func traceMock(b *testing.B, chances []float64, seed int64) (changepoint.Findings, int) {
-	session := runtest.NewSession(func(_ context.Context, r model.Request) (model.Reply, error) {
+	session := runtest.NewModel(func(_ context.Context, r model.Request) (model.Reply, error) {
 		answer := 7
 		if rand.New(rand.NewPCG(uint64(r.Seed), 2)).Float64() >= chances[strings.Count(r.Given, "\n")] {
 			answer = 8

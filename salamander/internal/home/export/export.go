@@ -11,7 +11,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/archive"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
@@ -117,7 +116,7 @@ func (e *Export) encode() (fileFormat string, err error) {
 		if e.testSetPath, err = filepath.Abs(e.stem() + ".problems.jsonl"); err != nil {
 			return "", err
 		}
-		e.Text, e.testSet, err = demofile.Task(e.Demo, archive.SafeName(e.stem()), e.testSetPath, rows)
+		e.Text, e.testSet, err = demofile.Task(e.Demo, files.SafeName(e.stem()), e.testSetPath, rows)
 		return dataset.YAML, err
 	}
 	e.Text = e.Demo.PlainText()

@@ -12,6 +12,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/runtest"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 var question = model.Request{Prompt: "2 + 2?", MaxTokens: 10}
@@ -122,7 +123,7 @@ func TestAReplyThatCannotBeStoredIsAnError(t *testing.T) {
 }
 
 func TestRequestsInFlightCannotBreakACapTogether(t *testing.T) {
-	price := replies.Price{Prompt: 1, Completion: 1}
+	price := result.Price{Prompt: 1, Completion: 1}
 	worst := (&replies.Ledger{Price: price}).Worst(question).Cost
 	for name, c := range map[string]struct {
 		caps   replies.Spend
@@ -151,7 +152,7 @@ func TestRequestsInFlightCannotBreakACapTogether(t *testing.T) {
 func TestCachedPromptTokensHaveTheirOwnPrice(t *testing.T) {
 	used := model.Usage{Prompt: 3e6, CachedPrompt: 1e6, Completion: 5e6}
 	for cached, want := range map[float64]float64{0: 3*2 + 5*10, 0.5: 2*2 + 0.5 + 5*10} {
-		if got := (replies.Price{Prompt: 2, Completion: 10, CachedPrompt: cached}).Of(used); got != want {
+		if got := replies.Cost(result.Price{Prompt: 2, Completion: 10, CachedPrompt: cached}, used); got != want {
 			t.Errorf("at %v for cached tokens, the cost is %v, want %v", cached, got, want)
 		}
 	}

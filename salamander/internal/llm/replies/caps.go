@@ -6,6 +6,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // Capped formats an error that matches [model.ErrCapped].
@@ -86,11 +87,11 @@ func (l *Ledger) Worst(r model.Request) Spend {
 func (l *Ledger) worst(r model.Request) Spend { return l.priceAt(r, l.seen.mostCompletion(r)) }
 
 func (l *Ledger) priceAt(r model.Request, completion int) Spend {
-	if l.Price == (Price{}) {
+	if l.Price == (result.Price{}) {
 		return Spend{Requests: 1}
 	}
 	prompt := mostPromptTokens(r) + l.seen.addedPrompt
-	return Spend{1, l.Price.Of(model.Usage{Prompt: prompt, CacheWrites: prompt, Completion: completion})}
+	return Spend{1, Cost(l.Price, model.Usage{Prompt: prompt, CacheWrites: prompt, Completion: completion})}
 }
 
 // reserve waits until a request fits the caps at its worst, beside those under way, and sets money aside for it.

@@ -4,10 +4,8 @@ import (
 	"math"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
-
-// A Range holds the true number in nine runs of ten, or more.
-type Range struct{ Low, High float64 }
 
 // A spread is a likely number and its range.
 type spread struct{ low, likely, high float64 }
@@ -29,14 +27,14 @@ func (a spread) times(b spread) spread {
 }
 
 // within rounds a range outwards, to no more than a bound.
-func (a spread) within(most float64) Range {
+func (a spread) within(most float64) result.Range {
 	const noise = 1e-9
-	return Range{min(most, math.Floor(a.low*(1+noise))), min(most, math.Ceil(a.high*(1-noise)))}
+	return result.Range{Low: min(most, math.Floor(a.low*(1+noise))), High: min(most, math.Ceil(a.high*(1-noise)))}
 }
 
 // A Forecast is what a count's missing requests take, with the requests that their replies lead to.
 type Forecast struct {
-	Requests, Prompt, Completion, Cost Range
+	Requests, Prompt, Completion, Cost result.Range
 
 	MostRequests int
 	// Most has the tokens that cannot be passed, if the server keeps to each request's cap.
@@ -109,7 +107,7 @@ func (c *Count) Tokens(guess Length) model.Usage {
 }
 
 // Forecast gives the ranges and the bounds that go with [Count.Tokens].
-func (c *Count) Forecast(guess Length, a model.Abilities, price Price) Forecast {
+func (c *Count) Forecast(guess Length, a model.Abilities, price result.Price) Forecast {
 	most := c.most.sent
 	if a.Scores {
 		most = most.plus(c.most.rescoring)
@@ -120,7 +118,7 @@ func (c *Count) Forecast(guess Length, a model.Abilities, price Price) Forecast 
 		Most:         model.Usage{Prompt: int(most.prompt), CacheWrites: int(most.prompt), Completion: int(most.completion)},
 		Capless:      c.most.lifted || c.Stored.seen.overran && most.requests > 0,
 	}
-	mostCost := price.Of(f.Most)
+	mostCost := Cost(price, f.Most)
 	if f.Capless {
 		most.completion, mostCost = math.Inf(1), math.Inf(1)
 	}
@@ -136,19 +134,19 @@ func (c *Count) Forecast(guess Length, a model.Abilities, price Price) Forecast 
 	f.Prompt = n.times(d.prompt).within(most.prompt)
 	f.Completion = n.times(d.completion).within(most.completion)
 	cost := n.times(c.costOf(d, price))
-	f.Cost = Range{min(mostCost, cost.low), min(mostCost, cost.high)}
+	f.Cost = result.Range{Low: min(mostCost, cost.low), High: min(mostCost, cost.high)}
 	return f
 }
 
 // costOf prices a demand. How much of a prompt the server will have cached is hard to tell from a few requests.
-func (c *Count) costOf(d demand, p Price) spread {
+func (c *Count) costOf(d demand, p result.Price) spread {
 	const (
 		tokens     = 1_000_000
 		mostCached = 0.95
 	)
 	perToken := func(cached, written float64) float64 {
 		u := model.Usage{Prompt: tokens, CachedPrompt: int(cached * tokens), CacheWrites: int(written * tokens)}
-		return p.Of(u) / tokens
+		return Cost(p, u) / tokens
 	}
 	cached, written, mostWritten := 0.0, 0.0, 1.0
 	if seen := c.Stored.tokens; seen.Prompt > 0 {

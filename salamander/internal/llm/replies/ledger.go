@@ -7,6 +7,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // Usage counts the replies of a run.
@@ -25,7 +26,7 @@ type Usage struct {
 // A Ledger counts what a run spends, and keeps that within its caps. Its zero value has no price and no caps.
 // It is safe for concurrent use.
 type Ledger struct {
-	Price Price
+	Price result.Price
 	Caps  Spend // a field of 0 is no cap
 	// DefaultCap, if not 0, ends a run at so many requests. Unlike Caps, it has no say in a study's size or order.
 	DefaultCap int
@@ -59,7 +60,7 @@ func (l *Ledger) Spent() Spend {
 	return l.spent()
 }
 
-func (l *Ledger) spent() Spend { return Spend{l.usage.Requests, l.Price.Of(l.usage.Tokens)} }
+func (l *Ledger) spent() Spend { return Spend{l.usage.Requests, Cost(l.Price, l.usage.Tokens)} }
 
 func (l *Ledger) countHit(r model.Request, reply model.Reply) {
 	l.mu.Lock()
@@ -97,7 +98,7 @@ func (l *Ledger) countEstimated(r model.Request, guess model.Usage) {
 	l.usage.Requests++
 	l.usage.Estimated++
 	l.usage.Tokens = l.usage.Tokens.Plus(guess)
-	l.usage.Unseen += max(0, l.worst(r).Cost-l.Price.Of(guess))
+	l.usage.Unseen += max(0, l.worst(r).Cost-Cost(l.Price, guess))
 }
 
 // tokensOf returns a reply's usage, or a guess from its text if the server does not count.

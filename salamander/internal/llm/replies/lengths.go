@@ -4,12 +4,13 @@ import (
 	"math"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Length is the mean number of tokens that an evaluation generates. Completion includes Reasoning.
 type Length struct {
 	Completion, Reasoning float64
-	Range                 Range // of Completion
+	Range                 result.Range // of Completion
 }
 
 // GuessLength is for a model that has no stored reply to measure. Its range runs from a bare answer to a long solution.
@@ -20,10 +21,10 @@ func GuessLength(a model.Abilities, maxTokens int) Length {
 	)
 	visible := float64(min(solution, maxTokens))
 	if !a.Thinks {
-		return Length{Completion: visible, Range: Range{min(bareAnswer, visible), longSolution}}
+		return Length{Completion: visible, Range: result.Range{Low: min(bareAnswer, visible), High: longSolution}}
 	}
 	thought := max(0, float64(min(maxTokens, model.ThinkingMaxTokens))/4-visible)
-	return Length{visible + thought, thought, Range{min(shortThought, visible), longThought}}
+	return Length{visible + thought, thought, result.Range{Low: min(shortThought, visible), High: longThought}}
 }
 
 // A Sample sums up stored replies, which tell what others will take. Its zero value is empty.
@@ -106,7 +107,7 @@ func (s *Sample) length(problems int) Length {
 	}
 	variance := squares / float64(usualWeight+len(s.problems)-1) * s.share(problems)
 	factor := math.Exp(deviations * math.Sqrt(variance+drift*drift))
-	return Length{mean, float64(s.tokens.Reasoning) / n, Range{mean / factor, mean * factor}}
+	return Length{mean, float64(s.tokens.Reasoning) / n, result.Range{Low: mean / factor, High: mean * factor}}
 }
 
 // followUps forecasts their number for each generation of so many new problems.

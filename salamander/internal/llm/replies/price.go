@@ -4,20 +4,14 @@ import (
 	"cmp"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
-
-// A Price is what a million tokens cost. The zero value means that none was given.
-type Price struct {
-	Prompt       float64
-	Completion   float64
-	CachedPrompt float64 // the default is Prompt
-}
 
 // writeSurcharge is what OpenAI and Anthropic add to the price of a prompt token that goes into their cache.
 const writeSurcharge = 0.25
 
-// Of returns the cost of some tokens.
-func (p Price) Of(u model.Usage) float64 {
+// Cost returns that of some tokens. It is 0 without a price.
+func Cost(p result.Price, u model.Usage) float64 {
 	read := p.Prompt * (float64(u.Prompt-u.CachedPrompt) + writeSurcharge*float64(u.CacheWrites))
 	cached := cmp.Or(p.CachedPrompt, p.Prompt) * float64(u.CachedPrompt)
 	written := p.Completion * float64(u.Completion)

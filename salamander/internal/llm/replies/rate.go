@@ -4,6 +4,8 @@ import (
 	"math"
 	"sync"
 	"time"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Rate is how fast a server answered a run. Its JSON is kept among the cache's notes.
@@ -37,14 +39,14 @@ func (l *Ledger) Rate(most int) (Rate, bool) {
 }
 
 // Seconds forecasts the time of a run with up to most requests in flight.
-func (r Rate) Seconds(f Forecast, most int) Range {
+func (r Rate) Seconds(f Forecast, most int) result.Range {
 	const (
 		unsteady = 1.5  // a server's speed, from run to run
 		settled  = 1000 // replies, by which a run has found how many a server takes at once
 		headroom = 8    // how many times more that may be, before then
 	)
 	if f.Requests.High == 0 {
-		return Range{}
+		return result.Range{}
 	}
 	fewest := min(r.InFlight, float64(most))
 	widest := r.InFlight * max(1, float64(most)/float64(max(1, r.Most)))
@@ -58,7 +60,7 @@ func (r Rate) Seconds(f Forecast, most int) Range {
 	if f.Completion.High > 0 {
 		least, greatest = min(least, inRequests(f.Completion.Low)), max(greatest, inRequests(f.Completion.High))
 	}
-	return Range{least / widest * r.Latency / unsteady, math.Ceil(greatest/fewest) * r.Latency * unsteady}
+	return result.Range{Low: least / widest * r.Latency / unsteady, High: math.Ceil(greatest/fewest) * r.Latency * unsteady}
 }
 
 // traffic times the attempts at a server.

@@ -12,22 +12,16 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/resultfile"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Folder holds the parts of one model, asked in one way.
 type Folder struct {
-	Dir   string              // empty if it is in memory
+	Dir   string
 	paths map[string][]string // by key; folders that were merged may have several
-	held  map[string]*Part    // by key, if it is in memory
 }
-
-// InMemory returns an empty folder whose parts end with it.
-func InMemory() *Folder { return &Folder{held: map[string]*Part{}} }
 
 // Key names a folder or a part by a digest of all that decides its content.
 func Key(facts ...any) string {
@@ -40,18 +34,7 @@ func Key(facts ...any) string {
 var (
 	folderName = regexp.MustCompile(`-([0-9a-f]{16})$`)
 	partName   = regexp.MustCompile(`^(?:[^.].*)?-([0-9a-f]{16})\.json$`)
-	unsafeRun  = regexp.MustCompile(`[^A-Za-z0-9]+`)
 )
-
-// SafeName joins the last elements of some paths or names into a word that suits any file system.
-func SafeName(names ...string) string {
-	const longest = 50
-	safe := lists.Map(names, func(name string) string {
-		name = strings.Trim(unsafeRun.ReplaceAllString(filepath.Base(name), "-"), "-")
-		return name[:min(len(name), longest)]
-	})
-	return strings.Join(safe, "_")
-}
 
 // Open returns the folders in dir, by their keys. It need not exist.
 func Open(dir string) (map[string]*Folder, error) {
@@ -75,7 +58,7 @@ func Open(dir string) (map[string]*Folder, error) {
 
 // NewFolder returns a model's folder in dir, without making it.
 func NewFolder(dir, model, key string) *Folder {
-	return &Folder{Dir: filepath.Join(dir, SafeName(model)+"-"+key), paths: map[string][]string{}}
+	return &Folder{Dir: filepath.Join(dir, files.SafeName(model)+"-"+key), paths: map[string][]string{}}
 }
 
 func openFolder(dir string) (*Folder, error) {
@@ -102,7 +85,7 @@ func (f *Folder) IsEmpty() bool { return len(f.paths) == 0 }
 
 // Read returns the part of a key, or nil if there is none.
 func (f *Folder) Read(key, kind string) (*Part, error) {
-	whole := f.held[key]
+	var whole *Part
 	for _, path := range f.paths[key] {
 		p, err := readPart(path, kind)
 		switch {
@@ -121,13 +104,10 @@ func (f *Folder) Read(key, kind string) (*Part, error) {
 // Write replaces the part of a key. The file is named by its size too, so that copying in a smaller one cannot replace
 // it.
 func (f *Folder) Write(key string, p *Part) error {
-	if f.held != nil {
-		f.held[key] = p
-		return nil
-	}
-	name := SafeName(p.Data, p.Prompt, fmt.Sprint(p.Kind, p.size())) + "-" + key + ".json"
+	p.Format = result.Format
+	name := files.SafeName(p.Data, p.Prompt, fmt.Sprint(p.Kind, p.size())) + "-" + key + ".json"
 	path := filepath.Join(f.Dir, name)
-	data, err := resultfile.Marshal(p, "")
+	data, err := result.Marshal(p, "")
 	if err != nil {
 		return err
 	}

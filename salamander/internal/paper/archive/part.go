@@ -7,10 +7,7 @@ import (
 	"fmt"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/resultfile"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribution"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
@@ -22,22 +19,21 @@ const (
 
 // A Part is one finished step of an experiment. Its JSON is part of the stored format.
 type Part struct {
-	resultfile.Header
-	Warnings [0]struct{}     `json:"warnings"` // every result starts with a list of them
+	result.Header
 	Version  string          `json:"version"`
 	Endpoint result.Endpoint `json:"endpoint"`
-	Decoding model.Decoding  `json:"decoding"`
+	Decoding result.Decoding `json:"decoding"`
 	Data     string          `json:"data"`
 	Prompt   string          `json:"prompt"` // its name
 	Requests int             `json:"requests"`
 	Seconds  float64         `json:"seconds"`
 	Failed   []string        `json:"failed,omitempty"` // problems that the server could not answer
 
-	Reward      string            `json:"reward,omitempty"`
-	Estimator   string            `json:"estimator,omitempty"`
-	Expressions []string          `json:"expressions,omitempty"`
-	Values      []attribution.Row `json:"values,omitempty"`
-	Tally       reward.Tally      `json:"tally,omitzero"` // of the values' replies
+	Reward      string                 `json:"reward,omitempty"`
+	Estimator   string                 `json:"estimator,omitempty"`
+	Expressions []string               `json:"expressions,omitempty"`
+	Values      []result.ProblemValues `json:"values,omitempty"`
+	Tally       reward.Tally           `json:"tally,omitzero"` // of the values' replies
 
 	Answers map[string]reward.Verdict `json:"answers,omitempty"` // by problem
 
@@ -64,7 +60,7 @@ func readPart(path, kind string) (*Part, error) {
 		return nil, err
 	}
 	p := &Part{Path: path}
-	_, err = resultfile.ParseHeader([]byte(text))
+	_, err = result.ParseHeader([]byte(text))
 	if errors.Is(err, files.ErrNewerFormat) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -73,6 +69,9 @@ func readPart(path, kind string) (*Part, error) {
 	}
 	if p.Kind != kind || p.size() == 0 {
 		return nil, p.Damaged(fmt.Errorf("it holds no %s", kind))
+	}
+	if p.Format == 1 {
+		p.markUnfinished()
 	}
 	return p, nil
 }

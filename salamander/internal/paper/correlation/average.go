@@ -5,24 +5,18 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Cell is the demos of one model, data set and shot count.
 type Cell struct {
 	Suite string // is equal for cells that share their demos
-	Demos []Demo
-}
-
-// An Average is a metric's mean coefficients over the cells in which each is defined.
-type Average struct {
-	Cells            int // in Pearson
-	Pearson, Partial Coefficient
-	Lead             Coefficient // CoSP-0's Pearson less this metric's; zero for CoSP-0 itself
+	Demos []result.DemoMetrics
 }
 
 // Average returns the metric's means over at least one cell.
-func (m *Metric) Average(cells []Cell) Average {
-	var a Average
+func (m *Metric) Average(cells []Cell) result.MetricAverage {
+	a := result.MetricAverage{Metric: m.Key}
 	a.Pearson, a.Cells = meanCorrelation(cells, m.Pearson)
 	a.Partial, _ = meanCorrelation(cells, m.Partial)
 	if m != CoSP0 {
@@ -31,14 +25,14 @@ func (m *Metric) Average(cells []Cell) Average {
 	return a
 }
 
-type coefficientOf func([]Demo) Coefficient
+type coefficientOf func([]result.DemoMetrics) result.Coefficient
 
 func (f coefficientOf) definedIn(cells []Cell) []Cell {
 	return lists.Filter(cells, func(c Cell) bool { return f(c.Demos).Undefined == "" })
 }
 
 // meanCorrelation keeps a correlation's own interval where it is the only one.
-func meanCorrelation(cells []Cell, f coefficientOf) (c Coefficient, used int) {
+func meanCorrelation(cells []Cell, f coefficientOf) (c result.Coefficient, used int) {
 	defined := f.definedIn(cells)
 	if len(defined) == 1 {
 		return f(defined[0].Demos), 1
@@ -47,29 +41,28 @@ func meanCorrelation(cells []Cell, f coefficientOf) (c Coefficient, used int) {
 }
 
 // mean averages a coefficient that lies within ±limit. Cells share demos, so the interval is a jackknife over those.
-func mean(cells []Cell, f coefficientOf, limit float64) Coefficient {
+func mean(cells []Cell, f coefficientOf, limit float64) result.Coefficient {
 	defined := f.definedIn(cells)
 	if len(defined) == 0 {
 		return f(cells[len(cells)-1].Demos) // it gives a reason
 	}
-	e := stats.Average(lists.Map(defined, f.withoutEach)).Within(-limit, limit)
+	e := stats.Average(lists.Map(defined, f.withoutEach)).Clip(-limit, limit)
 	const enoughDemos = 7 // with fewer, the jackknife would claim more than they show
 	if slices.ContainsFunc(defined, func(c Cell) bool { return len(c.Demos) < enoughDemos }) {
-		e.Low = -limit
-		e.High = limit
+		e.Low, e.High = result.Float(-limit), result.Float(limit)
 	}
-	return Coefficient{Estimate: e}
+	return result.Coefficient{Estimate: e}
 }
 
 // withoutEach returns a cell's coefficient, and what that would be without each of its demos.
 func (f coefficientOf) withoutEach(cell Cell) stats.Statistic {
-	s := stats.Statistic{Population: cell.Suite, Value: f(cell.Demos).Value, Without: map[string]float64{}}
+	s := stats.Statistic{Population: cell.Suite, Value: float64(f(cell.Demos).Value), Without: map[string]float64{}}
 	for i, d := range cell.Demos {
 		rest := f(slices.Delete(slices.Clone(cell.Demos), i, i+1))
 		if rest.Undefined != "" { // that demo makes all of it
 			rest.Value = 0
 		}
-		s.Without[d.Name] = rest.Value
+		s.Without[d.Name] = float64(rest.Value)
 	}
 	return s
 }

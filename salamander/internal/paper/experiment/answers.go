@@ -7,10 +7,9 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/archive"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/game"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/study"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
@@ -18,21 +17,17 @@ import (
 // A variant is a prompt whose accuracy is wanted.
 type variant struct {
 	name     string
-	identity any // stands for the prompt in the archive's keys
-	trial    func(*sample.Problem) game.Trial
-}
-
-func gradedTrial(d *prompt.Demo, absent game.Absent) game.Trial {
-	return game.Trial{Demo: d, Absent: absent, Reward: reward.Correct}
+	identity func(framer) any // stands for the prompt in the archive's keys
+	trial    func(*sample.Problem) run.Trial
 }
 
 // variantOf is a demo without some of its players.
 func variantOf(d prompt.Named, without ...int) *variant {
-	trial := gradedTrial(d.Demo, game.Without(without...))
+	trial := accuracy.Trial(d.Demo, without...)
 	return &variant{
 		name:     d.Name,
-		identity: []any{d.Render(trial.Absent.Keeps), framing(d.Demo)},
-		trial:    func(*sample.Problem) game.Trial { return trial },
+		identity: func(frame framer) any { return []any{d.Render(trial.Absent.Lacks), frame(d.Demo)} },
+		trial:    func(*sample.Problem) run.Trial { return trial },
 	}
 }
 
@@ -52,51 +47,52 @@ type savedSheet struct {
 	part *archive.Part
 }
 
-type savedVerdict struct{ key, problem string }
-
 // answers returns the variants' verdicts on a sample. The problems that were finished come with any error.
 func (e *Experiment) answers(
-	ctx context.Context, m *Model, variants []*variant, s sample.Sample, step string,
+	ctx context.Context, sub *subject, variants []*variant, s sample.Sample, step string,
 ) (table, error) {
 	t := table{sheets: map[*variant]*savedSheet{}}
 	var sheets []*savedSheet // variants with the same prompt share one
 	for _, v := range variants {
-		key := archive.Key(archive.Answers, v.identity, s.Hash, e.Seed)
+		keyBy := func(frame framer) string { return archive.Key(archive.Answers, v.identity(frame), s.Hash, e.Seed) }
+		key := keyBy(framing)
 		if i := slices.IndexFunc(sheets, func(other *savedSheet) bool { return other.key == key }); i >= 0 {
 			t.sheets[v] = sheets[i]
 			continue
 		}
-		part, err := m.folder.Read(key, archive.Answers)
-		if err != nil || part == nil && !m.asked {
+		part, err := e.read(sub, archive.Answers, keyBy)
+		if err != nil || part == nil && !sub.asked {
 			return table{}, err
 		}
 		if part == nil {
 			part = e.newPart(archive.Answers, s.Name, v.name)
 			part.Answers = map[string]reward.Verdict{}
 		}
-		t.sheets[v] = &savedSheet{&accuracy.Sheet{Trial: v.trial, Verdicts: part.Answers}, key, part}
+		t.sheets[v] = &savedSheet{Sheet: &accuracy.Sheet{Trial: v.trial, Verdicts: part.Answers}, key: key, part: part}
 		sheets = append(sheets, t.sheets[v])
 	}
 
 	var err error
-	if m.asked {
+	if sub.asked {
 		for _, sheet := range sheets {
 			if err := e.regradeSheet(ctx, sheet, s.Problems); err != nil {
 				return table{}, err
 			}
+			saved := lists.Filter(s.Problems, sheet.Has) // the round that asks for the others counts those
+			sheet.count(&e.model.Tally, saved)
+			e.saved += len(saved)
 		}
-		e.countSaved(sheets, s.Problems)
 		err = e.completeSheets(ctx, sheets, s.Problems, step)
 	}
 	t.problems, t.finished = answeredByAll(sheets, s.Problems)
-	if len(t.problems) > 0 && errors.Is(err, study.ErrNoneAnswered) { // only those that failed before were left to ask
+	if len(t.problems) > 0 && errors.Is(err, run.ErrNoneAnswered) { // only those that failed before were left to ask
 		err = nil
 	}
 	for _, sheet := range sheets {
 		share := float64(len(t.problems)) / float64(max(1, len(sheet.Verdicts)))
-		m.take(sheet.part, len(t.problems), share)
-		if !m.asked {
-			sheet.count(&m.unasked, t.problems)
+		sub.take(sheet.part, len(t.problems), share)
+		if !sub.asked {
+			sheet.count(&sub.savedTally, t.problems)
 		}
 	}
 	return t, err
@@ -126,29 +122,13 @@ func hasFailed(sheets []*savedSheet, p sample.Problem) bool {
 	return slices.ContainsFunc(sheets, failedIn)
 }
 
-// countSaved adds the verdicts that the sheets have already to the session's tally.
-func (e *Experiment) countSaved(sheets []*savedSheet, problems []sample.Problem) {
-	for _, s := range sheets {
-		for _, p := range problems {
-			id := savedVerdict{s.key, p.ID}
-			if s.Has(p) && !e.counted[id] {
-				e.Saved++
-				s.Trial(&p).Count(&e.Session.Tally, s.Verdicts[p.ID])
-			}
-			if e.counted != nil { // a verdict that is missing is tallied by the study that asks for it
-				e.counted[id] = true
-			}
-		}
-	}
-}
-
 // completeSheets asks for the verdicts that the sheets lack, and saves them.
 func (e *Experiment) completeSheets(
 	ctx context.Context, saved []*savedSheet, problems []sample.Problem, step string,
 ) error {
 	sheets := lists.Map(saved, func(s *savedSheet) *accuracy.Sheet { return s.Sheet })
 	failedBefore := lists.Filter(problems, func(p sample.Problem) bool { return hasFailed(saved, p) })
-	again, err := accuracy.Missing(step, failedBefore, sheets).CanRun(ctx, e.Session)
+	again, err := accuracy.Missing(step, failedBefore, sheets).CanRun(ctx, e.model)
 	if err != nil {
 		return err
 	}
@@ -159,7 +139,7 @@ func (e *Experiment) completeSheets(
 
 	had := lists.Map(sheets, func(s *accuracy.Sheet) int { return len(s.Verdicts) })
 	effortSince := e.startEffort()
-	failed, err := accuracy.Fill(ctx, e.Session, step, problems, sheets...)
+	failed, err := accuracy.Fill(ctx, e.model, step, problems, sheets...)
 	spent := effortSince()
 	total := 0
 	for i, s := range sheets {
@@ -172,7 +152,7 @@ func (e *Experiment) completeSheets(
 			continue
 		}
 		spent.chargeTo(s.part, float64(added)/float64(max(1, total)))
-		if unsaved := e.Own.folder.Write(s.key, s.part); unsaved != nil {
+		if unsaved := e.own.folder.Write(s.key, s.part); unsaved != nil {
 			return unsaved
 		}
 	}

@@ -6,22 +6,10 @@ import (
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/correlation"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribution"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
-
-// Needed is the size that would decide a claim of the paper. salamander.Needed explains the fields.
-type Needed struct {
-	Effect      float64
-	Decided     bool
-	HeldOut     int
-	Demos       int
-	FewestDemos int
-	Evaluations int
-	Unknown     string
-}
 
 // worthwhile is the difference in accuracy that a size is for, since the paper's text gives none.
 const worthwhile = 0.05
@@ -48,7 +36,7 @@ func shared(all []series) [][]float64 {
 }
 
 // valueSeries has a series for each player.
-func valueSeries(rows []attribution.Row) []series {
+func valueSeries(rows []result.ProblemValues) []series {
 	all := make([]series, len(rows[0].Values))
 	for i := range all {
 		all[i] = series{}
@@ -59,34 +47,38 @@ func valueSeries(rows []attribution.Row) []series {
 	return all
 }
 
-// differences is, by problem, the mean accuracy of some prompts less that of as many others.
-func differences(more, less []accuracy.Column) []float64 {
-	gaps := make([]float64, len(more[0]))
-	for k := range gaps {
-		for i := range more {
-			gaps[k] += stats.OneIf(more[i][k].Correct) - stats.OneIf(less[i][k].Correct)
-		}
-		gaps[k] /= float64(len(more))
-	}
-	return gaps
-}
+// A gap is the mean accuracy of some prompts less that of as many others.
+type gap struct{ more, less []accuracy.Column }
 
-// neededForGaps is the number of problems that decides each of some gaps, given as differences by problem.
-// Each problem costs so many prompts.
-func neededForGaps(gaps [][]float64, prompts int) Needed {
-	n := Needed{Effect: worthwhile}
-	have := len(gaps[0])
-	open := lists.Filter(gaps, func(gap []float64) bool {
-		e := stats.Mean(gap, 1)
-		return !e.Above() && !(e.High < worthwhile)
-	})
+// Reasons why a run can neither decide nor tell what would.
+const (
+	manyLeftOut = "many problems could not be evaluated"
+	cutOff      = "the replies that were cut off could go either way"
+)
+
+// neededForGaps is the number of problems that decides each of some gaps. Each problem costs so many prompts.
+func neededForGaps(gaps []gap, prompts int, leftOut result.LeftOut) result.Needed {
+	isOpen := func(e result.Estimate) bool { return !e.Above() && !(e.High < worthwhile) }
+	have, anyOpen := len(gaps[0].more[0]), false
+	var open [][]float64 // even if the replies that were cut off are wrong
+	for _, g := range gaps {
+		anyOpen = anyOpen || isOpen(accuracy.Gap(g.more, g.less, len(gaps)))
+		if d := accuracy.Differences(g.more, g.less); isOpen(stats.Bonferroni(stats.Mean(d, 1), have, len(gaps))) {
+			open = append(open, d)
+		}
+	}
+	n := result.Needed{Effect: worthwhile}
 	switch {
-	case len(open) == 0:
+	case leftOut.IsMany():
+		n.Unknown = manyLeftOut
+	case !anyOpen:
 		n.Decided = true
+	case open == nil:
+		n.Unknown = cutOff
 	case have < stats.FewestToForecast:
 		n.Unknown = "so few problems do not show how often the prompts disagree"
 	default:
-		sizes := lists.Map(open, func(gap []float64) int { return stats.UnitsToDecide(gap, worthwhile) })
+		sizes := lists.Map(open, func(d []float64) int { return stats.UnitsToDecide(d, worthwhile, len(gaps)) })
 		n.HeldOut = beyond(have, slices.Max(sizes))
 		n.Evaluations = prompts * (n.HeldOut - have)
 	}
@@ -102,10 +94,12 @@ func beyond(have, size int) int {
 	return 2 * max(have, size)
 }
 
-// Needed is the number of demos that decides whether CoSP-0 follows their true accuracy at r, or not at all.
-func (c Cell) Needed(r float64) Needed {
-	n := Needed{Effect: r}
-	found := correlation.CoSP0.Pearson(c.Points)
+// neededForCell is the number of demos that decides whether CoSP-0 follows their true accuracy at r, or not at all.
+func neededForCell(
+	c result.GridCell, accuracies stats.SplitHalf, evaluations int, sameProblems bool, r float64,
+) result.Needed {
+	n := result.Needed{Effect: r}
+	found := c.Metrics[0].Pearson
 	n.Decided = found.Above() || found.Below()
 	if r <= 0 {
 		n.Unknown = "the paper itself finds no positive correlation here"
@@ -113,20 +107,20 @@ func (c Cell) Needed(r float64) Needed {
 	}
 	n.FewestDemos = stats.PairsToDecide(r)
 	switch {
-	case c.SameProblems:
+	case sameProblems:
 		n.Decided = false
 		n.Unknown = "accuracy is from the problems that gave the values"
 	case n.Decided:
-	case math.IsNaN(c.Accuracies.Correlation):
+	case accuracies.Correlation.IsNaN():
 		n.Unknown = "it has too few demos or problems, or accuracies that do not vary"
-	case !c.Accuracies.IsClear():
+	case !accuracies.Clear:
 		n.Unknown = "the demos' accuracies may differ by noise alone"
 	default:
-		seen := r * math.Sqrt(c.Accuracies.Reliability()) // noise draws a correlation towards 0
-		if n.Decided = found.High < seen; !n.Decided {
-			have := len(c.Points)
+		seen := r * math.Sqrt(accuracies.Reliability()) // noise draws a correlation towards 0
+		if n.Decided = float64(found.High) < seen; !n.Decided {
+			have := len(c.Demos)
 			n.Demos = beyond(have, stats.PairsToDecide(seen))
-			n.Evaluations = (n.Demos - have) * c.Evaluations / have
+			n.Evaluations = (n.Demos - have) * evaluations / have
 		}
 	}
 	return n

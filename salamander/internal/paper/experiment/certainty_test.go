@@ -4,8 +4,20 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
+
+// gapOf returns two prompts whose verdicts differ so.
+func gapOf(differences []float64) []gap {
+	rightAt := func(sign float64) []accuracy.Column {
+		return []accuracy.Column{lists.Map(differences, func(d float64) reward.Verdict { return reward.Verdict{Correct: d == sign} })}
+	}
+	return []gap{{rightAt(1), rightAt(-1)}}
+}
 
 // A user who follows the advice keeps the problems that left the claim open, and adds to them.
 func TestGoingOnToTheStatedSizeDecides(t *testing.T) {
@@ -23,9 +35,9 @@ func TestGoingOnToTheStatedSizeDecides(t *testing.T) {
 			var stated, decided float64
 			for range runs {
 				x := extend(nil, pilot)
-				if n := neededForGaps([][]float64{x}, 2); !n.Decided {
+				if n := neededForGaps(gapOf(x), 2, result.LeftOut{}); !n.Decided {
 					stated++
-					decided += stats.OneIf(neededForGaps([][]float64{extend(x, n.HeldOut)}, 2).Decided)
+					decided += stats.OneIf(neededForGaps(gapOf(extend(x, n.HeldOut)), 2, result.LeftOut{}).Decided)
 				}
 			}
 			t.Logf("from %d problems and a gap of %g, %.0f%% of %.0f runs decide", pilot, gap, 100*decided/stated, stated)

@@ -1,9 +1,9 @@
-// Package experiment measures many demos under one set of caps, and resumes from an archive of finished parts.
+// Package experiment runs the paper's experiments on many demos, and resumes them from an archive of finished parts.
 //
 // Every experiment is made of two steps: a demo's values, and some prompts' answers. Each takes what a model's
 // folder of the archive has. For the model that is being asked, it grades that again where the cache has the replies,
-// then runs a study of the rest, and saves that.
-// A plan's studies finish nothing, so there a step gives only what was saved.
+// then runs a round of the rest, and saves that.
+// A plan's rounds finish nothing, so there a step gives only what was saved.
 package experiment
 
 import (
@@ -14,28 +14,43 @@ import (
 	"os"
 	"time"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/resultfile"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/archive"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/study"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/estimator"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribute"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// A Method is how an experiment computes values.
-type Method struct {
-	Seed      int64
-	Reward    string // as asked for
-	Estimator estimator.Options
+// An Experiment is what the paper's studies share: their design, and their work on an archive.
+type Experiment struct {
+	Design result.Design
+	Seed   int64
+	Dir    string // of the archive
+
+	model *run.Model
+	own   *subject // nil if nothing is known of the model
+	saved int      // evaluations that were taken from its folder
+
+	others map[string]*archive.Folder
 }
 
-// Check reports demos that the method cannot attribute, so that a bad one costs no requests.
-func (m Method) Check(demos ...prompt.Named) error {
+// A subject is a model's folder of the archive, and what has been taken from it.
+type subject struct {
+	result.GridModel
+	reward *reward.Reward
+	folder *archive.Folder
+	asked  bool // for what its folder lacks
+	// savedTally counts the replies behind the parts that were taken while the model was not being asked.
+	// The run's tally has the others.
+	savedTally reward.Tally
+}
+
+// Check reports demos that the design cannot attribute, so that a bad one costs no requests.
+func (e *Experiment) Check(demos ...prompt.Named) error {
 	for i, d := range demos {
-		_, err := estimator.New(len(d.Players), m.Estimator)
+		_, err := e.rules(d, nil)
 		if err != nil && len(demos) > 1 {
 			return fmt.Errorf("demo %d: %w", i+1, err)
 		}
@@ -46,101 +61,75 @@ func (m Method) Check(demos ...prompt.Named) error {
 	return nil
 }
 
-// An Experiment is one call's work on an archive.
-type Experiment struct {
-	Method
-	Session *study.Session
-	Version string // of the program, for new parts
-	// Own is the model that is asked. It is nil if there is none.
-	Own *Model
-	// Saved counts the evaluations that were taken from its folder.
-	Saved int
-
-	others map[string]*archive.Folder
-	// counted has the saved verdicts that are in the session's tally. It is nil unless they may be taken twice.
-	counted map[savedVerdict]bool
-}
-
-// A Model is a folder of the archive, and what has been taken from it.
-type Model struct {
-	Endpoint result.Endpoint
-	Decoding model.Decoding
-	Reward   *reward.Reward
-	Recorded Recorded
-
-	folder *archive.Folder
-	asked  bool // for what its folder lacks
-	// unasked counts the replies behind what was taken while it was not asked. The session counts the others.
-	unasked reward.Tally
-}
-
-// Recorded is the work behind an experiment's numbers, in this run and in those that saved its parts.
-type Recorded struct {
-	Evaluations int
-	Requests    int
-	Seconds     float64
-}
-
-// Open reads the list of an archive's parts. The experiment has no model of its own until [Experiment.Ask].
-func (e *Experiment) Open(dir string) (err error) {
-	if dir == "" {
-		return nil
-	}
-	e.others, err = archive.Open(dir)
-	if err != nil {
+// Open reads the list of the archive's parts.
+func (e *Experiment) Open() (err error) {
+	if e.others, err = archive.Open(e.Dir); err != nil {
 		return fmt.Errorf("--results: %w", err)
 	}
 	return nil
 }
 
-// Ask makes the session's model the experiment's own, with its folder in dir.
-// If dir is empty, nothing is read or saved, so every verdict comes from a reply.
-func (e *Experiment) Ask(dir string, at result.Endpoint, decoding model.Decoding) error {
-	chosen, err := reward.Choose(e.Reward, e.Session.Prompter.Model, nil, e.Session.Warn)
+// ask makes a model the experiment's own, if anything is known of it.
+func (e *Experiment) ask(m *run.Model) error {
+	if e.model = m; m.Prompter == nil {
+		return nil
+	}
+	chosen, err := reward.Choose(e.Design.Reward, m.Prompter.Model, nil, m.Warn)
 	if err != nil {
 		return err
 	}
-	e.Own = &Model{Endpoint: at, Decoding: decoding, Reward: chosen, folder: archive.InMemory(), asked: true}
-	if dir == "" {
-		return nil
-	}
+	at, decoding := m.Endpoint(), asSaved(m.Decoding())
 	key := archive.Key(at.Identity, at.API, decoding)
-	e.Own.folder = cmp.Or(e.others[key], archive.NewFolder(dir, at.Model, key))
+	e.own = &subject{reward: chosen, folder: cmp.Or(e.others[key], archive.NewFolder(e.Dir, at.Model, key)), asked: true}
+	e.own.Endpoint, e.own.Decoding = at, run.Public(m.Decoding())
 	delete(e.others, key)
-	if e.Session.Cache.Source == nil {
+	if m.Cache.Source == nil {
 		return nil
 	}
 	// That parts cannot be saved is best found out before they are paid for.
-	if err := os.MkdirAll(e.Own.folder.Dir, 0o755); err != nil {
+	if err := os.MkdirAll(e.own.folder.Dir, 0o755); err != nil {
 		return fmt.Errorf("--results: %w", err)
 	}
 	return nil
+}
+
+// asSaved is the same whether or not the cap may grow, since a reply that is cut off is asked for again if it may.
+func asSaved(d result.Decoding) result.Decoding {
+	d.Grows = false
+	return d
+}
+
+func (e *Experiment) outline(p *result.Plan, study string, columns ...*Column) {
+	parts := lists.Map(columns, func(c *Column) result.PlanPart { return c.Part(len(c.Demos), c.Shots) })
+	attribute.OutlineDesign(p, study, e.Design, e.own.reward, columns[0].Working.Record, parts...)
+	p.Saved = e.saved
 }
 
 func (e *Experiment) newPart(kind, data, name string) *archive.Part {
 	return &archive.Part{
-		Header:   resultfile.Header{Format: resultfile.Format, Kind: kind},
-		Version:  e.Version,
-		Endpoint: e.Own.Endpoint,
-		Decoding: e.Own.Decoding.Public(),
+		Header:   result.NewHeader(kind),
+		Version:  run.Version,
+		Endpoint: e.own.Endpoint,
+		Decoding: asSaved(e.own.Decoding),
 		Data:     data,
 		Prompt:   name,
 	}
 }
 
 // take counts a share of a part's work as the model's.
-func (m *Model) take(p *archive.Part, evaluations int, share float64) {
-	m.Endpoint = cmp.Or(m.Endpoint, p.Endpoint)
-	p.Decoding.Grows = m.Decoding.Grows // which a file does not keep
-	m.Decoding = p.Decoding
-	m.Recorded.Evaluations += evaluations
-	m.Recorded.Requests += int(math.Round(share * float64(p.Requests)))
-	m.Recorded.Seconds = toMilliseconds(m.Recorded.Seconds + share*p.Seconds)
+func (sub *subject) take(p *archive.Part, evaluations int, share float64) {
+	sub.Endpoint = cmp.Or(sub.Endpoint, p.Endpoint)
+	grows := sub.Decoding.Grows
+	sub.Decoding = p.Decoding
+	sub.Decoding.Grows = grows
+	sub.Recorded.Evaluations += evaluations
+	sub.Recorded.Requests += int(math.Round(share * float64(p.Requests)))
+	sub.Recorded.Seconds = toMilliseconds(sub.Recorded.Seconds + share*p.Seconds)
 }
 
 func toMilliseconds(seconds float64) float64 { return math.Round(1000*seconds) / 1000 }
 
-// An effort is the requests and the time of one study.
+// An effort is the requests and the time of one round.
 type effort struct {
 	requests int
 	seconds  float64
@@ -148,7 +137,7 @@ type effort struct {
 
 // startEffort returns a function that tells the effort since.
 func (e *Experiment) startEffort() func() effort {
-	ledger := e.Session.Cache.Ledger
+	ledger := e.model.Ledger
 	before := ledger.Spent().Requests
 	started := time.Now()
 	return func() effort { return effort{ledger.Spent().Requests - before, time.Since(started).Seconds()} }
@@ -160,28 +149,14 @@ func (f effort) chargeTo(p *archive.Part, share float64) {
 	p.Seconds = toMilliseconds(p.Seconds + share*f.seconds)
 }
 
-// framing is what decides a demo's prompts besides its text. It is part of the archive's keys.
-func framing(d *prompt.Demo) any {
-	if d.HoldsSlot() || d.Messages != nil || !d.Settings.IsZero() {
-		return []any{d.Layout, d.System, d.Ending, d.Messages, d.Settings}
-	}
-	if d.System > 0 {
-		return []any{d.Layout, d.System}
-	}
-	return d.Layout
-}
-
 // leaveOutAgain notes problems that failed when a part was saved, and cannot be tried again now.
 func (e *Experiment) leaveOutAgain(ids []string) {
 	for _, id := range ids {
-		e.Session.LeaveOut(id, errors.New("the server could not answer it, and --offline cannot ask again"))
+		e.model.LeaveOut(id, errors.New("the server could not answer it, and --offline cannot ask again"))
 	}
 }
 
-// NothingYet explains an experiment that ended, with err or without, before it had a result.
-func NothingYet(err error) error {
-	if errors.Is(err, model.ErrCapped) {
-		return fmt.Errorf("too little was finished for a result: %w", err)
-	}
-	return cmp.Or(err, accuracy.ErrNoAnswers)
-}
+// A framer returns what decides a demo's prompts besides its text, for the archive's keys.
+type framer func(*prompt.Demo) any
+
+func framing(d *prompt.Demo) any { return []any{d.Layout, d.System, d.Ending, d.Messages, d.Settings} }

@@ -7,153 +7,120 @@ import (
 	"fmt"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/correlation"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// A Column is the demos of one data set and shot count, in the grid of the paper's §4.2.
+// A Column is the demos of one data set and shot count.
 type Column struct {
 	Shots int    // 0 if the demos differ
 	Pool  string // empty for a user's own demos
 	Demos []prompt.Named
 	sample.Split
-	// SameProblems takes accuracy from the problems that gave the values.
-	SameProblems bool
 }
 
-// A Row is one model's results in a grid.
-type Row struct {
-	*Model
-	Name              string
-	Cells             []Cell
-	Finished, Planned int // demos, over all columns
+// A row is one model's results in a grid.
+type row struct {
+	*subject
+	cells []cell
 }
 
-// A Cell is the finished demos of one model and column.
-type Cell struct {
-	*Column
-	Points []correlation.Demo
-	// SpreadP is the p-value of Cochran's Q for "all demos are equally accurate".
-	SpreadP float64
-	// Values and Accuracies are how well the players' values, and the demos' accuracies, agree between halves.
-	Values, Accuracies stats.Agreement
-	Evaluations        int // behind the points
+// A cell is the finished demos of one model and column.
+type cell struct {
+	result.GridCell
+	column      *Column
+	accuracies  stats.SplitHalf
+	evaluations int // behind its demos
 }
 
-// OwnRows runs the grid on the experiment's model, and returns its row if that has a finished demo.
-// After an error it still has what the archive has.
-func (e *Experiment) OwnRows(ctx context.Context, columns []*Column) ([]Row, error) {
-	row, err := e.row(ctx, *e.Own, columns)
-	e.Session.Tally.Add(row.unasked)
-	if row.Finished == 0 {
-		return nil, err
-	}
-	return []Row{row}, err
-}
-
-func (e *Experiment) row(ctx context.Context, m Model, columns []*Column) (row Row, err error) {
-	row.Model = &m
+// row takes or measures every demo of a model. After an error it still has what the archive has.
+func (e *Experiment) row(ctx context.Context, sub subject, columns []*Column) (r row, err error) {
+	r.subject, sub.Reward = &sub, sub.reward.Name
 	for _, column := range columns {
-		row.Planned += len(column.Demos)
+		sub.Planned += len(column.Demos)
 	}
 	started := 0
 	for _, column := range columns {
-		cell := Cell{Column: column}
+		c := cell{column: column, evaluations: -sub.Recorded.Evaluations}
 		var values, verdicts []series
-		before := m.Recorded.Evaluations
 		for _, demo := range column.Demos {
 			started++
-			step := fmt.Sprintf("Demo %d of %d", started, row.Planned)
-			point, right, failure := e.measure(ctx, &m, demo, column, step)
+			step := fmt.Sprintf("Demo %d of %d", started, sub.Planned)
+			m, failure := e.measure(ctx, &sub, demo, column, step)
 			switch {
 			case errors.Is(failure, model.ErrMissing): // offline, a missing demo is passed over
 			case failure != nil:
 				err = cmp.Or(err, failure)
-				m.asked = false
-			case point != nil:
-				cell.Points = append(cell.Points, point.Point())
-				values = append(values, valueSeries(point.Rows)...)
-				verdicts = append(verdicts, right)
+				sub.asked = false
+			case m != nil:
+				c.Demos = append(c.Demos, m.metrics)
+				values, verdicts = append(values, m.values...), append(verdicts, m.right)
 			}
 		}
-		if len(cell.Points) > 0 {
-			accuracies := shared(verdicts)
-			cell.SpreadP = spread(accuracies)
-			cell.Values = stats.Halves(shared(values))
-			cell.Accuracies = stats.Halves(accuracies)
-			cell.Evaluations = m.Recorded.Evaluations - before
-			row.Cells = append(row.Cells, cell)
-			row.Finished += len(cell.Points)
+		if len(c.Demos) > 0 {
+			c.evaluations += sub.Recorded.Evaluations
+			c.conclude(shared(values), shared(verdicts))
+			r.cells = append(r.cells, c)
+			sub.Demos += len(c.Demos)
 		}
 	}
-	row.Name = cmp.Or(m.Endpoint.Model, "model")
-	if m.Endpoint.CacheTag != "" {
-		row.Name += " #" + m.Endpoint.CacheTag
+	sub.Name = cmp.Or(sub.Endpoint.Model, "model")
+	if sub.Endpoint.CacheTag != "" {
+		sub.Name += " #" + sub.Endpoint.CacheTag
 	}
-	return row, err
+	return r, err
 }
 
-// measure returns a demo's metrics, and a 1 for each problem that it got right. They are nil unless all are to be had.
+// conclude takes each player's values and each demo's verdicts, by problem.
+func (c *cell) conclude(values, verdicts [][]float64) {
+	c.Data, c.HeldOut = c.column.Working.Record, c.column.HeldOut.Record
+	c.Shots, c.Pool, c.Planned = c.column.Shots, c.column.Pool, len(c.column.Demos)
+	isRight := func(verdict float64) bool { return verdict == 1 }
+	c.SpreadP = stats.Cochran(lists.Map(verdicts, func(demo []float64) []bool { return lists.Map(demo, isRight) }))
+	c.accuracies = stats.Halves("accuracy", verdicts)
+	c.Halves = []result.Agreement{stats.Halves("values", values).Agreement, c.accuracies.Agreement}
+	for _, m := range correlation.Metrics {
+		c.Metrics = append(c.Metrics, m.Correlate(c.Demos))
+	}
+}
+
+// A measurement is all that a large grid can afford to keep of a demo.
+type measurement struct {
+	metrics result.DemoMetrics
+	values  []series
+	right   series
+}
+
+// measure returns nil unless the demo's values and all its verdicts are to be had.
 func (e *Experiment) measure(
-	ctx context.Context, m *Model, demo prompt.Named, c *Column, step string,
-) (*Metrics, series, error) {
-	before := *m
-	values, err := e.values(ctx, m, demo, c.Working, step+", values")
-	if err != nil {
-		return nil, nil, err
+	ctx context.Context, sub *subject, demo prompt.Named, c *Column, step string,
+) (*measurement, error) {
+	before := *sub
+	a, err := e.values(ctx, sub, demo, c.Working, step+", values")
+	if err != nil || a == nil && e.Design.SameProblems {
+		return nil, err
 	}
 	right := series{}
-	if c.SameProblems {
-		if values == nil {
-			return nil, nil, nil
-		}
-		for _, r := range values.Rows {
+	if e.Design.SameProblems {
+		for _, r := range a.Problems {
 			right[r.ID] = stats.OneIf(r.Correct)
 		}
-		return &Metrics{values, values.Accuracy}, right, nil
+		share := result.Estimate{Value: a.Accuracy, Interval: a.AccuracyInterval}
+		return &measurement{metrics: a.Metrics(share), values: valueSeries(a.Problems), right: right}, nil
 	}
 	whole := variantOf(demo)
-	t, err := e.answers(ctx, m, []*variant{whole}, c.HeldOut, step+", accuracy")
-	if err != nil || values == nil || !t.finished || len(t.problems) == 0 {
-		m.Recorded, m.unasked = before.Recorded, before.unasked
-		return nil, nil, err
+	t, err := e.answers(ctx, sub, []*variant{whole}, c.HeldOut, step+", accuracy")
+	if err != nil || a == nil || !t.finished || len(t.problems) == 0 {
+		sub.Recorded, sub.savedTally = before.Recorded, before.savedTally
+		return nil, err
 	}
 	column := t.column(whole)
 	for k, p := range t.problems {
 		right[p.ID] = stats.OneIf(column[k].Correct)
 	}
-	return &Metrics{values, column.Accuracy()}, right, nil
-}
-
-// Point is the metrics alone, which is all that a large grid can afford to keep.
-func (m Metrics) Point() correlation.Demo {
-	return correlation.Demo{
-		Name:        m.Name,
-		CoSP0:       m.CoSP(0),
-		CoSP1:       m.CoSP(1).Value,
-		PooledCoSP0: m.PooledCoSP(0),
-		SSV:         m.Sum.Value,
-		NoE:         len(m.Players),
-		Accuracy:    m.Accuracy,
-	}
-}
-
-// spread tests whether demos differ in accuracy.
-func spread(verdicts [][]float64) float64 {
-	isRight := func(verdict float64) bool { return verdict == 1 }
-	return stats.Cochran(lists.Map(verdicts, func(demo []float64) []bool { return lists.Map(demo, isRight) }))
-}
-
-// WarnOfGrid warns of rows that are not finished.
-func WarnOfGrid(rows []Row, warn notice.Warn) {
-	for _, row := range rows {
-		if row.Finished < row.Planned {
-			warn("incomplete", "%s has %d of its %d demos so far. The same command, with that model served, adds the rest.",
-				row.Name, row.Finished, row.Planned)
-		}
-	}
+	return &measurement{metrics: a.Metrics(column.Accuracy()), values: valueSeries(a.Problems), right: right}, nil
 }

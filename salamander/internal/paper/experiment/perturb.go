@@ -5,43 +5,26 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/game"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribute"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Perturbation is the paper's §4.4: a demo's accuracy with its highest or its lowest expression changed.
 type Perturbation struct {
-	// Values are nil in a plan that finds none saved. Order is then only a guess.
-	Values *Values
-	Order  []int // the players, highest first
-	// Problems is the number that gave the accuracies. The rest is set only if there are any.
-	Problems    int
-	Baseline    accuracy.Column
-	Alterations []Alteration
-	Deletions   []Deletion // of 1 player to all, if they were asked for
-}
-
-// An Alteration is one change, made to the highest expression and to the lowest.
-type Alteration struct {
-	Kind                    string
-	HighestText, LowestText string
-	Highest, Lowest         accuracy.Column
-}
-
-// A Deletion is the demo without K of its expressions. The random ones are drawn anew for each problem.
-type Deletion struct {
-	K                   int
-	Best, Worst, Random accuracy.Column
+	*Experiment
+	Column *Column // of the one demo
+	Given  *result.Demo
 }
 
 // CheckPerturbable reports a demo whose players cannot be altered.
@@ -67,141 +50,138 @@ var alterations = []struct {
 	{"unrelated", func(d *prompt.Demo, i int) (string, bool) { return d.Unrelated(i), true }},
 }
 
-// A perturber lists a perturbation's prompts, each with the place where its verdicts go.
-type perturber struct {
-	demo     prompt.Named
-	variants []*variant
-	columns  []*accuracy.Column
-}
+// Outline implements [run.Study].
+func (s Perturbation) Outline(p *result.Plan) { s.outline(p, "perturb", s.Column) }
 
-func (p *perturber) want(column *accuracy.Column, v *variant) {
-	p.variants = append(p.variants, v)
-	p.columns = append(p.columns, column)
-}
-
-func (p *perturber) labelled(d *prompt.Demo, kind string, number int) prompt.Named {
-	return prompt.Named{Demo: d, Name: fmt.Sprintf("%s %s %d", p.demo.Name, kind, number)}
-}
-
-// Perturb finds the demo's values, and then the accuracy of each change. The result is nil if the values failed.
-func (e *Experiment) Perturb(
-	ctx context.Context, demo prompt.Named, s sample.Split, deletions bool,
-) (*Perturbation, error) {
-	values, err := e.values(ctx, e.Own, demo, s.Working, "Values")
-	if err != nil {
+// Run implements [run.Study]. It finds the demo's values, and then the accuracy of each change.
+func (s Perturbation) Run(ctx context.Context, m *run.Model) (*result.Perturbation, error) {
+	if err := s.ask(m); err != nil {
 		return nil, err
 	}
-	result := &Perturbation{Values: values, Order: highestFirst(values, len(demo.Players))}
-	p := perturber{demo: demo}
-	p.want(&result.Baseline, variantOf(demo))
-	p.alter(result)
-	if deletions {
-		p.delete(result, e.Seed)
+	demo := s.Column.Demos[0]
+	a, err := s.values(ctx, s.own, demo, s.Column.Working, "Values")
+	if err != nil {
+		return nil, m.NothingYet(err)
 	}
-
-	t, err := e.answers(ctx, e.Own, p.variants, s.HeldOut, "Accuracy")
-	result.Problems = len(t.problems)
-	if result.Problems == 0 {
-		return result, err
+	p := &result.Perturbation{Design: s.Design, Attribution: a, Order: lists.Indices(len(demo.Players))}
+	if a == nil { // a plan that finds no values saved
+		m.Guess(nil)
+	} else { // by their positives, as the paper does
+		slices.SortStableFunc(p.Order, func(i, j int) int {
+			x, y := a.Expressions[i], a.Expressions[j]
+			return cmp.Or(*y.Positives-*x.Positives, cmp.Compare(y.Mean, x.Mean))
+		})
 	}
-	for i, v := range p.variants {
-		*p.columns[i] = t.column(v)
+	baseline, altered, deleted := variantOf(demo), alter(p, demo), s.delete(p, demo)
+	t, err := s.answers(ctx, s.own, slices.Concat([]*variant{baseline}, altered, deleted), s.Column.HeldOut, "Accuracy")
+	if len(t.problems) == 0 || m.Planning {
+		return nil, m.NothingYet(err)
 	}
-	return result, err
+	a.Demo, a.Next = s.Given, attribute.Forecast(a)
+	attribute.WarnOfSignal(a, a.Warn)
+	m.Inherit(a.Warnings)
+	warnOfOrder(p, m.Warn)
+	p.Recorded = s.own.Recorded
+	p.Header, p.Run, p.HeldOut = m.RecordHeldOut("perturb", s.Column.Split, len(t.problems), err)
+	p.Baseline = t.column(baseline).Baseline("unaltered")
+	p.Halves = []result.Agreement{stats.Halves("values", attribute.Columns(a.Problems)).Agreement}
+	concludeAlterations(p, t.column(baseline), lists.Map(altered, t.column))
+	concludeDeletions(p, t.column(baseline), lists.Map(deleted, t.column))
+	return p, err
 }
 
-// highestFirst orders players by their positives, as the paper does, and ties by their means.
-func highestFirst(v *Values, players int) []int {
-	if v == nil {
-		return lists.Indices(players)
-	}
-	return lists.Order(players, func(i, j int) int {
-		a, b := v.Players[i], v.Players[j]
-		return cmp.Or(b.Positives-a.Positives, cmp.Compare(b.Value, a.Value))
-	})
+func labelled(d *prompt.Demo, name, kind string, number int) prompt.Named {
+	return prompt.Named{Demo: d, Name: fmt.Sprintf("%s %s %d", name, kind, number)}
 }
 
-func (r *Perturbation) ends() (highest, lowest int) { return r.Order[0], r.Order[len(r.Order)-1] }
-
-func (p *perturber) alter(r *Perturbation) {
-	highest, lowest := r.ends()
+// alter lists the alterations that suit both ends, and returns the highest's prompt and the lowest's for each.
+func alter(p *result.Perturbation, d prompt.Named) (variants []*variant) {
+	highest, lowest := p.Order[0], p.Order[len(p.Order)-1]
 	for _, a := range alterations {
-		highestText, possible := a.text(p.demo.Demo, highest)
-		lowestText, also := a.text(p.demo.Demo, lowest)
+		highestText, possible := a.text(d.Demo, highest)
+		lowestText, also := a.text(d.Demo, lowest)
 		if !possible || !also {
 			continue
 		}
-		r.Alterations = append(r.Alterations, Alteration{Kind: a.kind, HighestText: highestText, LowestText: lowestText})
+		altered := func(player int, text string) *variant {
+			if text == "" {
+				return variantOf(labelled(d.Demo, d.Name, a.kind, player+1), player)
+			}
+			return variantOf(labelled(d.Replace(player, text), d.Name, a.kind, player+1))
+		}
+		variants = append(variants, altered(highest, highestText), altered(lowest, lowestText))
+		p.Alterations = append(p.Alterations, result.Alteration{
+			Kind: a.kind, Highest: result.Altered{Text: highestText}, Lowest: result.Altered{Text: lowestText},
+		})
 	}
-	for i := range r.Alterations {
-		a := &r.Alterations[i]
-		p.want(&a.Highest, p.altered(a.Kind, highest, a.HighestText))
-		p.want(&a.Lowest, p.altered(a.Kind, lowest, a.LowestText))
-	}
+	return variants
 }
 
-func (p *perturber) altered(kind string, player int, text string) *variant {
-	if text == "" {
-		return variantOf(p.labelled(p.demo.Demo, kind, player+1), player)
-	}
-	return variantOf(p.labelled(p.demo.Replace(player, text), kind, player+1))
-}
-
-func (p *perturber) delete(r *Perturbation, seed int64) {
-	d := p.demo.Demo
-	n := len(r.Order)
-	r.Deletions = make([]Deletion, n)
-	for k := 1; k <= n; k++ {
-		best := variantOf(p.labelled(d, "best", k), r.Order[:k]...)
-		worst := variantOf(p.labelled(d, "worst", k), r.Order[n-k:]...)
+// delete returns, for each k, the prompts without the best k players, the worst k and a random k.
+func (s Perturbation) delete(p *result.Perturbation, d prompt.Named) (variants []*variant) {
+	n := len(p.Order)
+	for k := 1; k <= n && !s.Design.NoDeletions; k++ {
+		best := variantOf(labelled(d.Demo, d.Name, "best", k), p.Order[:k]...)
+		worst := variantOf(labelled(d.Demo, d.Name, "worst", k), p.Order[n-k:]...)
 		random := &variant{
-			name:     p.labelled(d, "random", k).Name,
-			identity: []any{"random", k, d.Text, framing(d), d.Players},
-			trial: func(problem *sample.Problem) game.Trial {
-				drawn := shapley.NewSeed(seed, problem.ID).Shuffle(n)[:k]
-				return gradedTrial(d, game.Without(drawn...))
+			name:     labelled(d.Demo, d.Name, "random", k).Name,
+			identity: func(frame framer) any { return []any{"random", k, d.Text, frame(d.Demo), d.Players} },
+			trial: func(problem *sample.Problem) run.Trial {
+				return accuracy.Trial(d.Demo, shapley.NewSeed(s.Seed, problem.ID).Shuffle(n)[:k]...)
 			},
 		}
 		if k == n {
 			random = best
 		}
-		deletion := &r.Deletions[k-1]
-		deletion.K = k
-		p.want(&deletion.Best, best)
-		p.want(&deletion.Worst, worst)
-		p.want(&deletion.Random, random)
+		variants = append(variants, best, worst, random)
+	}
+	return variants
+}
+
+// concludeAlterations takes the columns of the prompts that [alter] returned.
+func concludeAlterations(p *result.Perturbation, baseline accuracy.Column, columns []accuracy.Column) {
+	var all gap
+	for i := range p.Alterations {
+		a, highest, lowest := &p.Alterations[i], columns[2*i], columns[2*i+1]
+		a.Highest.Condition = highest.Against("highest", baseline, len(columns))
+		a.Lowest.Condition = lowest.Against("lowest", baseline, len(columns))
+		a.Gap = lowest.Less(highest, len(p.Alterations)).Gap()
+		all.more, all.less = append(all.more, lowest), append(all.less, highest)
+	}
+	p.AlterationGap = accuracy.Gap(all.more, all.less, 1).Gap()
+	p.Needed = neededForGaps([]gap{all}, 1+len(columns), p.LeftOut)
+}
+
+// concludeDeletions takes the columns of the prompts that [Perturbation.delete] returned.
+func concludeDeletions(p *result.Perturbation, baseline accuracy.Column, columns []accuracy.Column) {
+	var all gap
+	p.Deletions = []result.Deletion{}
+	for three := range slices.Chunk(columns, 3) {
+		d := result.Deletion{
+			K:      len(p.Deletions) + 1,
+			Best:   three[0].Against("best", baseline, len(columns)),
+			Worst:  three[1].Against("worst", baseline, len(columns)),
+			Random: three[2].Against("random", baseline, len(columns)),
+			Gap:    result.Estimate{}.Gap(),
+		}
+		if d.K < len(p.Order) { // without any expression, the prompts are the same
+			d.Gap = three[1].Less(three[0], len(p.Order)-1).Gap()
+			all.more, all.less = append(all.more, three[1]), append(all.less, three[0])
+		}
+		p.Deletions = append(p.Deletions, d)
+	}
+	p.DeletionGap = result.Undefined().Around(0).Gap()
+	if all.more != nil {
+		p.DeletionGap = accuracy.Gap(all.more, all.less, 1).Gap()
 	}
 }
 
-func (r *Perturbation) altered() (lowest, highest []accuracy.Column) {
-	lowest = lists.Map(r.Alterations, func(a Alteration) accuracy.Column { return a.Lowest })
-	highest = lists.Map(r.Alterations, func(a Alteration) accuracy.Column { return a.Highest })
-	return lowest, highest
-}
-
-// AlterationGap is the mean accuracy with the lowest expression altered, less that with the highest altered.
-func (r *Perturbation) AlterationGap() stats.Estimate { return accuracy.Gap(r.altered()) }
-
-// Needed is the size that decides the [Perturbation.AlterationGap]. Its cost is that of a run without deletions.
-func (r *Perturbation) Needed() Needed {
-	return neededForGaps([][]float64{differences(r.altered())}, 1+2*len(r.Alterations))
-}
-
-// DeletionGap is the mean accuracy without the worst k, less that without the best k.
-func (r *Perturbation) DeletionGap() stats.Estimate {
-	if len(r.Deletions) == 0 {
-		return stats.Estimate{Low: math.NaN(), High: math.NaN()}
-	}
-	differing := r.Deletions[:len(r.Deletions)-1] // without any, the prompts are the same
-	worst := lists.Map(differing, func(d Deletion) accuracy.Column { return d.Worst })
-	best := lists.Map(differing, func(d Deletion) accuracy.Column { return d.Best })
-	return accuracy.Gap(worst, best)
-}
-
-// WarnOfOrder warns if the values give no reason to trust the order.
-func (r *Perturbation) WarnOfOrder(warn notice.Warn) {
-	r.Values.WarnOfSignal(r.Values.Rules, warn)
-	if !r.Values.Gap(r.ends()).Above() {
+// warnOfOrder warns if the values give no reason to trust the order.
+func warnOfOrder(p *result.Perturbation, warn notice.Warn) {
+	a, highest, lowest := p.Attribution, p.Order[0], p.Order[len(p.Order)-1]
+	gaps := lists.Map(a.Problems, func(r result.ProblemValues) float64 { return r.Values[highest] - r.Values[lowest] })
+	slack := attribute.MeanSlack(a).Values
+	if !stats.Mean(gaps, attribute.Scale(a)).With(slack[highest].Plus(slack[lowest].Times(-1))).Above() {
 		warn("unclear-order", "The highest expression's mean value is not clearly above the lowest's, "+
 			"so they may owe their places to chance. Raise --limit.")
 	}

@@ -4,114 +4,102 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribution"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Ranking is the paper's §4.3: demos in the order of their pooled CoSP-0, and their accuracy on other problems.
 type Ranking struct {
-	Problems int // that gave the accuracy
-	Demos    []Ranked
-	Pairs    []Pair
-	// Values and Accuracies are how well the players' values, and the demos' accuracies, agree between halves.
-	Values, Accuracies stats.Agreement
-	Needed             Needed
+	*Experiment
+	Column *Column
+	Given  []*result.Demo // nil for those of a suite
 }
 
-// Ranked is one demo of a ranking.
-type Ranked struct {
-	Metrics
-	// Overall is its accuracy with the problems that gave the values included.
-	Overall stats.Estimate
-
-	column accuracy.Column
+// Outline implements [run.Study].
+func (s Ranking) Outline(p *result.Plan) {
+	s.outline(p, "rank", s.Column)
+	p.Parts[0].Shots = 0
 }
 
-// A Pair is the accuracy of a demo less that of one ranked lower.
-type Pair struct {
-	Higher, Lower string
-	Gap           stats.Estimate
-	Tied          bool // in pooled CoSP-0, so the paper expects nothing of the gap
-}
-
-// Rank returns nil if no problem was finished.
-func (e *Experiment) Rank(ctx context.Context, c *Column) (*Ranking, error) {
-	values, variants, err := e.valuesOfEach(ctx, c.Demos, c.Working, "Demo %d of %d, values")
-	if err != nil {
+// Run implements [run.Study].
+func (s Ranking) Run(ctx context.Context, m *run.Model) (_ *result.Ranking, err error) {
+	if err := s.ask(m); err != nil {
 		return nil, err
 	}
-	t, err := e.answers(ctx, e.Own, variants, c.HeldOut, "Accuracy")
-	if len(t.problems) == 0 || slices.Contains(values, nil) {
-		return nil, err
+	demos := s.Column.Demos
+	values := make([]*result.Attribution, len(demos))
+	for i, demo := range demos {
+		step := fmt.Sprintf("Demo %d of %d, values", i+1, len(demos))
+		if values[i], err = s.values(ctx, s.own, demo, s.Column.Working, step); err != nil {
+			return nil, m.NothingYet(err)
+		}
 	}
-	r := &Ranking{Problems: len(t.problems)}
-	for i, v := range values {
-		r.Demos = append(r.Demos, ranked(v, t.column(variants[i]), c.SameProblems))
+	variants := lists.Map(demos, func(d prompt.Named) *variant { return variantOf(d) })
+	t, err := s.answers(ctx, s.own, variants, s.Column.HeldOut, "Accuracy")
+	if len(t.problems) == 0 || m.Planning {
+		return nil, m.NothingYet(err)
 	}
-	slices.SortStableFunc(r.Demos, func(a, b Ranked) int {
-		return cmp.Or(cmp.Compare(b.PooledCoSP(0), a.PooledCoSP(0)), cmp.Compare(b.Sum.Value, a.Sum.Value))
+	r := &result.Ranking{Design: s.Design, Reward: s.own.reward.Name, Recorded: s.own.Recorded, Given: s.Given}
+	r.Header, r.Run, r.HeldOut = m.RecordHeldOut("rank", s.Column.Split, len(t.problems), err)
+
+	var columns []accuracy.Column
+	var byProblem []series
+	for _, i := range lists.Order(len(values), func(i, j int) int {
+		return cmp.Or(cmp.Compare(values[j].PooledCoSP0, values[i].PooledCoSP0), cmp.Compare(values[j].SSV, values[i].SSV))
+	}) {
+		columns = append(columns, t.column(variants[i]))
+		byProblem = append(byProblem, valueSeries(values[i].Problems)...)
+		r.Demos = append(r.Demos, s.ranked(values[i], t.column(variants[i])))
+	}
+	comparePairs(r, columns)
+	verdicts := lists.Map(columns, func(c accuracy.Column) []float64 {
+		return lists.Map(c, func(v reward.Verdict) float64 { return stats.OneIf(v.Correct) })
 	})
-	r.comparePairs()
-	r.compareHalves()
+	r.Halves = []result.Agreement{
+		stats.Halves("values", shared(byProblem)).Agreement, stats.Halves("accuracy", verdicts).Agreement,
+	}
 	return r, err
 }
 
-func (r *Ranking) comparePairs() {
-	var ordered [][]float64
-	for place, higher := range r.Demos {
-		for _, lower := range r.Demos[place+1:] {
-			tied := higher.PooledCoSP(0) == lower.PooledCoSP(0)
-			r.Pairs = append(r.Pairs, Pair{higher.Name, lower.Name, higher.column.Less(lower.column), tied})
-			if !tied {
-				ordered = append(ordered, differences([]accuracy.Column{higher.column}, []accuracy.Column{lower.column}))
+func (s Ranking) ranked(a *result.Attribution, heldOut accuracy.Column) result.RankedDemo {
+	right, total := heldOut.Right(), len(heldOut)
+	if !s.Design.SameProblems {
+		right += len(lists.Filter(a.Problems, func(r result.ProblemValues) bool { return r.Correct }))
+		total += len(a.Problems)
+	}
+	overall := stats.Proportion(right, total)
+	return result.RankedDemo{
+		DemoMetrics: a.Metrics(heldOut.Accuracy()), Overall: float64(overall.Value), OverallInterval: overall.Interval,
+	}
+}
+
+// comparePairs takes each ranked demo's verdicts. The intervals allow for the number of pairs that are not tied.
+func comparePairs(r *result.Ranking, columns []accuracy.Column) {
+	var all, ordered []gap
+	for i, higher := range r.Demos {
+		for j := i + 1; j < len(r.Demos); j++ {
+			pair, g := result.RankedPair{Higher: higher.Name, Lower: r.Demos[j].Name}, gap{columns[i : i+1], columns[j : j+1]}
+			if higher.PooledCoSP0 == r.Demos[j].PooledCoSP0 {
+				pair.Verdict = result.Tied
+			} else {
+				ordered = append(ordered, g)
 			}
+			r.Pairs, all = append(r.Pairs, pair), append(all, g)
 		}
 	}
-	r.Needed = Needed{Effect: worthwhile, Unknown: "CoSP puts no demo above another"}
+	for k, g := range all {
+		found := accuracy.Gap(g.more, g.less, len(ordered)).Gap()
+		found.Verdict = cmp.Or(r.Pairs[k].Verdict, found.Verdict)
+		r.Pairs[k].Gap = found
+	}
+	r.Needed = result.Needed{Effect: worthwhile, Unknown: "CoSP puts no demo above another"}
 	if ordered != nil {
-		r.Needed = neededForGaps(ordered, len(r.Demos))
+		r.Needed = neededForGaps(ordered, len(r.Demos), r.LeftOut)
 	}
-}
-
-func (r *Ranking) compareHalves() {
-	var values []series
-	var verdicts [][]float64
-	for _, d := range r.Demos {
-		values = append(values, valueSeries(d.Rows)...)
-		verdicts = append(verdicts, lists.Map(d.column, func(v reward.Verdict) float64 { return stats.OneIf(v.Correct) }))
-	}
-	r.Values = stats.Halves(shared(values))
-	r.Accuracies = stats.Halves(verdicts)
-}
-
-// valuesOfEach returns each demo's values, and its whole prompt as a variant. step takes its number and theirs.
-func (e *Experiment) valuesOfEach(
-	ctx context.Context, demos []prompt.Named, s sample.Sample, step string,
-) (values []*Values, variants []*variant, err error) {
-	for i, demo := range demos {
-		v, err := e.values(ctx, e.Own, demo, s, fmt.Sprintf(step, i+1, len(demos)))
-		if err != nil {
-			return nil, nil, err
-		}
-		values = append(values, v)
-		variants = append(variants, variantOf(demo))
-	}
-	return values, variants, nil
-}
-
-func ranked(v *Values, heldOut accuracy.Column, sameProblems bool) Ranked {
-	right := heldOut.Right()
-	total := len(heldOut)
-	if !sameProblems {
-		right += len(lists.Filter(v.Rows, func(r attribution.Row) bool { return r.Correct }))
-		total += len(v.Rows)
-	}
-	return Ranked{Metrics: Metrics{v, heldOut.Accuracy()}, Overall: stats.Proportion(right, total), column: heldOut}
 }

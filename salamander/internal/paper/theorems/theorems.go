@@ -5,20 +5,15 @@ package theorems
 import (
 	"math"
 	"math/rand/v2"
+	"time"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribution"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribute"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
-
-// A Point is a simulated mean, beside the paper's formula and the one that follows from its assumptions.
-type Point struct {
-	Lambda, X      float64
-	Simulated      stats.Estimate
-	Paper, Derived float64
-}
 
 // An expression's true mean is a bound, δ₊ or δ₋ by a coin's toss, plus a residual that is uniform
 // up to maxResidual. Its value on one problem is normal round that mean.
@@ -31,22 +26,24 @@ const (
 
 var bounds = [2]float64{deltaPlus, deltaMinus}
 
-// Simulate returns the points of Theorem 1 and of Theorem 2, each from so many demos.
-func Simulate(demos int, seed int64) (covariances, steps []Point) {
+// Simulate gives each point from so many demos.
+func Simulate(demos int, seed int64) *result.Theorems {
+	t, started := &result.Theorems{Header: result.NewHeader("theorems"), Demos: demos, Seed: seed}, time.Now()
 	random := rand.New(rand.NewPCG(uint64(seed), 2))
 	for _, lambda := range []float64{0, 1} {
 		for _, problems := range []float64{1, 3, 10, 30, 100, 300, 1000} {
-			covariances = append(covariances, covariance(random, demos, lambda, problems))
+			t.Covariances = append(t.Covariances, covariance(random, demos, lambda, problems))
 		}
 		for tenths := 1; tenths < 10; tenths += 2 {
-			steps = append(steps, step(random, demos, lambda, float64(tenths)/10))
+			t.Steps = append(t.Steps, step(random, demos, lambda, float64(tenths)/10))
 		}
 	}
-	return covariances, steps
+	t.Seconds = time.Since(started).Round(time.Millisecond).Seconds()
+	return t
 }
 
 // covariance is Theorem 1: that of a demo's performance and its CoSP-λ, when values come from so many problems.
-func covariance(random *rand.Rand, demos int, lambda, problems float64) Point {
+func covariance(random *rand.Rand, demos int, lambda, problems float64) result.Simulated {
 	noise := problemNoise / math.Sqrt(problems)
 	performance := make([]float64, demos)
 	metric := make([]float64, demos)
@@ -59,7 +56,7 @@ func covariance(random *rand.Rand, demos int, lambda, problems float64) Point {
 				positive++
 			}
 		}
-		metric[d] = attribution.CoSP(positive, expressions, lambda)
+		metric[d] = attribute.CoSP(positive, expressions, lambda)
 	}
 	meanPerformance := stat.Mean(performance, nil)
 	meanMetric := stat.Mean(metric, nil)
@@ -70,12 +67,12 @@ func covariance(random *rand.Rand, demos int, lambda, problems float64) Point {
 
 	const signVariance = 0.25 // of a fair coin
 	weight := (1 + lambda) * expressions
-	return Point{
-		Lambda:    lambda,
-		X:         problems,
-		Simulated: stats.Mean(products, 0),
-		Paper:     weight * (deltaPlus - deltaMinus) * signVariance,
-		Derived:   weight * covarianceWithSign(noise),
+	return result.Simulated{
+		Lambda:   lambda,
+		X:        problems,
+		Estimate: stats.Mean(products, 0),
+		Paper:    weight * (deltaPlus - deltaMinus) * signVariance,
+		Derived:  weight * covarianceWithSign(noise),
 	}
 }
 
@@ -94,7 +91,7 @@ func covarianceWithSign(noise float64) float64 {
 }
 
 // step is Theorem 2: how one more expression, with that chance of a positive mean, changes the expected CoSP-λ.
-func step(random *rand.Rand, demos int, lambda, chance float64) Point {
+func step(random *rand.Rand, demos int, lambda, chance float64) result.Simulated {
 	mean := distuv.UnitNormal.Quantile(chance) // Eq. 14, with σ = 1
 	metric := func(n int) float64 {
 		positive := 0
@@ -103,17 +100,17 @@ func step(random *rand.Rand, demos int, lambda, chance float64) Point {
 				positive++
 			}
 		}
-		return attribution.CoSP(positive, n, lambda)
+		return attribute.CoSP(positive, n, lambda)
 	}
 	steps := make([]float64, demos)
 	for d := range steps {
 		steps[d] = metric(expressions+1) - metric(expressions)
 	}
-	return Point{
-		Lambda:    lambda,
-		X:         chance,
-		Simulated: stats.Mean(steps, 0),
-		Paper:     chance - lambda,
-		Derived:   (1+lambda)*chance - lambda,
+	return result.Simulated{
+		Lambda:   lambda,
+		X:        chance,
+		Estimate: stats.Mean(steps, 0),
+		Paper:    chance - lambda,
+		Derived:  (1+lambda)*chance - lambda,
 	}
 }

@@ -70,7 +70,7 @@ func (h *home) write() (*Writer, error) {
 	if err := c.Look(h.t.Context(), false); err != nil {
 		h.t.Fatal(err)
 	}
-	work.Run(h.t.Context(), schedule.Work{IDs: make([]string, problems), Task: func(k int) schedule.Task { return task(k) }})
+	work.Add(schedule.Work{IDs: make([]string, problems), Task: func(k int) schedule.Task { return task(k) }})
 	w := &Writer{Path: h.path, Limits: h.limits, Warn: notice.Ignore}
 	return w, w.Write(h.t.Context(), work, c, h.file)
 }

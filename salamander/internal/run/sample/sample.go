@@ -18,6 +18,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // Data is a data set as it was read.
@@ -43,19 +44,7 @@ const (
 )
 
 // A Record says which problems a study used, so that it can be repeated.
-type Record struct {
-	Name  string
-	Hash  string // SHA-256 of all the problems as read
-	Total int
-	Limit int
-	Skip  int
-	Shard string
-	Used  int
-	// How the file was read.
-	Columns string
-	Where   string
-	SkipBad bool
-}
+type Record = result.Sample
 
 // A Sample is some problems, in shuffled order, and how they were chosen.
 type Sample struct {

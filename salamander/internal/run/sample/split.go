@@ -9,11 +9,19 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Split is the problems that a study works on, and those that it holds out to measure accuracy.
 type Split struct {
 	Working, HeldOut Sample
+}
+
+// Part describes the split in a plan, for so many demos of so many shots.
+func (s Split) Part(demos, shots int) result.PlanPart {
+	return result.PlanPart{
+		Data: s.Working.Name, Shots: shots, Demos: demos, Problems: s.Working.Used, HeldOut: s.HeldOut.Used,
+	}
 }
 
 // Consecutive works on a window of the shuffle, and holds out the problems that come next: so many, or all for 0.

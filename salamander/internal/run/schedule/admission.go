@@ -25,7 +25,7 @@ func (r *run) openWindow(ctx context.Context) []job {
 
 // admit starts the next problem. It returns nil if there is none, or if that must wait or cannot be afforded.
 func (r *run) admit(ctx context.Context) *problem {
-	if r.opened >= min(r.end, r.horizon) {
+	if r.opened >= r.end {
 		return nil
 	}
 	if r.waiting == nil {
@@ -94,19 +94,5 @@ func (r *run) discharge(p *problem) {
 	r.underWay--
 	if p.paid {
 		r.bought++
-	}
-}
-
-// foresee has the ledger say so before anything is sent, if the work is too much for the default cap.
-func (r *run) foresee(ctx context.Context) {
-	const mostLookedUp = 4096
-	ledger := r.Cache.Ledger
-	size := r.meter.size()
-	if r.work.Needs != nil || !ledger.WantsForecast() || ledger.Overrun(size) == "" {
-		return
-	}
-	var count replies.Count
-	if r.work.surveySome(ctx, r.Cache, 1+size/mostLookedUp, count.Add) == nil { // else the run will meet the error
-		ledger.Foresee(count.Missing)
 	}
 }

@@ -12,7 +12,6 @@ type meter struct {
 	listener notice.Listener
 	ledger   *replies.Ledger
 	report   notice.Progress
-	upTo     []int64 // evaluations in the first k problems
 
 	firstPaid     time.Time
 	doneWhenFirst int64
@@ -23,28 +22,20 @@ func newMeter(w Work, ledger *replies.Ledger, listener notice.Listener) *meter {
 	if whole := listener; whole != nil && w.Frame != nil {
 		listener = func(r notice.Progress) { whole(w.Frame(r)) }
 	}
-	m := &meter{listener: listener, ledger: ledger, report: notice.Progress{Step: w.Step}, upTo: []int64{0}}
+	m := &meter{listener: listener, ledger: ledger, report: notice.Progress{Step: w.Step}}
 	if listener != nil { // counting draws every task
 		for k := range w.IDs {
-			m.upTo = append(m.upTo, m.upTo[k]+int64(w.Task(k).Size()))
+			m.report.Total += int64(w.Task(k).Size())
 		}
 	}
 	m.costBefore = ledger.Spent().Cost
-	m.expect(len(w.IDs))
 	return m
 }
-
-// size is the number of evaluations in the work, or 0 if nobody listens.
-func (m *meter) size() int { return int(m.upTo[len(m.upTo)-1]) }
-
-// expect sets the number of problems that the run is thought to take.
-func (m *meter) expect(problems int) { m.report.Total = m.upTo[min(problems, len(m.upTo)-1)] }
 
 // tick counts one evaluation.
 func (m *meter) tick(paid bool) {
 	r := &m.report
 	r.Done++
-	r.Total = max(r.Total, r.Done)
 	r.Cost = m.ledger.Spent().Cost
 	if !paid {
 		r.Cached++
@@ -59,13 +50,4 @@ func (m *meter) tick(paid bool) {
 		r.CostLeft = ratio * (r.Cost - m.costBefore)
 	}
 	m.listener.Send(*r)
-}
-
-// finish leaves the last line true of a run that needed less than its total.
-func (m *meter) finish() {
-	r := m.report
-	if r.Done == 0 || r.Done >= r.Total {
-		return
-	}
-	m.listener.Send(r.Ended())
 }

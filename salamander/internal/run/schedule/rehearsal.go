@@ -9,16 +9,13 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
 )
 
-// A Rehearsal is the [Runner] of a plan. It finishes nothing, and keeps the work so that it can be surveyed.
+// A Rehearsal keeps the work of a plan, so that it can be surveyed.
 type Rehearsal struct {
 	works []Work
 }
 
-// Run implements [Runner].
-func (r *Rehearsal) Run(_ context.Context, w Work) (Report, error) {
-	r.works = append(r.works, w)
-	return nil, nil
-}
+// Add keeps some work.
+func (r *Rehearsal) Add(w Work) { r.works = append(r.works, w) }
 
 // RoughSize estimates the number of evaluations from each work's first problem.
 func (r *Rehearsal) RoughSize() int {

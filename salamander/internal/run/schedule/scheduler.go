@@ -10,7 +10,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
 )
 
-// A Scheduler is the [Runner] that asks a model.
+// A Scheduler does work by asking a model.
 type Scheduler struct {
 	Cache *replies.Cache
 	// Limit is the number of requests that may be in flight now.
@@ -38,13 +38,12 @@ type run struct {
 	opened   int   // problems that have been started
 	finished int   // problems done, from the start
 	end      int   // problems from here on are not wanted
-	cause    error // why not, if they were asked for
+	cause    error // why not
 
 	admission
-	checks
 }
 
-// Run implements [Runner].
+// Run reports what was finished, also if it fails.
 func (s *Scheduler) Run(parent context.Context, w Work) (Report, error) {
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
@@ -58,8 +57,6 @@ func (s *Scheduler) Run(parent context.Context, w Work) (Report, error) {
 		done:      make([]bool, len(w.IDs)),
 		end:       len(w.IDs),
 	}
-	r.foresee(ctx)
-	r.startChecks()
 	r.dispatch(ctx)
 	for r.pending > 0 {
 		event := <-r.events
@@ -68,9 +65,6 @@ func (s *Scheduler) Run(parent context.Context, w Work) (Report, error) {
 	}
 
 	if r.finished >= r.end {
-		if r.cause == nil {
-			r.meter.finish()
-		}
 		return r.faults[:r.end], r.cause
 	}
 	cause := context.Cause(ctx)
@@ -181,7 +175,7 @@ func (r *run) checkFirstProblems() {
 
 // endAt drops the problems from place on. Their requests in flight are paid for, so they run to their end.
 func (r *run) endAt(place int, cause error) {
-	if place < r.end || place == r.end && cause == nil {
+	if place < r.end {
 		r.end = place
 		r.cause = cause
 	}
@@ -198,5 +192,4 @@ func (r *run) finish(p *problem) {
 	r.discharge(p)
 	p.task = nil // a lane's slice may still point to the problem
 	r.checkFirstProblems()
-	r.check()
 }

@@ -170,19 +170,6 @@ func TestAMissingReplyLetsEarlierProblemsFinish(t *testing.T) {
 	})
 }
 
-func TestARunEndsOnceItHasEnough(t *testing.T) {
-	for _, needed := range []int{1, 18} {
-		synctest.Test(t, func(t *testing.T) {
-			f := newFixture(100, 4, always)
-			f.work.Needs = func(schedule.Report) int { return needed }
-			report, err := f.Run(t.Context(), f.work)
-			if want := max(needed, schedule.FirstCheck); err != nil || len(report) != want || len(f.sent) != 3*want {
-				t.Errorf("for %d, reported %d after %d requests: %v", needed, len(report), len(f.sent), err)
-			}
-		})
-	}
-}
-
 func TestTheEarliestProblemThatCannotFinishEndsTheRun(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		// Problem 3 fails first, then 1, then 2.
@@ -253,7 +240,7 @@ func TestEachGroupsPromptsAreSentTogether(t *testing.T) {
 func TestAThinnedSurveyCountsEveryProblem(t *testing.T) {
 	f := newFixture(10, 1, always)
 	var rehearsal schedule.Rehearsal
-	rehearsal.Run(t.Context(), f.work)
+	rehearsal.Add(f.work)
 	var count replies.Count
 	if err := rehearsal.Survey(t.Context(), f.Cache, 4, count.Add); err != nil || count.Missing != 30 || f.sent != nil {
 		t.Errorf("%+v after %v: %v", count, f.sent, err)

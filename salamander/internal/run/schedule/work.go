@@ -20,8 +20,6 @@ type Work struct {
 	IDs  []string // of the problems, in the order in which they are wanted
 	// Task returns the evaluations of the k-th problem. It may be called more than once.
 	Task func(k int) Task
-	// Needs, if not nil, estimates from the first problems how many are needed. The run ends once it has them.
-	Needs func(first Report) int
 	// Frame, if not nil, turns each progress report into that of a larger step.
 	Frame func(notice.Progress) notice.Progress
 }
@@ -46,12 +44,6 @@ type Prefix struct {
 // The first to finish are those with short replies, so any other choice would be biased.
 // An entry is nil if the problem was concluded, and else says why it can never be answered.
 type Report []error
-
-// A Runner does work: a [Scheduler] for a run, and a [Rehearsal] for a plan.
-type Runner interface {
-	// Run reports what was finished, also if it fails.
-	Run(context.Context, Work) (Report, error)
-}
 
 // A job is one evaluation of a problem.
 type job struct {

@@ -37,14 +37,15 @@ func (c Count) logMixture() float64 {
 	return mathext.Lbeta(float64(c.Right)+0.5, float64(c.wrong())+0.5) - math.Log(math.Pi)
 }
 
-// A pair is two prefixes, and the chance that their interval ever misses the true change between them.
+// A pair is two prefixes, and the alpha of the confidence sequence for the change between them
+// (Robbins' method of mixtures, 1970).
 //
 // At the true chances, the mixture's likelihood divided by theirs is a martingale with a mean of 1, whichever prefix
-// is continued next. By Ville's inequality it reaches 1/risk with at most that chance, at any time. So a change is
+// is continued next. By Ville's inequality it reaches 1/alpha with at most that chance, at any time. So a change is
 // ruled out once every two chances that differ by it have done so, and the search may look and stop as it likes.
 type pair struct {
 	before, after Count
-	risk          float64
+	alpha         float64
 }
 
 // change is NaN unless both have rollouts.
@@ -52,12 +53,12 @@ func (p pair) change() float64 { return p.after.Share() - p.before.Share() }
 
 // rejects reports whether chances with this log-likelihood are ruled out.
 func (p pair) rejects(logLikelihood float64) bool {
-	return p.before.logMixture()+p.after.logMixture()-logLikelihood >= -math.Log(p.risk)
+	return p.before.logMixture()+p.after.logMixture()-logLikelihood >= -math.Log(p.alpha)
 }
 
 // extremes are the pair with its unfinished rollouts taken so as to give the smallest change, and the largest.
 func (p pair) extremes() (least, most pair) {
-	return pair{p.before.atBest(), p.after, p.risk}, pair{p.before, p.after.atBest(), p.risk}
+	return pair{p.before.atBest(), p.after, p.alpha}, pair{p.before, p.after.atBest(), p.alpha}
 }
 
 // differs reports whether the chance moves, however the unfinished rollouts would have ended.

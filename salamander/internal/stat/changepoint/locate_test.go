@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-var usual = Goal{Within: 0.25, Risk: 0.05, Most: 400}
+var usual = Goal{Within: 0.25, Alpha: 0.05, Most: 400}
 
 // simulate runs a search on prefixes with these chances.
 func simulate(g Goal, chances []float64, random *rand.Rand) (counts []Count, spent int) {
@@ -65,10 +65,10 @@ func TestMixture(t *testing.T) {
 // Looking after every rollout, and stopping at the first difference, is the worst that a search can do.
 func TestPeekingKeepsTheRisk(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	const runs, risk = 2000, 0.2
+	const runs, alpha = 2000, 0.2
 	misled := 0
 	for range runs {
-		p := pair{risk: risk}
+		p := pair{alpha: alpha}
 		for n := 0; n < 300 && !p.differs(); n++ {
 			c := &p.before
 			if n%3 > 0 {
@@ -81,7 +81,7 @@ func TestPeekingKeepsTheRisk(t *testing.T) {
 			misled++
 		}
 	}
-	if share := float64(misled) / runs; share > risk || share < risk/20 {
+	if share := float64(misled) / runs; share > alpha || share < alpha/20 {
 		t.Errorf("%v of the runs found a difference", share)
 	}
 }
@@ -90,10 +90,10 @@ func TestRisksAddUp(t *testing.T) {
 	counts, sum := make([]Count, 8), 0.0
 	for to := range counts {
 		for from := range to {
-			sum += usual.pair(counts, from, to).risk
+			sum += usual.pair(counts, from, to).alpha
 		}
 	}
-	if math.Abs(sum-usual.Risk) > 1e-12 {
+	if math.Abs(sum-usual.Alpha) > 1e-12 {
 		t.Errorf("the risks add up to %v", sum)
 	}
 }
@@ -113,9 +113,9 @@ func TestSearchNamesTheStepsThatMatter(t *testing.T) {
 		for range runs {
 			counts, spent := simulate(usual, chances, random)
 			total += spent
-			if !slices.ContainsFunc(usual.Judge(counts).Steps, func(c Change) bool {
+			if !slices.ContainsFunc(usual.Test(counts).Steps, func(c Change) bool {
 				change := chances[c.To] - chances[c.From]
-				return change > 0 != (c.Decision == sequential.Helps) || change < 0 != (c.Decision == sequential.Hurts)
+				return change > 0 != (c.Decision == result.Helps) || change < 0 != (c.Decision == result.Hurts)
 			}) {
 				exact++
 			}
@@ -133,7 +133,7 @@ func TestAGradualRiseIsAStretch(t *testing.T) {
 	}
 	chances = append(chances, flat(10, 0.9)...)
 	counts, spent := simulate(usual, chances, rand.New(rand.NewPCG(3, 3)))
-	found := usual.Judge(counts)
+	found := usual.Test(counts)
 	rises := signed(found.Stretches)
 	if len(signed(found.Steps)) > 0 || len(rises) == 0 || spent > usual.Bound(len(chances)-1) {
 		t.Fatalf("after %d rollouts: %v, %v", spent, signed(found.Steps), found.Stretches)
@@ -147,19 +147,19 @@ func TestAGradualRiseIsAStretch(t *testing.T) {
 
 func TestJudge(t *testing.T) {
 	counts := []Count{{300, 400, 0}, {300, 400, 0}, {}, {1, 2, 0}, {40, 400, 0}, {380, 400, 0}, {2, 3, 0}, {3, 3, 0}}
-	found := usual.Judge(counts)
-	var decisions []sequential.Decision
+	found := usual.Test(counts)
+	var decisions []string
 	for _, c := range found.Steps {
 		decisions = append(decisions, c.Decision)
 	}
-	if want := []sequential.Decision{"negligible", "open", "open", "open", "helps", "open", "open"}; !slices.Equal(decisions, want) {
+	if want := []string{"negligible", "open", "open", "open", "helps", "open", "open"}; !slices.Equal(decisions, want) {
 		t.Errorf("got %v", decisions)
 	}
 	if len(found.Stretches) != 2 || !math.IsNaN(found.Steps[1].Value) {
 		t.Fatalf("got %v", found)
 	}
 	fall, rest := found.Stretches[0], found.Stretches[1]
-	if fall.From != 1 || fall.To != 4 || fall.Decision != sequential.Hurts || fall.Value != -0.65 || rest.From != 5 || rest.To != 7 || rest.Decision != sequential.Open {
+	if fall.From != 1 || fall.To != 4 || fall.Decision != result.Hurts || fall.Value != -0.65 || rest.From != 5 || rest.To != 7 || rest.Decision != result.Open {
 		t.Errorf("got %v", found.Stretches)
 	}
 }
@@ -180,7 +180,7 @@ func TestLimitsOnRollouts(t *testing.T) {
 }
 
 func TestGuessSurvivesCertainty(t *testing.T) {
-	g := Goal{Within: 0.02, Risk: 0.05, Most: 1e6}
+	g := Goal{Within: 0.02, Alpha: 0.05, Most: 1e6}
 	smooth := g.Smooth([]Count{{1e5, 1e5, 0}, {0, 1e5, 0}, {}, {0, 1e5, 0}})
 	if !(smooth[0] > 0.99 && smooth[1] < 0.01 && smooth[2] < 0.1 && smooth[3] < 0.01) {
 		t.Errorf("got %v", smooth)

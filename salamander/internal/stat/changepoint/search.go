@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 const (
@@ -86,7 +86,7 @@ func (g Goal) firstRound(prefixes int) []int {
 
 // needs says how much each prefix needs more rollouts. All are 0 when the search is over.
 func (g Goal) needs(counts []Count) []float64 {
-	likely := g.guess(counts)
+	likely := g.posterior(counts)
 	needs := make([]float64, len(counts))
 	expected := 0.0
 	for i, moves := range likely.moves {
@@ -117,7 +117,7 @@ func (g Goal) needs(counts []Count) []float64 {
 // canSettle reports whether a span is open, and may have more rollouts.
 func (g Goal) canSettle(counts []Count, s span) bool {
 	p := g.pair(counts, s.from, s.to)
-	return min(p.before.Rollouts, p.after.Rollouts) < g.Most && g.decision(p) == sequential.Open
+	return min(p.before.Rollouts, p.after.Rollouts) < g.Most && g.decision(p) == result.Open
 }
 
 // share gives out rollouts one by one, each to the prefix that has the fewest for its need.

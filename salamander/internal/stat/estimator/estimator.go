@@ -4,13 +4,13 @@ package estimator
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"math"
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // table has every estimator, by name. A changed formula gets a new name.
@@ -43,11 +43,6 @@ type Estimator struct {
 
 // Names lists the estimators.
 func Names() []string { return slices.Sorted(maps.Keys(table)) }
-
-// ErrNoPlayers is the error of a demo that has nothing to attribute.
-var ErrNoPlayers = errors.New(
-	"no expression was found in the demo's answers; try --players rules for its instructions, " +
-		"--players steps or shots, or mark each player like [[this]]")
 
 // New returns the estimator for so many players. By default it is exact if that fits the budget, and else paired.
 func New(players int, o Options) (Estimator, error) {
@@ -88,7 +83,7 @@ func (o Options) Check() error {
 func checkPlayers(players int) error {
 	switch {
 	case players == 0:
-		return ErrNoPlayers
+		return result.ErrNoPlayers
 	case players > shapley.MaxPlayers:
 		return option.Bad("the demo has %d expressions, and the limit is %d; attribute takes more with --within, "+
 			"or mark the ones to study like [[this]]", players, shapley.MaxPlayers)

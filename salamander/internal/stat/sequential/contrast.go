@@ -1,12 +1,16 @@
 package sequential
 
-import "math"
+import (
+	"math"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+)
 
 // A Contrast is two evaluated sets of one problem, one with a player and one without it.
 // They may differ in other players too.
 type Contrast struct {
 	Problem                   int
-	With, Without             Set
+	With, Without             shapley.Set
 	RewardWith, RewardWithout float64
 }
 
@@ -27,14 +31,14 @@ func (d *Design) Contrasts() []*Contrast {
 				if rewards[a] <= rewards[b] {
 					continue
 				}
-				differing = sets[a].differing(sets[b]).appendTo(differing[:0])
+				differing = sets[a].Xor(sets[b]).AppendTo(differing[:0])
 				clarity := (rewards[a] - rewards[b]) / float64(len(differing))
 				for _, i := range differing {
 					if clarity <= clearest[i] {
 						continue
 					}
 					with, without := a, b
-					if math.Signbit(d.judge.players[i].Mean) {
+					if math.Signbit(d.monitor.players[i].Mean) {
 						with, without = b, a
 					}
 					if sets[with].Has(i) {
@@ -53,9 +57,9 @@ func (d *Design) Contrasts() []*Contrast {
 }
 
 // evaluated lists the first sets of a problem, and their rewards.
-func (d *Design) evaluated(p problem) (sets []Set, rewards []float64) {
+func (d *Design) evaluated(p problem) (sets []shapley.Set, rewards []float64) {
 	for _, q := range p.pairs[:min(len(p.pairs), contrastedPairs)] {
-		sets = append(sets, q.set, q.set.differing(d.full))
+		sets = append(sets, q.set, q.set.Xor(d.full))
 		rewards = append(rewards, q.inside, q.outside)
 	}
 	return sets, rewards

@@ -5,12 +5,14 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // near is false for NaN.
 func near(got, want, tolerance float64) bool { return math.Abs(got-want) <= tolerance }
 
-func decisions(players []Player) []Decision {
+func decisions(players []result.Effect) []Decision {
 	var all []Decision
 	for _, p := range players {
 		all = append(all, p.Decision)
@@ -19,17 +21,17 @@ func decisions(players []Player) []Decision {
 }
 
 // checkIntervals holds each interval to what its decision says of it.
-func checkIntervals(t *testing.T, players []Player, margin float64) {
+func checkIntervals(t *testing.T, players []result.Effect, margin float64) {
 	t.Helper()
 	for i, p := range players {
-		want := Open
+		want := result.Open
 		switch {
 		case p.Low > 0:
-			want = Helps
+			want = result.Helps
 		case p.High < 0:
-			want = Hurts
+			want = result.Hurts
 		case -margin < p.Low && p.High < margin:
-			want = Negligible
+			want = result.Negligible
 		}
 		holdsMean := p.Low <= p.Mean && p.Mean <= p.High
 		if p.Decision != want || !holdsMean {
@@ -55,9 +57,9 @@ func TestOnceDecidesSigns(t *testing.T) {
 		slices.Repeat([]float64{0.5, 0, -0.5}, 10),
 		make([]float64, 30),
 	}
-	players := Once(columns, 1, true)
+	players := FixedSample(columns, 1, true)
 	checkIntervals(t, players, 0)
-	if !slices.Equal(decisions(players), []Decision{Helps, Hurts, Open, Open}) {
+	if !slices.Equal(decisions(players), []Decision{result.Helps, result.Hurts, result.Open, result.Open}) {
 		t.Errorf("got %+v", players)
 	}
 
@@ -65,7 +67,7 @@ func TestOnceDecidesSigns(t *testing.T) {
 	for i := range columns {
 		columns[i] = columns[i][:12]
 	}
-	if players := Once(columns, 1, true); !slices.Equal(decisions(players), []Decision{Helps, Open, Open, Open}) {
+	if players := FixedSample(columns, 1, true); !slices.Equal(decisions(players), []Decision{result.Helps, result.Open, result.Open, result.Open}) {
 		t.Errorf("on 12 problems: got %+v", players)
 	}
 }
@@ -73,14 +75,14 @@ func TestOnceDecidesSigns(t *testing.T) {
 func TestOnceNeedsProblems(t *testing.T) {
 	for problems := 2; problems <= 4; problems++ {
 		ones := slices.Repeat([]float64{1}, problems)
-		if p := Once([][]float64{ones, ones}, 1, true)[0]; p.Decision != Open || p.High != 1 {
+		if p := FixedSample([][]float64{ones, ones}, 1, true)[0]; p.Decision != result.Open || p.High != 1 {
 			t.Errorf("%d problems: got %+v", problems, p)
 		}
 	}
-	if p := Once([][]float64{{1}}, 1, true)[0]; p.Decision != Open || p.Mean != 1 || !math.IsNaN(p.Low) {
+	if p := FixedSample([][]float64{{1}}, 1, true)[0]; p.Decision != result.Open || p.Mean != 1 || !math.IsNaN(p.Low) {
 		t.Errorf("one problem: got %+v", p)
 	}
-	if players := Once(nil, 1, true); players != nil {
+	if players := FixedSample(nil, 1, true); players != nil {
 		t.Errorf("no players: got %+v", players)
 	}
 }
@@ -105,9 +107,9 @@ func TestOnceIsRarelyFalse(t *testing.T) {
 			for range runs {
 				columns := drawColumns(8, problems, values[name])
 				all := slices.Concat(columns...)
-				players := Once(columns, max(1, slices.Max(all), -slices.Min(all)), false)
+				players := FixedSample(columns, max(1, slices.Max(all), -slices.Min(all)), false)
 				checkIntervals(t, players, 0)
-				if slices.ContainsFunc(players, func(p Player) bool { return p.Decision != Open }) {
+				if slices.ContainsFunc(players, func(p result.Effect) bool { return p.Decision != result.Open }) {
 					wrong++
 				}
 			}
@@ -120,11 +122,11 @@ func TestOnceIsRarelyFalse(t *testing.T) {
 
 func TestPurseSpendsNoMoreThanItsRisk(t *testing.T) {
 	// A random walk is looked at as a design looks, and a last look takes what is left.
-	const risk, runs, looks = 0.02, 50_000, 25
-	p := purse{share: 1, patience: sizePatience}
+	const alpha, runs, looks = 0.02, 50_000, 25
+	p := spending{share: 1, halfLife: equivalenceHalfLife}
 	var bounds []float64
 	for ; p.looks < looks; p.looks++ {
-		bounds = append(bounds, normalBeyond(p.tail(risk, p.looks == looks-1)))
+		bounds = append(bounds, normalBeyond(p.tail(alpha, p.looks == looks-1)))
 	}
 	random, crossed := rand.New(rand.NewPCG(2, 2)), 0
 	for range runs {
@@ -137,7 +139,7 @@ func TestPurseSpendsNoMoreThanItsRisk(t *testing.T) {
 			z = (z + math.Sqrt(growth-1)*random.NormFloat64()) / math.Sqrt(growth)
 		}
 	}
-	if rate := float64(crossed) / runs; rate > risk || rate < risk/2 {
-		t.Errorf("%g of the walks crossed, at a risk of %g", rate, risk)
+	if rate := float64(crossed) / runs; rate > alpha || rate < alpha/2 {
+		t.Errorf("%g of the walks crossed, at a alpha of %g", rate, alpha)
 	}
 }

@@ -17,14 +17,14 @@ import (
 // visit's number. Whether it is skipped depends also on that problem's rewards in earlier rounds.
 // A Design is not safe for concurrent use.
 type Design struct {
-	schedule
-	full     Set
+	timetable
+	full     shapley.Set
 	bounded  bool
 	all      []problem
 	visits   int         // scheduled before this round, including those to problems that were dropped
 	round    []*addition // in the order of their first visits
 	awaiting map[int]*addition
-	judge    judge
+	monitor  monitor
 	report   Report
 }
 
@@ -39,15 +39,16 @@ type problem struct {
 
 // A pair is a set and its complement, with their rewards.
 type pair struct {
-	set             Set
+	set             shapley.Set
 	inside, outside float64
 	unfinished      [2]bool // the replies inside and outside
 }
 
 // A visit is a draw of a set. Most visits to a problem that has not responded are skipped, and taken to show
-// no difference. The rest, chosen at random, count for those too, so the estimate stays unbiased.
+// no difference. The rest, chosen at random, count for those too, so the estimate stays unbiased
+// (Horvitz and Thompson's inverse-probability weights).
 type visit struct {
-	set    Set
+	set    shapley.Set
 	pair   int     // its index, unless it was skipped
 	counts float64 // how many times its difference does; 0 if it was skipped
 }
@@ -63,7 +64,7 @@ type addition struct {
 // A Request asks for the rewards of some sets on the problem at an index. No set of a problem is asked for twice.
 type Request struct {
 	Problem int
-	Sets    []Set
+	Sets    []shapley.Set
 }
 
 // NewDesign starts a design for problems of the given ids, which must be in a random order.
@@ -77,12 +78,12 @@ func NewDesign(players int, ids []string, margin float64, seed int64, bounded bo
 	case math.IsNaN(margin) || math.IsInf(margin, 0) || margin <= 0:
 		return nil, fmt.Errorf("the margin is %g; it must be a number above 0", margin)
 	}
-	d := &Design{schedule: newSchedule(players, len(ids)), full: fullSet(players), bounded: bounded}
+	d := &Design{timetable: newTimetable(players, len(ids)), full: shapley.Everyone(players), bounded: bounded}
 	d.all = make([]problem, len(ids))
 	for k, id := range ids {
 		d.all[k] = problem{id: id, seed: shapley.NewSeed(seed, id)}
 	}
-	d.judge = newJudge(players, margin)
+	d.monitor = newMonitor(players, margin)
 	d.drawRound()
 	return d, nil
 }
@@ -143,15 +144,15 @@ func (p *problem) difference(v *visit) float64 {
 // drawVisit adds a problem's next visit, which is evaluated with a chance of one in so many.
 func (d *Design) drawVisit(a *addition, oneIn int) {
 	if d.enumerated() {
-		for set := range uint64(1) << (d.n - 1) {
-			a.include(Set{set})
+		for c := range shapley.Coalition(1) << (d.n - 1) {
+			a.include(c.Set())
 		}
 		a.visits = append(a.visits, visit{})
 		return
 	}
 	number := len(a.visits)
 	if number == d.endsVisit(a.seed, a.index) {
-		a.include(Set{})
+		a.include("")
 	}
 	random := stream(a.seed, number)
 	v := visit{set: d.draw(random)}
@@ -163,12 +164,12 @@ func (d *Design) drawVisit(a *addition, oneIn int) {
 }
 
 // find returns the index of a set's pair, or −1.
-func (p *problem) find(set Set) int {
+func (p *problem) find(set shapley.Set) int {
 	return slices.IndexFunc(p.pairs, func(q pair) bool { return q.set == set })
 }
 
 // include returns the index of a set's pair, which it adds if it is new.
-func (p *problem) include(set Set) int {
+func (p *problem) include(set shapley.Set) int {
 	if i := p.find(set); i >= 0 {
 		return i
 	}
@@ -184,9 +185,9 @@ func (d *Design) Round() []Request {
 		if a.finished {
 			continue
 		}
-		sets := make([]Set, 0, 2*(len(a.pairs)-a.known))
+		sets := make([]shapley.Set, 0, 2*(len(a.pairs)-a.known))
 		for _, p := range a.pairs[a.known:] {
-			sets = append(sets, p.set, p.set.differing(d.full))
+			sets = append(sets, p.set, p.set.Xor(d.full))
 		}
 		requests = append(requests, Request{a.index, sets})
 	}

@@ -11,10 +11,11 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A game gives the reward of a set on the problem at an index.
-type game func(problem int, set Set) float64
+type game func(problem int, set shapley.Set) float64
 
 func hash(words ...uint64) float64 {
 	state := uint64(1)
@@ -33,7 +34,7 @@ func one(is bool) float64 {
 
 // coinFlips has a share of problems that flip a coin for each set, which the first players tilt.
 func coinFlips(seed int64, respond float64, effects ...float64) game {
-	return func(problem int, set Set) float64 {
+	return func(problem int, set shapley.Set) float64 {
 		if hash(uint64(seed), uint64(problem)) >= respond {
 			return 0
 		}
@@ -46,7 +47,7 @@ func coinFlips(seed int64, respond float64, effects ...float64) game {
 }
 
 func additive(values ...float64) game {
-	return func(_ int, set Set) float64 {
+	return func(_ int, set shapley.Set) float64 {
 		sum := 0.25
 		for i, value := range values {
 			sum += value * one(set.Has(i))
@@ -88,7 +89,7 @@ func (g game) run(t *testing.T, d *Design) []Report {
 	for {
 		g.answer(t, d, d.Round())
 		r := d.Look()
-		checkIntervals(t, r.Players, d.judge.margin)
+		checkIntervals(t, r.Players, d.monitor.margin)
 		reports = append(reports, r)
 		if r.Stop != "" {
 			return reports
@@ -105,12 +106,12 @@ func (g game) last(t *testing.T, d *Design) Report {
 func TestAdditiveGameIsSettledExactly(t *testing.T) {
 	for _, players := range []int{1, 2, 3, 4, 9, 70} {
 		values := make([]float64, players)
-		want := slices.Repeat([]Decision{Negligible}, players)
-		values[0], want[0] = -0.2, Hurts
-		values[players-1], want[players-1] = 0.3, Helps
+		want := slices.Repeat([]Decision{result.Negligible}, players)
+		values[0], want[0] = -0.2, result.Hurts
+		values[players-1], want[players-1] = 0.3, result.Helps
 		g, d := additive(values...), newDesign(t, players, 1000, 0.05, 1)
 		r := g.last(t, d)
-		if r.Stop != Settled || !slices.Equal(decisions(r.Players), want) || r.More != (Need{}) {
+		if r.Stop != Settled || !slices.Equal(decisions(r.Players), want) || r.More != (result.Forecast{}) {
 			t.Fatalf("%d players: got %+v", players, r)
 		}
 		for i, p := range r.Players {
@@ -131,7 +132,7 @@ func TestAdditiveGameIsSettledExactly(t *testing.T) {
 // The game is far from additive, and often does not respond, so that visits are skipped.
 func TestMeansAreUnbiased(t *testing.T) {
 	const players, problems, runs = 6, 20, 400
-	g := func(problem int, set Set) float64 {
+	g := func(problem int, set shapley.Set) float64 {
 		needed := uint64(problem*37+5) % 64
 		return one(set[0]&needed == needed)
 	}
@@ -139,7 +140,7 @@ func TestMeansAreUnbiased(t *testing.T) {
 	for problem := range problems {
 		var table []float64
 		for set := range uint64(1 << players) {
-			table = append(table, g(problem, Set{set}))
+			table = append(table, g(problem, shapley.Set{set}))
 		}
 		for i, value := range shapley.Exact(players).Fits(table)[0].Values {
 			want[i] += value / problems
@@ -153,7 +154,7 @@ func TestMeansAreUnbiased(t *testing.T) {
 			d.closeRound()
 			d.drawRound()
 		}
-		for i, e := range d.fit(d.survey()) {
+		for i, e := range d.fit(d.totals()) {
 			means[i] = append(means[i], e.mean)
 		}
 	}
@@ -166,8 +167,8 @@ func TestMeansAreUnbiased(t *testing.T) {
 }
 
 func TestSkippedVisitsLeaveNoBias(t *testing.T) {
-	// Player 0 counts only in company, so most problems look silent at first.
-	g := func(_ int, set Set) float64 { return one(set.Size() == 4 && set.Has(0)) }
+	// result.Effect 0 counts only in company, so most problems look silent at first.
+	g := func(_ int, set shapley.Set) float64 { return one(set.Size() == 4 && set.Has(0)) }
 	skipped, sum := 0, 0.0
 	const runs = 20
 	for seed := range int64(runs) {
@@ -177,7 +178,7 @@ func TestSkippedVisitsLeaveNoBias(t *testing.T) {
 			d.closeRound()
 			d.drawRound()
 		}
-		s := d.survey()
+		s := d.totals()
 		skipped += s.visits - s.evaluations/2
 		sum += d.fit(s)[0].mean
 	}
@@ -193,7 +194,7 @@ func TestDesignIsRarelyFalse(t *testing.T) {
 		for seed := range int64(runs) {
 			r := coinFlips(seed, 0.4, margin).last(t, newDesign(t, players, 300, margin, seed))
 			got := decisions(r.Players)
-			if got[0] == Negligible || slices.Contains(got, Hurts) || slices.Contains(got[1:], Helps) {
+			if got[0] == result.Negligible || slices.Contains(got, result.Hurts) || slices.Contains(got[1:], result.Helps) {
 				wrong++
 			}
 		}
@@ -207,49 +208,49 @@ func TestDecisionsStand(t *testing.T) {
 	reports := coinFlips(1, 0.3, 0.1, -0.1).run(t, newDesign(t, 25, 1319, 0.05, 1))
 	for k, r := range reports[1:] {
 		for i, before := range reports[k].Players {
-			if before.Decision != Open && r.Players[i].Decision != before.Decision {
+			if before.Decision != result.Open && r.Players[i].Decision != before.Decision {
 				t.Errorf("player %d went from %+v to %+v", i, before, r.Players[i])
 			}
 		}
 	}
 	r := reports[len(reports)-1]
-	want := append([]Decision{Helps, Hurts}, slices.Repeat([]Decision{Negligible}, 23)...)
+	want := append([]Decision{result.Helps, result.Hurts}, slices.Repeat([]Decision{result.Negligible}, 23)...)
 	if !slices.Equal(decisions(r.Players), want) || r.Evaluations > 13_000 {
 		t.Errorf("got %+v", r)
 	}
 }
 
 func TestContradictedDecisionIsWithdrawn(t *testing.T) {
-	j := newJudge(1, 0.05)
+	j := newMonitor(1, 0.05)
 	for _, look := range []struct {
 		mean float64
 		want Decision
-	}{{0.5, Helps}, {0.1, Helps}, {-0.1, Open}} {
-		j.look(view{estimates: []estimate{{mean: look.mean, variance: 0.01}}, problems: 100, scale: 1}, false, false)
-		checkIntervals(t, j.players, j.margin)
-		if j.players[0].Decision != look.want {
-			t.Errorf("at the mean %g: got %+v", look.mean, j.players[0])
+	}{{0.5, result.Helps}, {0.1, result.Helps}, {-0.1, result.Open}} {
+		m.look(interim{estimates: []estimate{{mean: look.mean, variance: 0.01}}, problems: 100, scale: 1}, false, false)
+		checkIntervals(t, m.players, m.margin)
+		if m.players[0].Decision != look.want {
+			t.Errorf("at the mean %g: got %+v", look.mean, m.players[0])
 		}
 	}
 }
 
 func TestEnumeratedDesignDecidesEarly(t *testing.T) {
-	g := func(problem int, set Set) float64 { return one(problem%12 < 7 && set.Has(1)) }
+	g := func(problem int, set shapley.Set) float64 { return one(problem%12 < 7 && set.Has(1)) }
 	r := game(g).run(t, newDesign(t, 3, 300, 0.2, 1))[0]
-	if r.Evaluations != 96 || !slices.Equal(decisions(r.Players), []Decision{Open, Helps, Open}) {
+	if r.Evaluations != 96 || !slices.Equal(decisions(r.Players), []Decision{result.Open, result.Helps, result.Open}) {
 		t.Errorf("got %+v", r)
 	}
 }
 
 type evaluation struct {
 	problem int
-	set     Set
+	set     shapley.Set
 }
 
 // asked runs a game, and fails if any evaluation is asked for twice.
 func (g game) asked(t *testing.T, d *Design) map[evaluation]bool {
 	asked := map[evaluation]bool{}
-	r := game(func(problem int, set Set) float64 {
+	r := game(func(problem int, set shapley.Set) float64 {
 		if asked[evaluation{problem, set}] {
 			t.Fatalf("problem %d was asked twice for %b", problem, set[0])
 		}
@@ -277,7 +278,7 @@ func TestRunsNest(t *testing.T) {
 }
 
 func TestDrawsDependOnSeedAndID(t *testing.T) {
-	first := func(seed int64, index int, ids ...string) []Set {
+	first := func(seed int64, index int, ids ...string) []shapley.Set {
 		d, err := NewDesign(40, ids, 0.1, seed, true)
 		if err != nil {
 			t.Fatal(err)
@@ -319,7 +320,7 @@ func TestCutRoundKeepsItsFinishedStart(t *testing.T) {
 	}
 	r := cut(80, false)
 	checkIntervals(t, r.Players, 0.1)
-	if r.Stop != Cut || r.Problems != 80 || r.Players[0].Decision != Helps || r.More.Evaluations <= 0 {
+	if r.Stop != Cut || r.Problems != 80 || r.Players[0].Decision != result.Helps || r.More.Evaluations <= 0 {
 		t.Errorf("got %+v", r)
 	}
 	if !reflect.DeepEqual(r, cut(80, true)) {
@@ -327,7 +328,7 @@ func TestCutRoundKeepsItsFinishedStart(t *testing.T) {
 	}
 	for finished := range 2 {
 		r := cut(finished, true)
-		if r.Stop != Cut || r.Problems != finished || r.Players[0].Decision != Open || !math.IsNaN(r.Players[0].Low) {
+		if r.Stop != Cut || r.Problems != finished || r.Players[0].Decision != result.Open || !math.IsNaN(r.Players[0].Low) {
 			t.Errorf("%d problems: got %+v", finished, r)
 		}
 	}
@@ -336,7 +337,7 @@ func TestCutRoundKeepsItsFinishedStart(t *testing.T) {
 func TestDroppedProblemIsLeftOutWhole(t *testing.T) {
 	// The two games differ only on the problem that is dropped, in the first round that visits it again.
 	run := func(sign float64) Report {
-		g := game(func(problem int, set Set) float64 {
+		g := game(func(problem int, set shapley.Set) float64 {
 			if problem == 3 {
 				return 0.5 + sign*hash(set[0])/2
 			}
@@ -366,7 +367,7 @@ func TestAllProblemsDropped(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if r := d.Look(); r.Stop != Exhausted || r.Problems != 0 || r.Players[0].Decision != Open {
+		if r := d.Look(); r.Stop != Futile || r.Problems != 0 || r.Players[0].Decision != result.Open {
 			t.Errorf("%d players: got %+v", players, r)
 		}
 	}
@@ -378,7 +379,7 @@ func TestSilentProblemsShowNothingUntilTheyAreMany(t *testing.T) {
 			d := newDesign(t, players, 50, 0.05, 1)
 			d.bounded = bounded
 			r := additive().last(t, d)
-			if r.Stop != Exhausted || r.Responded != 0 || slices.Contains(decisions(r.Players), Negligible) {
+			if r.Stop != Futile || r.Responded != 0 || slices.Contains(decisions(r.Players), result.Negligible) {
 				t.Fatalf("%d players: got %+v", players, r)
 			}
 			if r.Evaluations > 400 || r.More.Problems <= 50 {
@@ -394,10 +395,10 @@ func TestSilentProblemsShowNothingUntilTheyAreMany(t *testing.T) {
 }
 
 func TestProblemsThatDisagreeAreExhausted(t *testing.T) {
-	g := func(problem int, set Set) float64 { return one(set.Has(0) == (problem%2 == 0)) }
+	g := func(problem int, set shapley.Set) float64 { return one(set.Has(0) == (problem%2 == 0)) }
 	d := newDesign(t, 8, 100, 0.2, 1)
 	r := game(g).last(t, d)
-	if r.Stop != Exhausted || r.Players[0].Decision != Open || r.More.Problems <= 100 || d.visits > d.lastLook()/2 {
+	if r.Stop != Futile || r.Players[0].Decision != result.Open || r.More.Problems <= 100 || d.visits > d.lastLook()/2 {
 		t.Errorf("after %d visits: got %+v", d.visits, r)
 	}
 }
@@ -407,7 +408,7 @@ func TestContrasts(t *testing.T) {
 	g.run(t, d)
 	for player, want := range []float64{0.3, -0.2} {
 		c := d.Contrasts()[player]
-		if !c.With.Has(player) || c.With.differing(c.Without) != (Set{1 << player}) {
+		if !c.With.Has(player) || c.With.Xor(c.Without) != (shapley.Set{1 << player}) {
 			t.Errorf("player %d: got %+v", player, c)
 		}
 		if c.RewardWith != g(c.Problem, c.With) || !near(c.RewardWith-c.RewardWithout, want, 1e-9) {

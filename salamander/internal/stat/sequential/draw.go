@@ -2,7 +2,6 @@ package sequential
 
 import (
 	"math"
-	"math/bits"
 	"math/rand/v2"
 	"sort"
 
@@ -11,49 +10,6 @@ import (
 
 // MaxPlayers is the most players that a [Design] takes.
 const MaxPlayers = 512
-
-// A Set holds the players that are present. Player i is bit i%64 of word i/64.
-type Set [MaxPlayers / 64]uint64
-
-// Has reports whether a player is present.
-func (s Set) Has(player int) bool { return s[player/64]>>(player%64)&1 == 1 }
-
-// Size is the number of players present.
-func (s Set) Size() int {
-	size := 0
-	for _, word := range s {
-		size += bits.OnesCount64(word)
-	}
-	return size
-}
-
-func fullSet(players int) Set {
-	var full Set
-	for player := range players {
-		full.add(player)
-	}
-	return full
-}
-
-func (s *Set) add(player int) { s[player/64] |= 1 << (player % 64) }
-
-// differing returns the players that are in just one of two sets.
-func (s Set) differing(other Set) Set {
-	for i := range s {
-		s[i] ^= other[i]
-	}
-	return s
-}
-
-// appendTo appends the players that are present, in order.
-func (s Set) appendTo(players []int) []int {
-	for i, word := range s {
-		for ; word != 0; word &= word - 1 {
-			players = append(players, 64*i+bits.TrailingZeros64(word))
-		}
-	}
-	return players
-}
 
 // A sampler draws the sets of n players.
 type sampler struct {
@@ -79,21 +35,23 @@ func (s sampler) totalWeight() float64 { return s.upTo[len(s.upTo)-1] }
 
 // draw returns the set of a visit. That stands for itself and its complement, so it is the smaller of
 // the two, or the one without player 0 if they are of a size.
-func (s sampler) draw(random *rand.Rand) Set {
+func (s sampler) draw(random *rand.Rand) shapley.Set {
 	size := 1 + sort.SearchFloat64s(s.upTo, random.Float64()*s.totalWeight())
 	size = min(size, s.n-size)
-	var set Set
+	var taken [MaxPlayers]bool
+	members := make([]int, 0, MaxPlayers/2)
 	for last := s.n - size; last < s.n; last++ { // Floyd's method
 		pick := random.IntN(last + 1)
-		if set.Has(pick) {
+		if taken[pick] {
 			pick = last
 		}
-		set.add(pick)
+		taken[pick] = true
+		members = append(members, pick)
 	}
-	if 2*size == s.n && set.Has(0) {
-		return set.differing(fullSet(s.n))
+	if 2*size == s.n && taken[0] {
+		return shapley.SetOf(members...).Xor(shapley.Everyone(s.n))
 	}
-	return set
+	return shapley.SetOf(members...)
 }
 
 // The ends are the empty and the full set. Their difference is shared among all the players, so with many players
@@ -113,5 +71,5 @@ func (s sampler) endsVisit(seed shapley.Seed, index int) int {
 
 // stream returns independent random numbers for each index, which are not those of the other estimators.
 func stream(seed shapley.Seed, index int) *rand.Rand {
-	return rand.New(rand.NewPCG(seed[1], rand.NewPCG(seed[0], uint64(index)).Uint64()))
+	return shapley.Seed{seed[1], seed[0]}.Stream(index)
 }

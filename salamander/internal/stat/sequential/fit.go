@@ -11,7 +11,7 @@ import (
 )
 
 // fit estimates each player's mean from all the evaluations.
-func (d *Design) fit(s survey) []estimate {
+func (d *Design) fit(s totals) []estimate {
 	scale := s.widest
 	if d.bounded {
 		scale = 1
@@ -19,7 +19,7 @@ func (d *Design) fit(s survey) []estimate {
 	if d.enumerated() {
 		return estimateColumns(d.exactValues(s), scale)
 	}
-	f := pooledFit{sampler: d.sampler, survey: s, slopes: make([]float64, d.n)}
+	f := pooledFit{sampler: d.sampler, totals: s, slopes: make([]float64, d.n)}
 	if len(s.gains) > 0 {
 		f.gain = stat.Mean(s.gains, nil)
 	}
@@ -30,13 +30,12 @@ func (d *Design) fit(s survey) []estimate {
 }
 
 // exactValues returns a column of the problems' Shapley values for each player.
-func (d *Design) exactValues(s survey) [][]float64 {
+func (d *Design) exactValues(s totals) [][]float64 {
 	columns := make([][]float64, d.n)
 	table := make([]float64, 1<<d.n)
 	for _, p := range s.problems {
-		for _, q := range p.pairs {
-			table[q.set[0]] = q.inside
-			table[q.set[0]^d.full[0]] = q.outside
+		for c, q := range p.pairs { // an enumerated problem has them in the order of their coalitions
+			table[c], table[len(table)-1-c] = q.inside, q.outside
 		}
 		for i, value := range shapley.Exact(d.n).Fits(table)[0].Values {
 			columns[i] = append(columns[i], value)
@@ -52,7 +51,7 @@ func (d *Design) exactValues(s survey) [][]float64 {
 // under Shapley's kernel, as in KernelSHAP with paired sampling.
 type pooledFit struct {
 	sampler
-	survey
+	totals
 	gain    float64 // the mean of Δ
 	slopes  []float64
 	inverse *mat.Dense // of the weighted Gram matrix of x; nil without a regression
@@ -78,7 +77,7 @@ func (f *pooledFit) regress() {
 	var members []int
 	for _, p := range f.problems {
 		for _, v := range p.visits {
-			members = v.set.appendTo(members[:0])
+			members = v.set.AppendTo(members[:0])
 			weight := f.weight(len(members))
 			moment := weight * f.residual(p.difference(&v), members)
 			for at, i := range members {
@@ -127,16 +126,16 @@ func (f *pooledFit) expectedInverse() float64 {
 	return float64(f.n) * f.totalWeight() / float64(f.visits)
 }
 
-// pull is a visit's weighted residual. A regression is drawn towards its own visits, so the residual is then
-// enlarged by the visit's expected leverage, to that of a fit without it.
-func (f *pooledFit) pull(difference float64, members []int) float64 {
+// looResidual is a visit's weighted leave-one-out residual, e/(1 − h), where h is its expected leverage.
+// A regression is drawn towards its own visits, so plain residuals would understate its error.
+func (f *pooledFit) looResidual(difference float64, members []int) float64 {
 	weight := f.weight(len(members))
-	pull := weight * f.residual(difference, members)
+	looResidual := weight * f.residual(difference, members)
 	if f.inverse == nil {
-		return pull
+		return looResidual
 	}
 	leverage := weight * f.expectedInverse() * float64(len(members)) * (1 - f.share(members))
-	return pull / (1 - leverage)
+	return looResidual / (1 - leverage)
 }
 
 // An influence is what one problem's visits do to each player's slope.
@@ -144,33 +143,33 @@ type influence struct {
 	shifts []float64 // how far they move it
 	noise  []float64 // the part of a shift's square that comes from the draws; 0 after a single visit
 
-	pulls, squares []float64 // room for sums over the visits that hold each player
-	members        []int
+	residuals, squares []float64 // room for sums over the visits that hold each player
+	members            []int
 }
 
 func newInfluence(n int) *influence {
 	return &influence{
-		shifts:  make([]float64, n),
-		noise:   make([]float64, n),
-		pulls:   make([]float64, n),
-		squares: make([]float64, n),
+		shifts:    make([]float64, n),
+		noise:     make([]float64, n),
+		residuals: make([]float64, n),
+		squares:   make([]float64, n),
 	}
 }
 
 // weigh sets the influence to that of a problem. A visit costs a step for each member of its set.
 func (f *pooledFit) weigh(p *problem, in *influence) {
-	clear(in.pulls)
+	clear(in.residuals)
 	clear(in.squares)
-	var sumIfAbsent, squareIfAbsent float64 // of pull·xᵢ
+	var sumIfAbsent, squareIfAbsent float64 // of looResidual·xᵢ
 	for _, v := range p.visits {
-		in.members = v.set.appendTo(in.members[:0])
-		pull := f.pull(p.difference(&v), in.members)
-		absent := -pull * f.share(in.members)
-		present := pull + absent
+		in.members = v.set.AppendTo(in.members[:0])
+		looResidual := f.looResidual(p.difference(&v), in.members)
+		absent := -looResidual * f.share(in.members)
+		present := looResidual + absent
 		sumIfAbsent += absent
 		squareIfAbsent += absent * absent
 		for _, i := range in.members {
-			in.pulls[i] += pull
+			in.residuals[i] += looResidual
 			in.squares[i] += present*present - absent*absent
 		}
 	}
@@ -178,15 +177,15 @@ func (f *pooledFit) weigh(p *problem, in *influence) {
 	own, expected := float64(len(p.visits)), f.expectedInverse()
 	clear(in.shifts)
 	clear(in.noise)
-	for i, pull := range in.pulls {
-		sum := pull + sumIfAbsent
+	for i, looResidual := range in.residuals {
+		sum := looResidual + sumIfAbsent
 		actual := expected
 		if f.inverse == nil {
 			in.shifts[i] = expected * sum
 		} else {
 			actual = f.inverse.At(i, i) * float64(f.n) / float64(f.n-1)
-			if pull != 0 { // the inverse takes no notice of what all players share
-				floats.AddScaled(in.shifts, pull, f.inverse.RawRowView(i))
+			if looResidual != 0 { // the inverse takes no notice of what all players share
+				floats.AddScaled(in.shifts, looResidual, f.inverse.RawRowView(i))
 			}
 		}
 		if own > 1 {
@@ -195,7 +194,8 @@ func (f *pooledFit) weigh(p *problem, in *influence) {
 	}
 }
 
-// estimates takes each player's error from the problems' influences, since the visits to one problem are alike.
+// estimates gives each player a cluster-robust (sandwich) variance, with the problems as clusters,
+// since the visits to one problem are alike.
 func (f *pooledFit) estimates(scale float64) []estimate {
 	n, visits := float64(f.n), float64(f.visits)
 	in := newInfluence(f.n)
@@ -208,9 +208,9 @@ func (f *pooledFit) estimates(scale float64) []estimate {
 			floats.Add(offsets, in.shifts)
 		}
 	}
-	tallies := make([]tally, f.n)
-	for i := range tallies {
-		tallies[i].mean = f.gain/n + f.slopes[i] + offsets[i]
+	sums := make([]moments, f.n)
+	for i := range sums {
+		sums[i].mean = f.gain/n + f.slopes[i] + offsets[i]
 	}
 
 	noise := make([]float64, f.n)
@@ -219,16 +219,16 @@ func (f *pooledFit) estimates(scale float64) []estimate {
 		floats.Add(noise, in.noise)
 		share := float64(len(p.visits)) / visits
 		throughGain := 0.0
-		if i := p.find(Set{}); i >= 0 {
+		if i := p.find(""); i >= 0 {
 			throughGain = (p.pairs[i].outside - p.pairs[i].inside - f.gain) / n / float64(len(f.gains))
 		}
 		for i, shift := range in.shifts {
 			excess := shift/share - offsets[i] // of the problem's own slope
-			tallies[i].add(tallies[i].mean+excess, excess*share+throughGain)
+			sums[i].add(sums[i].mean+excess, excess*share+throughGain)
 		}
 	}
 
-	all := estimates(tallies, len(f.problems), scale)
+	all := estimates(sums, len(f.problems), scale)
 	for i := range all {
 		all[i].noise = max(0, min(noise[i], all[i].variance))
 		if len(f.gains) == 0 { // the mean lacks its share of Δ

@@ -6,18 +6,18 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// A tally gathers what the problems say about one player's mean.
-type tally struct {
+// The moments gather what the problems say about one player's mean.
+type moments struct {
 	mean           float64
 	squares, cubes float64 // sums of powers of the problems' influences
 	largest        float64 // of the problems' values, in size
 }
 
 // add counts a problem, whose influence is how far it moves the mean.
-func (t *tally) add(value, influence float64) {
+func (t *moments) add(value, influence float64) {
 	t.squares += influence * influence
 	t.cubes += influence * influence * influence
 	if size := math.Abs(value); size > t.largest {
@@ -28,22 +28,22 @@ func (t *tally) add(value, influence float64) {
 // An estimate is a player's mean, with all that its intervals need.
 type estimate struct {
 	mean     float64
-	variance float64     // of the mean
-	noise    float64     // the part of the variance that more visits to the same problems would remove
-	skew     float64     // the mean's third cumulant over its variance
-	unseen   float64     // the size that a value is taken to have, if it is of a kind that the sample missed
-	slack    stats.Slack // that unfinished replies leave the mean
+	variance float64      // of the mean
+	noise    float64      // the part of the variance that more visits to the same problems would remove
+	skew     float64      // the mean's third cumulant over its variance
+	unseen   float64      // the size that a value is taken to have, if it is of a kind that the sample missed
+	slack    result.Slack // that unfinished replies leave the mean
 }
 
-// estimates turns the tallies of one run into estimates. No value is taken to be larger than scale.
-func estimates(tallies []tally, problems int, scale float64) []estimate {
+// estimates turns the sums of one run into estimates. No value is taken to be larger than scale.
+func estimates(sums []moments, problems int, scale float64) []estimate {
 	// A player's sample may miss its large values, but then other players' samples show how large those are.
 	typical := 0.0
-	for _, t := range tallies {
-		typical += t.largest / float64(len(tallies))
+	for _, t := range sums {
+		typical += t.largest / float64(len(sums))
 	}
-	all := make([]estimate, len(tallies))
-	for i, t := range tallies {
+	all := make([]estimate, len(sums))
+	for i, t := range sums {
 		e := &all[i]
 		e.mean = shapley.Clean(t.mean)
 		e.variance = t.squares * float64(problems) / float64(problems-1)
@@ -87,39 +87,36 @@ func newLevel(tail float64, problems int) level {
 // normalBeyond is the number that a standard normal variable passes with the given chance.
 func normalBeyond(tail float64) float64 { return -distuv.UnitNormal.Quantile(tail) }
 
-// around returns the interval of the given half-width, made longer on the side to which the values are skewed.
-func (e estimate) around(half float64, l level) Player {
-	return Player{
-		Mean:     e.mean,
-		Low:      e.mean - half + min(0, e.skew*l.skew),
-		High:     e.mean + half + max(0, e.skew*l.skew),
-		Decision: Open,
+// around returns the interval of the given half-width, made longer by the slack, and on the side to which the values
+// are skewed.
+func (e estimate) around(half float64, l level) result.Effect {
+	return result.Effect{
+		Mean: e.mean,
+		Interval: result.Interval{
+			Low:  result.Float(e.mean - half + min(0, e.skew*l.skew) - e.slack.Below),
+			High: result.Float(e.mean + half + max(0, e.skew*l.skew) + e.slack.Above),
+		},
+		Decision: result.Open,
 	}
 }
 
-// sign decides whether the player helps or hurts. Its t interval is at least as wide as missed problems could
-// move the mean, because a sample that misses the rare large values also has far too small a variance.
-func (e estimate) sign(l level) Player {
-	least := l.missed * e.unseen
-	p := e.around(l.t*math.Sqrt(e.variance), l).holding(e.mean-least, e.mean+least).With(e.slack, 0)
-	switch {
-	case p.Low > 0:
-		p.Decision = Helps
-	case p.High < 0:
-		p.Decision = Hurts
-	}
-	return p
+// direction is the two-sided t test of whether the player helps or hurts. Its interval is at least as wide as missed
+// problems could move the mean, because a sample that misses the rare large values also has far too small a variance.
+func (e estimate) direction(l level) result.Effect {
+	effect := holding(e.around(l.t*math.Sqrt(e.variance), l), e.around(l.missed*e.unseen, level{}).Interval)
+	effect.Decision = effect.Side(result.Helps, result.Hurts, result.Open)
+	return effect
 }
 
-// size decides whether the player lies within ±margin, by two one-sided tests. It allows for missed problems
-// in which the player is worth the whole scale, so a few problems that never respond show nothing.
-func (e estimate) size(l level, margin, scale float64) Player {
-	p := e.around(math.Hypot(l.t*math.Sqrt(e.variance), l.missed*scale), l).With(e.slack, 0)
-	if -margin < p.Low && p.High < margin {
-		p.Decision = Negligible
-		return p.holding(0, 0)
+// equivalence is Schuirmann's (1987) two one-sided tests of whether the player lies within ±margin. It allows for
+// missed problems in which the player is worth the whole scale, so a few problems that never respond show nothing.
+func (e estimate) equivalence(l level, margin, scale float64) result.Effect {
+	effect := e.around(math.Hypot(l.t*math.Sqrt(e.variance), l.missed*scale), l)
+	if -margin < float64(effect.Low) && float64(effect.High) < margin {
+		effect.Decision = result.Negligible
+		return holding(effect, result.Interval{})
 	}
-	return p
+	return effect
 }
 
 // withoutNoise is the estimate that endless visits to the same problems would give, if its mean stayed.
@@ -136,5 +133,3 @@ func (e estimate) withoutNoise() estimate {
 		unseen:   e.unseen * max(leastUnseen, math.Sqrt(left)),
 	}
 }
-
-func (p Player) width() float64 { return p.High - p.Low }

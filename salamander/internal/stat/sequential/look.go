@@ -2,12 +2,12 @@ package sequential
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Stop is the reason that a design ended, or empty while it goes on.
@@ -15,17 +15,16 @@ type Stop string
 
 // The reasons to end.
 const (
-	Settled   Stop = "settled"   // no player is open
-	Exhausted Stop = "exhausted" // these problems cannot settle the rest, however often they are visited
-	LastLook  Stop = "last-look" // the problems have had the most visits that a design makes
-	Cut       Stop = "cut"       // a round was not finished
+	Settled  Stop = "settled"   // no player is open
+	Futile   Stop = "futile"    // these problems cannot settle the rest, however often they are visited
+	LastLook Stop = "last-look" // the problems have had the most visits that a design makes
+	Cut      Stop = "cut"       // a round was not finished
 )
 
 // A Report is what a design knows at a look.
 type Report struct {
-	// Players have the means of all the evaluations so far. A decision stands from look to look, unless the mean
-	// itself comes to contradict it. Its interval is that of the latest look that showed it, widened to hold the mean.
-	Players []Player
+	// Players have the effects in all the evaluations so far.
+	Players []result.Effect
 	Stop    Stop
 
 	Evaluations int // distinct, on the problems that count
@@ -35,12 +34,12 @@ type Report struct {
 	// Empty and Full are the mean rewards with no player and with all, on the Ends problems where those were
 	// evaluated. Gain is their difference, with a plain 95% interval. They are NaN if Ends is 0.
 	Empty, Full float64
-	Gain        stats.Estimate
+	Gain        result.Estimate
 	Ends        int
 
 	// More is about what would settle the open players, beyond the evaluations so far. It is zero if none is open,
 	// if fewer than two problems count, or if only longer replies could settle them.
-	More Need
+	More result.Forecast
 }
 
 // Look ends the round, and decides what it can. If the round is not finished, the design ends on the finished
@@ -50,34 +49,34 @@ func (d *Design) Look() Report {
 		return d.report
 	}
 	whole := d.closeRound()
-	s := d.survey()
-	v := view{problems: len(s.problems), scale: d.rareScale(s), estimates: d.fit(s)}
+	s := d.totals()
+	v := interim{problems: len(s.problems), scale: d.rareScale(s), estimates: d.fit(s)}
 	r := s.report(v.scale)
 	r.Gain = r.Gain.With(d.allowForUnfinished(s, v))
 	switch {
 	case !whole:
 		r.Stop = Cut
 	case d.visits == d.lastLook() && d.enumerated():
-		r.Stop = Exhausted
-	case d.revisited() && d.judge.exhausted(v):
-		r.Stop = Exhausted
+		r.Stop = Futile
+	case d.revisited() && d.monitor.isFutile(v):
+		r.Stop = Futile
 	case d.visits == d.lastLook():
 		r.Stop = LastLook
 	}
-	d.judge.look(v, d.enumerated(), r.Stop != "")
+	d.monitor.look(v, d.enumerated(), r.Stop != "")
 
-	r.Players = slices.Clone(d.judge.players)
+	r.Players = slices.Clone(d.monitor.players)
 	if d.bounded {
 		for i, p := range r.Players {
-			r.Players[i] = p.Cut()
+			r.Players[i] = clipped(p, 1)
 		}
-		r.Gain = r.Gain.Within(-1, 1)
+		r.Gain = r.Gain.Clip(-1, 1)
 	}
 	switch {
-	case !slices.ContainsFunc(r.Players, func(p Player) bool { return p.Decision == Open }):
+	case !slices.ContainsFunc(r.Players, func(p result.Effect) bool { return p.Decision == result.Open }):
 		r.Stop = Settled
-	case d.judge.isBlocked(v):
-		r.Stop = cmp.Or(r.Stop, Exhausted)
+	case d.monitor.isBlocked(v):
+		r.Stop = cmp.Or(r.Stop, Futile)
 	default:
 		r.More = d.more(v, s, r.Stop)
 	}
@@ -91,8 +90,8 @@ func (d *Design) Look() Report {
 // revisited reports whether every problem has had two visits, which tell a visit's noise from a problem's own value.
 func (d *Design) revisited() bool { return d.visits >= 2*d.problems }
 
-// A survey sums up the problems that count.
-type survey struct {
+// The totals sum up the problems that count.
+type totals struct {
 	problems            []*problem
 	visits, evaluations int
 	responded           int
@@ -100,8 +99,8 @@ type survey struct {
 	empty, full, gains  []float64
 }
 
-func (d *Design) survey() survey {
-	var s survey
+func (d *Design) totals() totals {
+	var s totals
 	for k := range d.all {
 		p := &d.all[k]
 		if len(p.visits) == 0 {
@@ -115,7 +114,7 @@ func (d *Design) survey() survey {
 			s.responded++
 		}
 		s.widest = max(s.widest, spread)
-		if i := p.find(Set{}); i >= 0 {
+		if i := p.find(""); i >= 0 {
 			ends := p.pairs[i]
 			s.empty = append(s.empty, ends.inside)
 			s.full = append(s.full, ends.outside)
@@ -125,14 +124,14 @@ func (d *Design) survey() survey {
 	return s
 }
 
-func (s survey) report(scale float64) Report {
+func (s totals) report(scale float64) Report {
 	r := Report{
 		Evaluations: s.evaluations,
 		Problems:    len(s.problems),
 		Responded:   s.responded,
 		Empty:       stat.Mean(s.empty, nil),
 		Full:        stat.Mean(s.full, nil),
-		Gain:        stats.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()},
+		Gain:        result.Undefined(),
 		Ends:        len(s.gains),
 	}
 	if r.Ends > 0 {
@@ -142,7 +141,7 @@ func (s survey) report(scale float64) Report {
 }
 
 // rareScale is what a player could be worth on a problem unlike those seen.
-func (d *Design) rareScale(s survey) float64 {
+func (d *Design) rareScale(s totals) float64 {
 	const (
 		enoughResponses = 20
 		margins         = 20
@@ -154,5 +153,5 @@ func (d *Design) rareScale(s survey) float64 {
 		return s.widest
 	}
 	// Few responses say little of the scale. It may be that of a right answer, or far beyond the margin.
-	return max(s.widest, 1, margins*d.judge.margin)
+	return max(s.widest, 1, margins*d.monitor.margin)
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // Before any reply, a plan can only assume how much rewards from 0 to 1 vary. These are mean squares of the
@@ -17,32 +19,24 @@ const (
 // power is the chance with which a planned run is to find an effect.
 const power = 0.8
 
-// A Need is a forecast of what a design takes to settle its players.
-type Need struct {
-	Evaluations int
-	// Problems is 0 if the problems at hand are enough. Otherwise it is how many are needed in all,
-	// and Evaluations is the cost with that many.
-	Problems int
-}
-
 // A Cost is a forecast for a design that has not begun.
 type Cost struct {
-	Typical Need
-	High    Need // if every problem is a coin flip, or a player lies at half the margin, where it is hardest to settle
-	Most    int  // evaluations that the design cannot pass on the problems at hand
+	Typical result.Forecast
+	High    result.Forecast // if every problem is a coin flip, or a player lies at half the margin, where it is hardest to settle
+	Most    int             // evaluations that the design cannot pass on the problems at hand
 }
 
-// A prospect is what a forecast assumes of one player.
-type prospect struct {
+// An assumption is what a forecast assumes of one player.
+type assumption struct {
 	effect         float64 // the size of its mean
 	between, noise float64 // the variances of a problem's value, and of a visit's estimate of that
-	unseen, scale  float64 // the sizes of a missed value, for its sign and for its size
+	unseen, scale  float64 // the equivalences of a missed value, for its sign and for its size
 }
 
 // assume describes a player in a game with rewards from 0 to 1, of the given spread.
-func (s schedule) assume(spread float64) prospect {
+func (s timetable) assume(spread float64) assumption {
 	// Between problems, this is about what coin flips give up to six players, and half of what an additive game gives.
-	p := prospect{between: spread / max(1, 2*float64(s.n-1)), unseen: 1, scale: 1}
+	p := assumption{between: spread / max(1, 2*float64(s.n-1)), unseen: 1, scale: 1}
 	if !s.enumerated() {
 		p.noise = spread * s.totalWeight() * s.totalWeight() / 4
 	}
@@ -50,39 +44,39 @@ func (s schedule) assume(spread float64) prospect {
 }
 
 // sampledVariance is that of one problem's value from the paired estimator, or from all the coalitions.
-func (s schedule) sampledVariance(spread, evaluations float64) float64 {
+func (s timetable) sampledVariance(spread, evaluations float64) float64 {
 	p := s.assume(spread)
 	unsampled := max(0, 1-evaluations/math.Exp2(float64(s.n)))
 	return p.between + p.noise*unsampled/(evaluations/2)
 }
 
-// Smallest is about the smallest effect that [Once] decides four times in five, for rewards from 0 to 1 and
+// Smallest is about the smallest effect that [FixedSample] decides four times in five, for rewards from 0 to 1 and
 // the exact or paired estimator at so many evaluations a problem. It is +Inf if no effect is large enough.
 func Smallest(players, problems int, evaluations float64) float64 {
-	variance := newSchedule(players, problems).sampledVariance(usualSpread, evaluations)
-	return smallest(variance, problems, onceTail(players))
+	variance := newTimetable(players, problems).sampledVariance(usualSpread, evaluations)
+	return smallest(variance, problems, fixedTail(players))
 }
 
 // SmallestBySalama is [Smallest] for Algorithm 1, with so many samples for each player and size.
 func SmallestBySalama(players, problems, samples int) float64 {
-	between := newSchedule(players, problems).assume(usualSpread).between
+	between := newTimetable(players, problems).assume(usualSpread).between
 	variance := max(between, usualSpread/float64(players*samples)+between/2)
-	return smallest(variance, problems, onceTail(players))
+	return smallest(variance, problems, fixedTail(players))
 }
 
 // SmallestPooled is [Smallest] for a [Design] that visits the problems as often as it can.
 // A design also stops once every player is settled, so it may call a larger effect negligible.
 func SmallestPooled(players, problems int) float64 {
-	s := newSchedule(players, problems)
+	s := newTimetable(players, problems)
 	p := s.assume(usualSpread)
-	signs := purse{share: 1, patience: signPatience, looks: s.looksBefore(math.Inf(1))}
-	if s.enumerated() && signs.looks > 0 {
-		signs.share = 1 - earlyShare
+	directions := spending{share: 1, halfLife: directionHalfLife, looks: s.looksBefore(math.Inf(1))}
+	if s.enumerated() && directions.looks > 0 {
+		directions.share = 1 - earlyShare
 	}
-	return smallest(p.between+p.noise/usualPasses, problems, signs.tail(signRiskEach(players), true))
+	return smallest(p.between+p.noise/usualPasses, problems, directions.tail(bonferroniAlpha(players), true))
 }
 
-// smallest is the effect that a test of signs finds with the planned power, given the variance of a problem's value.
+// smallest is the effect that a test of directions finds with the planned power, given the variance of a problem's value.
 func smallest(variance float64, problems int, tail float64) float64 {
 	if problems < 2 {
 		return math.Inf(1)
@@ -93,7 +87,7 @@ func smallest(variance float64, problems int, tail float64) float64 {
 		variance: variance / float64(problems),
 		unseen:   min(1, max(leastUnseen, deviations*math.Sqrt(variance))),
 	}
-	effect := e.sign(newLevel(tail, problems)).High + normalBeyond(1-power)*math.Sqrt(e.variance)
+	effect := float64(e.direction(newLevel(tail, problems)).High) + normalBeyond(1-power)*math.Sqrt(e.variance)
 	if effect > 1 {
 		return math.Inf(1)
 	}
@@ -102,12 +96,12 @@ func smallest(variance float64, problems int, tail float64) float64 {
 
 // Likely forecasts the cost of a [Design] for rewards from 0 to 1.
 func Likely(players, problems int, margin float64) Cost {
-	s := newSchedule(players, problems)
+	s := newTimetable(players, problems)
 	hardest := s.assume(usualSpread)
 	hardest.effect = margin / 2
 	return Cost{
-		Typical: s.need([]prospect{s.assume(usualSpread)}, margin, 0),
-		High:    s.need([]prospect{hardest, s.assume(highSpread)}, margin, 0),
+		Typical: s.need([]assumption{s.assume(usualSpread)}, margin, 0),
+		High:    s.need([]assumption{hardest, s.assume(highSpread)}, margin, 0),
 		Most:    MostEvaluations(players, problems),
 	}
 }
@@ -118,13 +112,13 @@ func FirstEvaluations(players, problems int) int {
 	if players < 1 || players > MaxPlayers {
 		return 0
 	}
-	s := newSchedule(players, problems)
+	s := newTimetable(players, problems)
 	return int(math.Ceil(s.evaluations(float64(s.firstLook()))))
 }
 
 // MostEvaluations is the number that a [Design] cannot pass, whatever its rewards and margin.
 func MostEvaluations(players, problems int) int {
-	s := newSchedule(players, problems)
+	s := newTimetable(players, problems)
 	everySet := float64(problems) * math.Exp2(float64(players))
 	if s.enumerated() {
 		return int(everySet)
@@ -133,13 +127,13 @@ func MostEvaluations(players, problems int) int {
 }
 
 // LikelyAfter forecasts the cost of a [Design] on so many problems, from an ordinary run of the same game.
-// The columns and the scale are as for [Once], and evaluations is that run's mean for a problem.
+// The columns and the scale are as for [FixedSample], and evaluations is that run's mean for a problem.
 // It is zero if the run had fewer than two problems.
-func LikelyAfter(columns [][]float64, scale, evaluations float64, problems int, margin float64) Need {
+func LikelyAfter(columns [][]float64, scale, evaluations float64, problems int, margin float64) result.Forecast {
 	if len(columns) == 0 || len(columns[0]) < 2 {
-		return Need{}
+		return result.Forecast{}
 	}
-	s := newSchedule(len(columns), problems)
+	s := newTimetable(len(columns), problems)
 	all := estimateColumns(columns, scale)
 	variances := make([]float64, len(all))
 	for i, e := range all {
@@ -147,14 +141,14 @@ func LikelyAfter(columns [][]float64, scale, evaluations float64, problems int, 
 	}
 	// A visit's noise comes from all the players, so they share one spread.
 	spread := stat.Mean(variances, nil) / s.sampledVariance(1, evaluations)
-	prospects := make([]prospect, len(all))
+	assumptions := make([]assumption, len(all))
 	for i, e := range all {
-		prospects[i] = s.assume(spread)
-		prospects[i].effect = e.likelyEffect()
-		prospects[i].unseen = e.unseen
-		prospects[i].scale = scale
+		assumptions[i] = s.assume(spread)
+		assumptions[i].effect = e.likelyEffect()
+		assumptions[i].unseen = e.unseen
+		assumptions[i].scale = scale
 	}
-	return s.need(prospects, margin, 0)
+	return s.need(assumptions, margin, 0)
 }
 
 // likelyEffect is the size of the mean, less what its error may have added.
@@ -164,19 +158,19 @@ func (e estimate) likelyEffect() float64 {
 }
 
 // more forecasts what would settle the open players, at a look with the given end.
-func (d *Design) more(v view, s survey, stop Stop) Need {
+func (d *Design) more(v interim, s totals, stop Stop) result.Forecast {
 	if v.problems < 2 || len(s.gains) == 0 {
-		return Need{}
+		return result.Forecast{}
 	}
-	var prospects []prospect
+	var assumptions []assumption
 	for i, e := range v.estimates {
-		if d.judge.players[i].Decision != Open {
+		if d.monitor.players[i].Decision != result.Open {
 			continue
 		}
 		if !d.enumerated() && s.visits < 2*v.problems {
 			e.noise = e.variance // it cannot yet be told apart, and is usually most of it
 		}
-		prospects = append(prospects, prospect{
+		assumptions = append(assumptions, assumption{
 			effect:  e.likelyEffect(),
 			between: (e.variance - e.noise) * float64(v.problems),
 			noise:   e.noise * float64(s.visits),
@@ -184,23 +178,23 @@ func (d *Design) more(v view, s survey, stop Stop) Need {
 			scale:   v.scale,
 		})
 	}
-	if stop == Exhausted || stop == LastLook {
-		return d.needWithMore(prospects, d.judge.margin, s.visits)
+	if stop == Futile || stop == LastLook {
+		return d.needWithMore(assumptions, d.monitor.margin, s.visits)
 	}
-	return d.need(prospects, d.judge.margin, s.visits)
+	return d.need(assumptions, d.monitor.margin, s.visits)
 }
 
 // need forecasts what settles all the given players, beyond the visits that have been made.
-func (s schedule) need(prospects []prospect, margin float64, made int) Need {
-	visits := s.visitsToSettle(prospects, margin, s.lookAfter(made), usualPasses)
+func (s timetable) need(assumptions []assumption, margin float64, made int) result.Forecast {
+	visits := s.visitsToSettle(assumptions, margin, s.lookAfter(made), usualPasses)
 	if math.IsInf(visits, 1) {
-		return s.needWithMore(prospects, margin, made)
+		return s.needWithMore(assumptions, margin, made)
 	}
-	return Need{Evaluations: int(s.evaluations(visits) - s.evaluations(float64(made)))}
+	return result.Forecast{Within: margin, Evaluations: int(s.evaluations(visits) - s.evaluations(float64(made)))}
 }
 
 // needWithMore is need where the problems at hand are too few. It asks for enough to visit each only a few times.
-func (s schedule) needWithMore(prospects []prospect, margin float64, made int) Need {
+func (s timetable) needWithMore(assumptions []assumption, margin float64, made int) result.Forecast {
 	const (
 		passes       = 4
 		mostProblems = 1e9
@@ -208,18 +202,19 @@ func (s schedule) needWithMore(prospects []prospect, margin float64, made int) N
 	enough, visits := s, math.Inf(1)
 	for math.IsInf(visits, 1) && enough.problems < mostProblems {
 		enough.problems = 1 + int(growth*float64(enough.problems))
-		visits = enough.visitsToSettle(prospects, margin, enough.firstLook(), passes)
+		visits = enough.visitsToSettle(assumptions, margin, enough.firstLook(), passes)
 	}
 	visits = min(visits, float64(enough.lastLook()))
 	reused := min(float64(made), visits*float64(s.problems)/float64(enough.problems))
-	return Need{Evaluations: int(enough.evaluations(visits) - s.evaluations(reused)), Problems: enough.problems}
+	evaluations := int(enough.evaluations(visits) - s.evaluations(reused))
+	return result.Forecast{Within: margin, Evaluations: evaluations, Problems: enough.problems}
 }
 
 // visitsToSettle is the least number of visits, from a given one on, that is likely to settle all the players.
 // It is +Inf if so many passes over the problems would not.
-func (s schedule) visitsToSettle(prospects []prospect, margin float64, least, passes int) float64 {
+func (s timetable) visitsToSettle(assumptions []assumption, margin float64, least, passes int) float64 {
 	most := float64(min(s.lastLook(), max(s.firstLook(), passes*s.problems)))
-	open := prospects
+	open := assumptions
 	visits := min(float64(least), most)
 	for {
 		for len(open) > 0 && s.settles(open[0], margin, visits) {
@@ -236,19 +231,19 @@ func (s schedule) visitsToSettle(prospects []prospect, margin float64, least, pa
 }
 
 // settles reports whether so many visits are likely to settle a player.
-func (s schedule) settles(p prospect, margin, visits float64) bool {
+func (s timetable) settles(p assumption, margin, visits float64) bool {
 	problems := min(float64(s.problems), visits)
 	deviation := math.Sqrt(p.between/problems + p.noise/visits)
 
-	signs := purse{share: 1, patience: signPatience, looks: signPatience}
-	signTail := signs.tail(signRiskEach(s.n), false)
-	signWidth := max(normalBeyond(signTail)*deviation, -math.Log(signTail)/problems*p.unseen)
+	directions := spending{share: 1, halfLife: directionHalfLife, looks: directionHalfLife}
+	directionTail := directions.tail(bonferroniAlpha(s.n), false)
+	directionWidth := max(normalBeyond(directionTail)*deviation, -math.Log(directionTail)/problems*p.unseen)
 
-	// A run ends with its unluckiest player, who has the whole risk to itself but lies furthest from its true value.
-	sizes := purse{share: 1, patience: sizePatience, looks: sizePatience}
-	sizeTail := sizes.tail(sizeRisk, false)
-	sizeWidth := math.Hypot(normalBeyond(sizeTail)*deviation, -math.Log(sizeTail/float64(s.n))/problems*p.scale)
+	// A run ends with its unluckiest player, who has the whole alpha to itself but lies furthest from its true value.
+	equivalences := spending{share: 1, halfLife: equivalenceHalfLife, looks: equivalenceHalfLife}
+	equivalenceTail := equivalences.tail(equivalenceAlpha, false)
+	equivalenceWidth := math.Hypot(normalBeyond(equivalenceTail)*deviation, -math.Log(equivalenceTail/float64(s.n))/problems*p.scale)
 	unlucky := normalBeyond(1/float64(2*s.n+2)) * deviation
 
-	return p.effect > signWidth || max(p.effect+deviation, unlucky)+sizeWidth < margin
+	return p.effect > directionWidth || max(p.effect+deviation, unlucky)+equivalenceWidth < margin
 }

@@ -6,17 +6,8 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
-
-// With widens a player's interval by a slack, and withdraws a decision that the wider one does not bear out.
-func (p Player) With(s stats.Slack, margin float64) Player {
-	p.Low -= s.Below
-	p.High += s.Above
-	if !p.Decision.allows(p.Low, margin) || !p.Decision.allows(p.High, margin) {
-		p.Decision = Open
-	}
-	return p
-}
 
 // MarkUnfinished says which replies to a request's sets were cut off, in their order. It goes before [Design.Add].
 func (d *Design) MarkUnfinished(problem int, unfinished []bool) {
@@ -30,7 +21,7 @@ func (d *Design) MarkUnfinished(problem int, unfinished []bool) {
 }
 
 // allowForUnfinished gives each estimate the slack that replies which were cut off leave it, and returns the gain's.
-func (d *Design) allowForUnfinished(s survey, v view) (gain stats.Slack) {
+func (d *Design) allowForUnfinished(s totals, v interim) (gain result.Slack) {
 	hasAny := func(p *problem) bool {
 		return slices.ContainsFunc(p.pairs, func(q pair) bool { return q.unfinished != [2]bool{} })
 	}
@@ -42,9 +33,9 @@ func (d *Design) allowForUnfinished(s survey, v view) (gain stats.Slack) {
 		weight := 1 / float64(len(p.pairs))
 		for _, q := range p.pairs {
 			unknowns.Add(q.set.Has, q.unfinished[0], weight)
-			unknowns.Add(q.set.differing(d.full).Has, q.unfinished[1], weight)
-			if q.set == (Set{}) {
-				ends := stats.Slack{Below: stats.OneIf(q.unfinished[0]), Above: stats.OneIf(q.unfinished[1])}
+			unknowns.Add(q.set.Xor(d.full).Has, q.unfinished[1], weight)
+			if q.set == "" {
+				ends := result.Slack{Below: stats.OneIf(q.unfinished[0]), Above: stats.OneIf(q.unfinished[1])}
 				gain = gain.Plus(ends.Times(1 / float64(len(s.gains))))
 			}
 		}
@@ -56,18 +47,18 @@ func (d *Design) allowForUnfinished(s survey, v view) (gain stats.Slack) {
 }
 
 // isBlocked reports whether their slack alone keeps all the open players open, so that more evaluations are wasted.
-func (j *judge) isBlocked(v view) bool {
+func (m *monitor) isBlocked(v interim) bool {
 	const enoughProblems = 30
 	open := 0
 	for i, e := range v.estimates {
-		if j.players[i].Decision != Open {
+		if m.players[i].Decision != result.Open {
 			continue
 		}
 		open++
 		move := math.Sqrt(e.variance) // that the mean may yet make
 		mayHaveSign := e.mean+move > e.slack.Below || e.mean-move < -e.slack.Above
-		mayBeSmall := e.mean-move+e.slack.Above < j.margin && e.mean+move-e.slack.Below > -j.margin &&
-			e.slack.Below+e.slack.Above < 2*j.margin
+		mayBeSmall := e.mean-move+e.slack.Above < m.margin && e.mean+move-e.slack.Below > -m.margin &&
+			e.slack.Below+e.slack.Above < 2*m.margin
 		if mayHaveSign || mayBeSmall || v.problems < enoughProblems {
 			return false
 		}

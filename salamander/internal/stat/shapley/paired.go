@@ -81,7 +81,7 @@ func pairChances(n int, budget float64) []float64 {
 // They are made on the scale −log(1−u), where they are exponential. There the gap to the next smallest of m
 // is an exponential divided by m (Rényi, "On the theory of order statistics", 1953).
 func (d *paired) draw(seed Seed, size int, chance float64) {
-	random := seed.stream(-size)
+	random := seed.Stream(-size)
 	seen := map[Coalition]bool{}
 	limit := -math.Log1p(-chance)
 	number := 0.0

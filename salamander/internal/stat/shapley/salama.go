@@ -32,7 +32,7 @@ func Salama(n, m int, seed Seed) Design {
 
 // drawStratum draws m different coalitions of a size that lack the player, or all of them if there are fewer.
 func (d *salama) drawStratum(seed Seed, player, size, m int) []Coalition {
-	random := seed.stream(player*d.n + size)
+	random := seed.Stream(player*d.n + size)
 	want := int(min(float64(m), choose(d.n-1, size)))
 	seen := map[Coalition]bool{}
 	var stratum []Coalition

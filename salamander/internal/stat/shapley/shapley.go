@@ -21,7 +21,7 @@ const (
 	MaxExactPlayers = 20
 )
 
-// A Coalition has bit i set if player i is present.
+// A Coalition is the index of a [Set] in a game's table of rewards: bit i is set if player i is present.
 type Coalition uint64
 
 // Full is the coalition of all n players.
@@ -69,13 +69,13 @@ func NewSeed(run int64, problem string) Seed {
 	return Seed{binary.LittleEndian.Uint64(sum[:]), binary.LittleEndian.Uint64(sum[8:])}
 }
 
-// stream returns independent random numbers for each index.
-func (s Seed) stream(index int) *rand.Rand {
+// Stream returns independent random numbers for each index.
+func (s Seed) Stream(index int) *rand.Rand {
 	return rand.New(rand.NewPCG(s[0], rand.NewPCG(s[1], uint64(index)).Uint64()))
 }
 
 // Shuffle returns a random order of n players, independent of any estimator's draws.
-func (s Seed) Shuffle(n int) []int { return s.stream(-1).Perm(n) }
+func (s Seed) Shuffle(n int) []int { return s.Stream(-1).Perm(n) }
 
 // Clean returns 0 for a value so small that only rounding can have made it.
 func Clean(v float64) float64 {

@@ -2,7 +2,7 @@ package shapley
 
 import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // Unknowns counts the coalitions whose reward is unknown, and was taken to be 0 though it may be 1.
@@ -45,15 +45,15 @@ func (u *Unknowns) Add(has func(player int) bool, unknown bool, weight float64) 
 
 // Slack returns how far below and above its estimate each player's value would lie, if the unknown rewards were
 // known.
-func (u *Unknowns) Slack() []stats.Slack {
-	slacks := make([]stats.Slack, u.n)
+func (u *Unknowns) Slack() []result.Slack {
+	slacks := make([]result.Slack, u.n)
 	for i, bySize := range u.holding {
 		var with, without share
 		for size, holding := range bySize {
 			with.addMean(holding)
 			without.addMean(share{u.all[size].unknown - holding.unknown, u.all[size].total - holding.total})
 		}
-		slacks[i] = stats.Slack{Below: without.mean(), Above: with.mean()}
+		slacks[i] = result.Slack{Below: without.mean(), Above: with.mean()}
 	}
 	return slacks
 }

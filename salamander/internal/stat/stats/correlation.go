@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // Reasons why a correlation is undefined.
@@ -18,14 +20,11 @@ var (
 	ErrFixedY    = errors.New("y follows from what is held fixed")
 )
 
-// Undefined is the estimate that comes with an error.
-var Undefined = Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
-
 // Pearson is the linear correlation of at least 4 pairs.
 // Its interval is Fisher's (1921), in which atanh(r) is normal with the variance 1/(n−3).
-func Pearson(x, y []float64) (Estimate, error) {
+func Pearson(x, y []float64) (result.Estimate, error) {
 	if err := correlatable(x, y, 4); err != nil {
-		return Undefined, err
+		return result.Undefined(), err
 	}
 	r := stat.Correlation(x, y, nil)
 	return fisher(r, z95/math.Sqrt(float64(len(x)-3))), nil
@@ -33,9 +32,9 @@ func Pearson(x, y []float64) (Estimate, error) {
 
 // Spearman is the correlation of the ranks of at least 4 pairs.
 // Its interval is Bonett and Wright's (2000), in which atanh(r) has the variance (1 + r²/2)/(n−3).
-func Spearman(x, y []float64) (Estimate, error) {
+func Spearman(x, y []float64) (result.Estimate, error) {
 	if err := correlatable(x, y, 4); err != nil {
-		return Undefined, err
+		return result.Undefined(), err
 	}
 	r := stat.Correlation(ranks(x), ranks(y), nil)
 	variance := (1 + r*r/2) / float64(len(x)-3)
@@ -44,19 +43,19 @@ func Spearman(x, y []float64) (Estimate, error) {
 
 // Partial is the correlation of what a line through z leaves of x and of y. It needs 5 observations.
 // Its interval is [Pearson]'s with one observation fewer, which the line has used up.
-func Partial(x, y, z []float64) (Estimate, error) {
+func Partial(x, y, z []float64) (result.Estimate, error) {
 	if err := correlatable(x, y, 5); err != nil {
-		return Undefined, err
+		return result.Undefined(), err
 	}
 	if isConstant(z) {
 		return Pearson(x, y)
 	}
 	x, y = residuals(x, z), residuals(y, z)
 	if isConstant(x) {
-		return Undefined, ErrFixedX
+		return result.Undefined(), ErrFixedX
 	}
 	if isConstant(y) {
-		return Undefined, ErrFixedY
+		return result.Undefined(), ErrFixedY
 	}
 	r := stat.Correlation(x, y, nil)
 	return fisher(r, z95/math.Sqrt(float64(len(x)-4))), nil
@@ -80,11 +79,11 @@ const tie = 1e-10
 func isConstant(x []float64) bool { return floats.Max(x)-floats.Min(x) < tie }
 
 // fisher puts an interval of ±half round atanh(r).
-func fisher(r, half float64) Estimate {
+func fisher(r, half float64) result.Estimate {
 	r = max(-1, min(1, r)) // rounding can pass 1
 	// A few points can fall on a line by chance, which must not read as certainty.
 	z := math.Atanh(max(-0.9999, min(0.9999, r)))
-	return Estimate{Value: r, Low: min(r, math.Tanh(z-half)), High: max(r, math.Tanh(z+half))}
+	return estimate(r, min(r, math.Tanh(z-half)), max(r, math.Tanh(z+half)))
 }
 
 // residuals returns what the least-squares line through z leaves of y.

@@ -7,28 +7,23 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// An Agreement is how well some quantities' means on one half of the units follow their means on the other half.
-type Agreement struct {
-	Quantities, Units int
-	// Correlation is Pearson's between the halves, with its sums taken over every way to halve the units.
-	// It is NaN with too few quantities or units, or if nothing varies.
-	Correlation float64
-	// P is the p-value of "the quantities all have one mean, so any agreement is chance".
-	P float64
+// A SplitHalf is how well some quantities' means on one half of the units follow their means on the other half.
+// Its correlation is Pearson's between the halves, with its sums taken over every way to halve the units.
+type SplitHalf struct {
+	result.Agreement
 
 	ratio float64  // the means' variance, over what noise alone would give them
 	null  distuv.F // of that ratio, if it is all noise
 }
 
-// FewestToHalve is the number of units below which there is no [Agreement].
+// FewestToHalve is the number of units below which there is no correlation.
 const FewestToHalve = 4
 
-// IsClear reports whether the halves agree more than chance allows.
-func (a Agreement) IsClear() bool { return a.P < 0.05 }
-
-// Halves compares the halves of a sample. columns[i][k] is quantity i on unit k.
+// Halves compares the halves of a sample. columns[i][k] is quantity i on unit k, and of names the quantities.
 //
 // One split would add luck of its own, and all of them have a closed form. Centre each unit on its mean over the
 // quantities. Let N be the sum of the quantities' variances, and S the sum of their squared means, less N/n.
@@ -36,38 +31,39 @@ func (a Agreement) IsClear() bool { return a.P < 0.05 }
 //
 // The test is the F test of repeated measures, with Huynh and Feldt's (1976) degrees of freedom, since the
 // quantities differ in variance and are correlated.
-func Halves(columns [][]float64) Agreement {
-	a := Agreement{Quantities: len(columns), Correlation: math.NaN(), P: math.NaN()}
+func Halves(of string, columns [][]float64) SplitHalf {
+	a := SplitHalf{Agreement: result.Agreement{Of: of, Count: len(columns), Correlation: result.NaN(), P: result.NaN()}}
 	if len(columns) > 0 {
-		a.Units = len(columns[0])
+		a.Problems = len(columns[0])
 	}
-	if a.Quantities < 2 || a.Units < FewestToHalve {
+	if a.Count < 2 || a.Problems < FewestToHalve {
 		return a
 	}
 	x, telling := centredUnits(columns)
 	if telling == 0 {
 		return a
 	}
-	n := float64(a.Units)
+	n := float64(a.Problems)
 	squaredMeans := removeMeans(x)
 	noise := squaredNorm(x) / (n - 1)
 	signal := squaredMeans - noise/n
-	a.Correlation = max(-1, signal/(signal+noise/float64(a.Units/2)))
+	a.Correlation = result.Float(max(-1, signal/(signal+noise/float64(a.Problems/2))))
 
 	a.ratio, a.P = math.Inf(1), 0
 	if noise > tie*tie {
 		freedom := huynhFeldt(x)
 		a.ratio = n * squaredMeans / noise
 		a.null = distuv.F{D1: freedom, D2: (n - 1) * freedom}
-		a.P = a.null.Survival(a.ratio)
+		a.P = result.Float(a.null.Survival(a.ratio))
 	}
-	a.P = max(a.P, math.Pow(2, float64(1-telling))) // so few units can all point one way by chance
+	a.P = max(a.P, result.Float(math.Pow(2, float64(1-telling)))) // so few units can all point one way by chance
+	a.Clear = a.P < 0.05
 	return a
 }
 
 // Reliability is the share of the variance of the means, on all the units, that is not noise. It errs low, since
 // whoever plans on it has picked a sample in which it looked high. The agreement must be clear.
-func (a Agreement) Reliability() float64 {
+func (a SplitHalf) Reliability() float64 {
 	if math.IsInf(a.ratio, 1) {
 		return 1
 	}

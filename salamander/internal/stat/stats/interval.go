@@ -4,23 +4,18 @@ package stats
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// An Estimate is a value with its 95% interval, whose ends are NaN where it is undefined.
-type Estimate struct {
-	Value, Low, High float64
-	Widened          bool // too few observations carried a signal for a plain t interval
-}
-
-// Within cuts the interval to what is possible. It still holds the estimate.
-func (e Estimate) Within(low, high float64) Estimate {
-	e.Low = max(e.Low, min(low, e.Value))
-	e.High = min(e.High, max(high, e.Value))
-	return e
+// estimate joins a value and the ends of its interval.
+func estimate(value, low, high float64) result.Estimate {
+	return result.Interval{Low: result.Float(low), High: result.Float(high)}.Around(value)
 }
 
 // z95 is how many standard deviations either way hold 95% of a normal distribution.
@@ -31,6 +26,18 @@ func studentHalfWidth(variance, freedom float64) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975) * math.Sqrt(variance)
 }
 
+// Bonferroni widens the t interval of a mean of n observations to the level 1 − 0.05/comparisons,
+// so that so many intervals hold together 95 times in 100.
+func Bonferroni(e result.Estimate, n, comparisons int) result.Estimate {
+	if n < 2 || comparisons < 2 {
+		return e
+	}
+	t := distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}
+	factor := result.Float(t.Quantile(1-0.025/float64(comparisons)) / t.Quantile(0.975))
+	e.Low, e.High = e.Value-factor*(e.Value-e.Low), e.Value+factor*(e.High-e.Value)
+	return e
+}
+
 // Mean estimates the mean of x, which must not be empty, with a t interval.
 //
 // That interval is too narrow when few observations differ from 0, since rare large ones may not
@@ -39,20 +46,20 @@ func studentHalfWidth(variance, freedom float64) float64 {
 //
 // When nearly all observations are alike and not 0, it is the rare 0 that may have been missed.
 // Then the pseudo-observations are as far from the mean as 0 is from the median.
-func Mean(x []float64, scale float64) Estimate { return Means([][]float64{x}, scale)[0] }
+func Mean(x []float64, scale float64) result.Estimate { return Means([][]float64{x}, scale)[0] }
 
 // Means is [Mean] for each of several quantities of one kind, observed on the same units.
 //
 // A small sample of a skewed quantity often misses its tail, and then looks far too precise.
 // So a variance below the quantities' average is drawn towards that, as if by a few more observations.
-func Means(columns [][]float64, scale float64) []Estimate {
+func Means(columns [][]float64, scale float64) []result.Estimate {
 	const borrowed = 3 // observations
 	variances := make([]float64, len(columns))
 	for i, x := range columns {
 		variances[i] = stat.Variance(x, nil)
 	}
 	typical := stat.Mean(variances, nil)
-	estimates := make([]Estimate, len(columns))
+	estimates := make([]result.Estimate, len(columns))
 	for i, x := range columns {
 		shortfall := max(0, typical-variances[i]) * borrowed / float64(len(x)-1+borrowed)
 		estimates[i] = meanWith(x, variances[i]+shortfall, scale)
@@ -61,20 +68,19 @@ func Means(columns [][]float64, scale float64) []Estimate {
 }
 
 // meanWith is [Mean], given the variance of one observation.
-func meanWith(x []float64, variance, scale float64) Estimate {
+func meanWith(x []float64, variance, scale float64) result.Estimate {
 	if len(x) < 2 {
-		return Estimate{Value: x[0], Low: math.NaN(), High: math.NaN(), Widened: true}
+		return estimate(x[0], math.NaN(), math.NaN())
 	}
 	n := float64(len(x))
-	sparse := hasFewAwayFrom(0, x)
-	if sparse {
+	if hasFewAwayFrom(0, x) {
 		variance += 2 * scale * scale / (n - 1)
 	} else if usual := median(x); hasFewAwayFrom(usual, x) {
 		variance += 2 * usual * usual / (n - 1)
 	}
 	mean := stat.Mean(x, nil)
 	half := studentHalfWidth(variance/n, n-1)
-	return Estimate{Value: mean, Low: mean - half, High: mean + half, Widened: sparse}
+	return estimate(mean, mean-half, mean+half)
 }
 
 func median(x []float64) float64 {
@@ -104,7 +110,7 @@ func hasFewAwayFrom(centre float64, x []float64) bool {
 //	(k + z²/2 ± z·√(k(n−k)/n + z²/4)) / (n + z²)
 //
 // It holds the rates from which k/n is within z standard errors, so it has a width even at 0 and at n successes.
-func Proportion(successes, n int) Estimate {
+func Proportion(successes, n int) result.Estimate {
 	z := z95
 	z2 := z * z
 	k, total := float64(successes), float64(n)
@@ -112,9 +118,19 @@ func Proportion(successes, n int) Estimate {
 	centre := (k + z2/2) / (total + z2)
 	half := math.Sqrt(z2*(k*(total-k)/total+z2/4)) / (total + z2)
 	// Rounding must put neither end past 0, 1 or the estimate.
-	return Estimate{
-		Value: share,
-		Low:   min(share, max(0, centre-half)),
-		High:  max(share, min(1, centre+half)),
+	return estimate(share, min(share, max(0, centre-half)), max(share, min(1, centre+half)))
+}
+
+// OneIf turns a success into an observation.
+func OneIf(success bool) float64 {
+	if success {
+		return 1
 	}
+	return 0
+}
+
+// TwoFigures rounds a number to two significant figures, for one that people will type.
+func TwoFigures(x float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 1, 64), 64) // it was just written
+	return rounded
 }

@@ -35,7 +35,7 @@ func TestKnownIntervals(t *testing.T) {
 	if e := Mean([]float64{3}, 1); e.Value != 3 || !math.IsNaN(e.Low) {
 		t.Errorf("one observation: %+v", e)
 	}
-	if e := Mean([]float64{0, 1}, 1).Within(-1, 1); e.Low != -1 || e.High != 1 {
+	if e := Mean([]float64{0, 1}, 1).Clip(-1, 1); e.Low != -1 || e.High != 1 {
 		t.Errorf("two observations: %+v", e)
 	}
 	if e := Mean(make([]float64, 8), 1); !e.Widened || !(e.Low < 0 && 0 < e.High) {
@@ -59,8 +59,8 @@ func TestWhenSignalsAreFew(t *testing.T) {
 }
 
 func TestACutIntervalHoldsItsEstimate(t *testing.T) {
-	checkEnds(t, "below the range", Estimate{Value: -1.2, Low: -2, High: 0}.Within(-1, 1), -1.2, 0)
-	checkEnds(t, "above the range", Estimate{Value: 1.2, Low: 0, High: 2}.Within(-1, 1), 0, 1.2)
+	checkEnds(t, "below the range", Estimate{Value: -1.2, Low: -2, High: 0}.Clip(-1, 1), -1.2, 0)
+	checkEnds(t, "above the range", Estimate{Value: 1.2, Low: 0, High: 2}.Clip(-1, 1), 0, 1.2)
 }
 
 func TestMeanCoverage(t *testing.T) {

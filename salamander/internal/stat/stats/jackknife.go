@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Statistic is a value computed from named units, and what it becomes without each of them.
@@ -21,7 +23,7 @@ type Statistic struct {
 // Leaving out one of a population's n units shifts the mean, and the population adds the variance
 // V = (n−1)/n · Σ(shift − mean shift)² (Tukey's jackknife, 1958). The t interval has
 // (ΣV)² / Σ(V²/(n−1)) degrees of freedom (Satterthwaite, 1946).
-func Average(parts []Statistic) Estimate {
+func Average(parts []Statistic) result.Estimate {
 	count := float64(len(parts))
 	mean := 0.0
 	shifts := map[string]map[string]float64{} // by population and unit
@@ -45,8 +47,8 @@ func Average(parts []Statistic) Estimate {
 		uncertainty += share * share / (n - 1)
 	}
 	if uncertainty == 0 {
-		return Estimate{Value: mean, Low: mean, High: mean}
+		return estimate(mean, mean, mean)
 	}
 	half := studentHalfWidth(variance, variance*variance/uncertainty)
-	return Estimate{Value: mean, Low: mean - half, High: mean + half}
+	return estimate(mean, mean-half, mean+half)
 }

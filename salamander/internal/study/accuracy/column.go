@@ -6,6 +6,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Column is one prompt's verdicts on a list of problems. Columns that are compared have the same list.
@@ -23,20 +24,22 @@ func (c Column) Right() int {
 }
 
 // Accuracy is the share of right answers. Like every interval here, its own allows for unfinished replies.
-func (c Column) Accuracy() stats.Estimate {
-	return stats.Proportion(c.Right(), len(c)).With(slackOf(c)).Within(0, 1)
+func (c Column) Accuracy() result.Estimate {
+	return stats.Proportion(c.Right(), len(c)).With(slackOf(c)).Clip(0, 1)
 }
 
 // slackOf is how far the mean accuracy of some columns could rise, if their unfinished replies were right.
-func slackOf(columns ...Column) (s stats.Slack) {
+func slackOf(columns ...Column) (s result.Slack) {
 	for _, c := range columns {
 		s.Above += float64(len(lists.Filter(c, reward.Verdict.Unfinished))) / float64(max(1, len(c))*len(columns))
 	}
 	return s
 }
 
-// Less is the column's accuracy less a baseline's, with a paired interval.
-func (c Column) Less(baseline Column) stats.Estimate { return Gap([]Column{c}, []Column{baseline}) }
+// Less is the column's accuracy less a baseline's, with the paired interval of one comparison among so many.
+func (c Column) Less(baseline Column, comparisons int) result.Estimate {
+	return Gap([]Column{c}, []Column{baseline}, comparisons)
+}
 
 // Changed counts the problems whose verdict differs from a baseline's.
 func (c Column) Changed(baseline Column) int {
@@ -58,21 +61,24 @@ func (c Column) PromptTokens() float64 {
 	return float64(tokens) / float64(len(c))
 }
 
-// Gap is the mean accuracy of some prompts less that of others, with a paired interval.
-func Gap(more, less []Column) stats.Estimate {
-	differences := make([]float64, len(more[0]))
-	for k := range differences {
-		differences[k] = shareRight(more, k) - shareRight(less, k)
-	}
-	return stats.Mean(differences, 1).With(slackOf(more...).Plus(slackOf(less...).Times(-1))).Within(-1, 1)
+// Gap is the mean accuracy of some prompts less that of as many others, with the paired t interval of one comparison
+// among so many.
+func Gap(more, less []Column, comparisons int) result.Estimate {
+	gaps := Differences(more, less)
+	slack := slackOf(more...).Plus(slackOf(less...).Times(-1))
+	return stats.Bonferroni(stats.Mean(gaps, 1), len(gaps), comparisons).With(slack).Clip(-1, 1)
 }
 
-func shareRight(columns []Column, problem int) float64 {
-	right := 0.0
-	for _, c := range columns {
-		right += stats.OneIf(c[problem].Correct)
+// Differences is, by problem, the mean accuracy of some prompts less that of as many others.
+func Differences(more, less []Column) []float64 {
+	gaps := make([]float64, len(more[0]))
+	for k := range gaps {
+		for i := range more {
+			gaps[k] += stats.OneIf(more[i][k].Correct) - stats.OneIf(less[i][k].Correct)
+		}
+		gaps[k] /= float64(len(more))
 	}
-	return right / float64(len(columns))
+	return gaps
 }
 
 // A true difference of this many standard errors is found four times in five: z(0.975) + z(0.8).

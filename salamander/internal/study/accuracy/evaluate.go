@@ -3,33 +3,65 @@ package accuracy
 import (
 	"context"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/game"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/study"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// An Evaluation is the verdicts with a demo, with its whiteboard alone, and with no shots at all.
+// An Evaluation is the study of a demo's accuracy, beside that of its whiteboard alone and of no shots at all.
+// It tells whether the demo has anything to attribute.
 type Evaluation struct {
-	Problems                 []sample.Problem // those that were finished, in the data's order
-	Demo, Whiteboard, NoDemo Column
+	Demo   *result.Demo
+	Prompt *prompt.Demo // the Demo, parsed
+	Sample sample.Sample
 }
 
-// Evaluate tells whether a demo has anything to attribute. The problems that were finished come with any error.
-func Evaluate(ctx context.Context, s *study.Session, d *prompt.Demo, problems []sample.Problem) (Evaluation, error) {
-	nobody := game.Without(lists.Indices(len(d.Players))...)
-	demo := NewSheet(game.Trial{Demo: d, Reward: reward.Correct, KeepLogprobs: true})
-	whiteboard := NewSheet(game.Trial{Demo: d, Absent: nobody, Reward: reward.Correct, KeepLogprobs: true})
-	noDemo := NewSheet(game.Trial{Demo: d.WithoutShots(), Reward: reward.Correct})
-	_, err := Fill(ctx, s, "Evaluating", problems, demo, whiteboard, noDemo)
-
-	finished := sample.InDataOrder(lists.Filter(problems, demo.Has))
-	e := Evaluation{finished, demo.On(finished), whiteboard.On(finished), noDemo.On(finished)}
-	if len(finished) > 0 && e.Whiteboard.Changed(e.Demo) == 0 {
-		s.Warn("no-signal", "Removing every expression changed no verdict. Attribute with --reward likelihood, "+
+// Run implements [run.Study].
+func (s Evaluation) Run(ctx context.Context, m *run.Model) (*result.Evaluation, error) {
+	d, everyone := s.Prompt, shapley.Everyone(len(s.Prompt.Players))
+	finished, columns, err := Measure(ctx, m, "Evaluating", s.Sample.Problems,
+		NewSheet(run.Trial{Demo: d, Reward: reward.Correct, KeepLogprobs: true}),
+		NewSheet(run.Trial{Demo: d, Absent: everyone, Reward: reward.Correct, KeepLogprobs: true}),
+		NewSheet(Trial(d.WithoutShots())))
+	if len(finished) == 0 {
+		return nil, err
+	}
+	demo, whiteboard, noDemo := columns[0], columns[1], columns[2]
+	if whiteboard.Changed(demo) == 0 {
+		m.Warn("no-signal", "Removing every expression changed no verdict. Attribute with --reward likelihood, "+
 			"or try problems that the model gets right about half the time.")
 	}
+	e := &result.Evaluation{
+		Accuracy: float64(demo.Accuracy().Value),
+		Conditions: []result.Condition{
+			demo.Baseline("demo"), whiteboard.Against("whiteboard", demo, 2), noDemo.Against("no-demo", demo, 2),
+		},
+		Evaluations: len(finished) * len(columns),
+		Demo:        s.Demo,
+		Problems:    Answers(finished, columns...),
+	}
+	data := s.Sample.Record
+	data.Used = len(finished)
+	e.Header, e.Run = m.Record("evaluate", data, words.Count(data.Used, "problem"), err)
+	AllowForLeftOut(e.LeftOut, &e.Conditions[0], &e.Conditions[1], &e.Conditions[2])
+	e.Next = Forecast(e)
 	return e, err
+}
+
+// Outline implements [run.Study].
+func (s Evaluation) Outline(p *result.Plan) { p.Study, p.Data = "evaluate", s.Sample.Record }
+
+// Forecast is the likely cost of settling an evaluated demo's players on all the data, at a usual amount of noise.
+func Forecast(e *result.Evaluation) *result.Forecast {
+	const within = 0.1
+	players, problems := len(e.Demo.Expressions), e.Data.Total-e.Data.Skip
+	if players == 0 || problems < 1 {
+		return nil
+	}
+	return new(sequential.Likely(players, problems, within).Typical)
 }

@@ -4,25 +4,32 @@ package accuracy
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/game"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/study"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // A Sheet is one prompt's verdicts. It grows as more problems are asked.
 type Sheet struct {
 	// Trial is how the prompt is put to a problem.
-	Trial func(*sample.Problem) game.Trial
+	Trial func(*sample.Problem) run.Trial
 	// Verdicts are by the problem's id.
 	Verdicts map[string]reward.Verdict
 }
 
+// Trial is how a demo, less some of its players, is put to a problem for its verdict.
+func Trial(d *prompt.Demo, absent ...int) run.Trial {
+	return run.Trial{Demo: d, Absent: shapley.SetOf(absent...), Reward: reward.Correct}
+}
+
 // NewSheet returns an empty sheet of a prompt that is the same for every problem.
-func NewSheet(t game.Trial) *Sheet {
-	return &Sheet{Trial: func(*sample.Problem) game.Trial { return t }, Verdicts: map[string]reward.Verdict{}}
+func NewSheet(t run.Trial) *Sheet {
+	return &Sheet{Trial: func(*sample.Problem) run.Trial { return t }, Verdicts: map[string]reward.Verdict{}}
 }
 
 // Has reports whether the sheet has a verdict on a problem.
@@ -43,40 +50,55 @@ type Entry struct {
 	outcome *reward.Outcome
 }
 
-// Missing returns the study of the verdicts that the sheets lack on some problems.
-func Missing(step string, problems []sample.Problem, sheets []*Sheet) study.Study[[]Entry] {
-	st := study.Study[[]Entry]{Step: step}
+// Missing returns the round of the verdicts that the sheets lack on some problems.
+func Missing(step string, problems []sample.Problem, sheets []*Sheet) run.Round[[]Entry] {
+	round := run.Round[[]Entry]{Step: step}
 	lacking := map[string][]*Sheet{}
 	for _, p := range problems {
 		lacking[p.ID] = lists.Filter(sheets, func(s *Sheet) bool { return !s.Has(p) })
 		if len(lacking[p.ID]) > 0 {
-			st.Problems = append(st.Problems, p)
+			round.Problems = append(round.Problems, p)
 		}
 	}
-	st.Draw = func(p *sample.Problem, ask study.Ask) func() []Entry {
+	round.Draw = func(k int, ask run.Ask) func() []Entry {
+		p := &round.Problems[k]
 		entries := lists.Map(lacking[p.ID], func(s *Sheet) Entry { return Entry{s, p.ID, ask(s.Trial(p))} })
 		return func() []Entry { return entries }
 	}
-	return st
+	return round
 }
 
 // Fill asks for the verdicts that the sheets lack, and returns the problems that the server could not answer.
 // After an error, the sheets have the problems that were finished.
 func Fill(
-	ctx context.Context, s *study.Session, step string, problems []sample.Problem, sheets ...*Sheet,
+	ctx context.Context, m *run.Model, step string, problems []sample.Problem, sheets ...*Sheet,
 ) (failed []string, err error) {
-	st := Missing(step, problems, sheets)
-	if len(st.Problems) == 0 {
-		return nil, nil
-	}
-	found, err := st.Run(ctx, s)
-	for _, entries := range found.Conclusions {
+	found, err := Missing(step, problems, sheets).Run(ctx, m)
+	for _, entries := range found.Answered {
 		for _, e := range entries {
 			e.sheet.Verdicts[e.id] = e.outcome.Verdict
 		}
 	}
-	return found.Failed, err
+	return found.FailedIDs(), err
 }
 
-// ErrNoAnswers is the error of prompts that cannot be compared.
-var ErrNoAnswers = errors.New("no problem could be evaluated with every prompt")
+// Measure fills the sheets, and returns the problems that all of them have, in the data's order, with each sheet's
+// verdicts on those. A sheet may be listed twice. What was finished comes with any error.
+func Measure(
+	ctx context.Context, m *run.Model, step string, problems []sample.Problem, sheets ...*Sheet,
+) (answered []sample.Problem, columns []Column, err error) {
+	var distinct []*Sheet
+	for _, s := range sheets {
+		if !slices.Contains(distinct, s) {
+			distinct = append(distinct, s)
+		}
+	}
+	_, err = Fill(ctx, m, step, problems, distinct...)
+	answered = sample.InDataOrder(lists.Filter(problems, func(p sample.Problem) bool {
+		return !slices.ContainsFunc(distinct, func(s *Sheet) bool { return !s.Has(p) })
+	}))
+	if len(answered) > 0 && errors.Is(err, run.ErrNoneAnswered) { // only those that failed before were left to ask
+		err = nil
+	}
+	return answered, lists.Map(sheets, func(s *Sheet) Column { return s.On(answered) }), err
+}

@@ -1,123 +1,226 @@
-// Package compare sets the figures of two results side by side, with differences that are paired by problem.
+// Package compare sets the figures of two results side by side, with their differences.
 package compare
 
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribute"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// A Side is what a comparison needs of a result.
-type Side struct {
-	Model, Demo, Reward, Data, Estimator string
-	DataHash                             string
-	// Scale is the size that one problem's figure could have.
-	Scale float64
-	// Reach is the most by which two figures can differ, or 0 if there is no limit.
-	Reach    float64
-	Figures  []Figure
-	Accuracy Figure
+// A side is what a comparison needs of a result.
+type side struct {
+	result.ComparedSide
+	accuracy figure
+	figures  []figure
+	// scale is the size that one problem's figure could have, and reach the most by which two figures can differ.
+	scale, reach float64
 }
 
-// A Figure is a mean, and what it is the mean of.
-type Figure struct {
-	Name      string
-	Mean      stats.Estimate
-	ByProblem map[string]float64
-	// Slack is how far unfinished replies could move each problem's figure. It lacks those that have none.
-	Slack map[string]stats.Slack
+// A figure is a mean, and what it is the mean of.
+type figure struct {
+	name string
+	mean result.Estimate
+	// byProblem is empty if only the mean is known.
+	byProblem map[string]observation
 }
 
-// NewFigure returns a figure that has no problems yet.
-func NewFigure(name string, mean stats.Estimate) Figure {
-	return Figure{Name: name, Mean: mean, ByProblem: map[string]float64{}, Slack: map[string]stats.Slack{}}
+// An observation is a figure on one problem, and how far unfinished replies could move it.
+type observation struct {
+	value float64
+	slack result.Slack
 }
 
-var absent = Figure{Mean: stats.Undefined}
-
-// A Comparison is the figures of both sides, matched by name.
-type Comparison struct {
-	Names    [2]string // by what differs between the sides
-	Paired   int
-	Rows     []Row
-	Accuracy Row
+func newFigure(name string, mean result.Estimate) figure {
+	return figure{name: name, mean: mean, byProblem: map[string]observation{}}
 }
 
-// A Row is one figure of both sides. What a side lacks is undefined.
-type Row struct {
-	Name                      string
-	First, Second, Difference stats.Estimate
-}
-
-// Sides compares two results of one kind.
-func Sides(first, second Side, warn notice.Warn) Comparison {
-	shared := sharedProblems(first, second, warn)
-	c := Comparison{Names: names(first, second), Paired: len(shared)}
-	c.Accuracy = row(first.Accuracy, second.Accuracy, shared, 1, 1)
-	c.Accuracy.Name = "accuracy"
-
-	if first.Reward != second.Reward { // their units differ
-		shared = nil
+func sideOf(r result.Result) (side, error) {
+	if a, ok := r.(*result.Attribution); ok && a != nil {
+		return ofAttribution(a)
 	}
-	scale := max(first.Scale, second.Scale)
-	reach := cmp.Or(first.Reach, math.Inf(1))
-	unmatched := slices.Clone(second.Figures)
-	for _, x := range first.Figures {
-		y := absent
-		if j := slices.IndexFunc(unmatched, func(f Figure) bool { return f.Name == x.Name }); j >= 0 {
+	if e, ok := r.(*result.Evaluation); ok && e != nil {
+		return ofEvaluation(e)
+	}
+	return side{}, option.Bad("compare takes two results of attribute, or two of evaluate")
+}
+
+func ofAttribution(a *result.Attribution) (side, error) {
+	if err := a.Check(); err != nil {
+		return side{}, err
+	}
+	s := side{
+		ComparedSide: result.ComparedSide{Run: a.Run, Method: a.Method, Demo: a.Demo},
+		accuracy:     newFigure("accuracy", a.AccuracyInterval.Around(float64(a.Accuracy))),
+		scale:        attribute.Scale(a),
+		reach:        2 * attribute.Limit(a),
+	}
+	for _, e := range a.Expressions {
+		s.figures = append(s.figures, newFigure(e.Text, e.Estimate()))
+	}
+	for _, p := range a.Problems {
+		unfinished := cmp.Or(p.Unfinished, new(result.Unfinished))
+		s.accuracy.byProblem[p.ID] = observation{value: stats.OneIf(p.Correct), slack: unfinished.Accuracy}
+		for i, value := range p.Values {
+			o := observation{value: value}
+			if i < len(unfinished.Values) {
+				o.slack = unfinished.Values[i].Scaled(reward.Named(a.Reward).Bounded, s.scale)
+			}
+			s.figures[i].byProblem[p.ID] = o
+		}
+	}
+	return s, nil
+}
+
+// ofEvaluation has the whole demo as its accuracy, and the other conditions as its figures.
+func ofEvaluation(e *result.Evaluation) (side, error) {
+	if err := e.Check(); err != nil {
+		return side{}, err
+	}
+	s := side{ComparedSide: result.ComparedSide{Run: e.Run, Demo: e.Demo}, scale: 1, reach: 1}
+	for i, c := range e.Conditions {
+		f := newFigure(c.Name, c.Around(c.Accuracy))
+		for _, p := range e.Problems {
+			slack := result.Slack{Above: stats.OneIf(i < len(p.Unfinished) && p.Unfinished[i])}
+			f.byProblem[p.ID] = observation{value: stats.OneIf(p.Correct[i]), slack: slack}
+		}
+		s.figures = append(s.figures, f)
+	}
+	s.accuracy, s.figures = s.figures[0], s.figures[1:]
+	return s, nil
+}
+
+// Results compares two attributions or two evaluations.
+// The accuracy is one test at 5%, and the other rows share another 5%.
+func Results(first, second result.Result) (*result.Comparison, error) {
+	a, badFirst := sideOf(first)
+	b, badSecond := sideOf(second)
+	if err := cmp.Or(badFirst, badSecond); err != nil {
+		return nil, err
+	}
+	kind := first.Head().Kind
+	if other := second.Head().Kind; other != kind {
+		return nil, option.Bad("a result of %s cannot be compared with one of %s", kind, other)
+	}
+	c := &result.Comparison{Header: result.NewHeader("compare"), Of: kind, Names: names(a.ComparedSide, b.ComparedSide)}
+	c.Sides = []result.ComparedSide{a.ComparedSide, b.ComparedSide}
+	shared := sharedProblems(a, b, c.Warn)
+	c.Paired = len(shared)
+
+	c.Accuracy = pair{a.accuracy, b.accuracy}.row()
+	if gaps, slack := (pair{a.accuracy, b.accuracy}).differences(shared); gaps != nil {
+		c.Accuracy.Difference = stats.Mean(gaps, 1).With(slack).Clip(-1, 1).Change()
+	}
+	if kind == "evaluate" {
+		c.Rows = append(c.Rows, c.Accuracy)
+	}
+	c.Accuracy.Name = "accuracy"
+	c.Rows = append(c.Rows, rows(a, b, shared)...)
+	return c, nil
+}
+
+// A pair is one figure of both sides.
+type pair struct{ first, second figure }
+
+// matched pairs the figures by name.
+func matched(first, second []figure) (pairs []pair) {
+	lacking, unmatched := figure{mean: result.Undefined()}, slices.Clone(second)
+	for _, x := range first {
+		y := lacking
+		if j := slices.IndexFunc(unmatched, func(f figure) bool { return f.name == x.name }); j >= 0 {
 			y = unmatched[j]
 			unmatched = slices.Delete(unmatched, j, j+1)
 		}
-		c.Rows = append(c.Rows, row(x, y, shared, scale, reach))
+		pairs = append(pairs, pair{x, y})
 	}
-	for _, y := range unmatched {
-		c.Rows = append(c.Rows, row(absent, y, shared, scale, reach))
-	}
-	return c
+	return append(pairs, lists.Map(unmatched, func(y figure) pair { return pair{lacking, y} })...)
 }
 
-func sharedProblems(first, second Side, warn notice.Warn) []string {
-	if first.DataHash != second.DataHash {
+// row has no difference yet.
+func (p pair) row() result.ComparedRow {
+	return result.ComparedRow{
+		Name:       cmp.Or(p.first.name, p.second.name),
+		First:      p.first.mean,
+		Second:     p.second.mean,
+		Difference: result.Undefined().Change(),
+	}
+}
+
+// differences are the second figure less the first, by problem. They are nil unless both are known so.
+func (p pair) differences(problems []string) (gaps []float64, slack result.Slack) {
+	if len(p.first.byProblem) == 0 || len(p.second.byProblem) == 0 {
+		return nil, slack
+	}
+	for _, id := range problems {
+		x, y := p.first.byProblem[id], p.second.byProblem[id]
+		gaps = append(gaps, y.value-x.value)
+		slack = slack.Plus(y.slack.Plus(x.slack.Times(-1)).Times(1 / float64(len(problems))))
+	}
+	return gaps, slack
+}
+
+// span is the difference of two means that cannot be paired. It holds every difference that their intervals allow,
+// and those are corrected for the number of figures already.
+func (p pair) span() result.Estimate {
+	x, y := p.first.mean, p.second.mean
+	return result.Estimate{Value: y.Value - x.Value, Interval: result.Interval{Low: y.Low - x.High, High: y.High - x.Low}}
+}
+
+func rows(a, b side, shared []string) []result.ComparedRow {
+	pairs := matched(a.figures, b.figures)
+	all := lists.Map(pairs, pair.row)
+	if a.Reward != b.Reward || a.Data.Hash != b.Data.Hash { // their units differ, or their problems
+		return all
+	}
+	var paired []int
+	var columns [][]float64
+	var slacks []result.Slack
+	for i, p := range pairs {
+		all[i].Difference = p.span().Change()
+		if gaps, slack := p.differences(shared); gaps != nil {
+			paired, columns, slacks = append(paired, i), append(columns, gaps), append(slacks, slack)
+		}
+	}
+	for k, effect := range sequential.FixedSample(columns, slacks, max(a.scale, b.scale), a.reach) {
+		all[paired[k]].Difference = effect.Estimate().Change()
+	}
+	return all
+}
+
+func sharedProblems(first, second side, warn notice.Warn) []string {
+	if first.Data.Hash != second.Data.Hash {
 		warn("other-problems", "The results' data differ in at least one row, so an id may not mean the same problem, "+
 			"and none are paired. Run both on the same --data; stored replies are used again.")
 		return nil
 	}
-	ours, theirs := first.Accuracy.ByProblem, second.Accuracy.ByProblem
+	ours, theirs := first.accuracy.byProblem, second.accuracy.byProblem
 	shared := lists.Filter(slices.Sorted(maps.Keys(ours)), func(id string) bool {
 		_, has := theirs[id]
 		return has
 	})
 	if len(shared) < max(len(ours), len(theirs)) {
-		warn("other-problems", "The results share %s, and differences are on those alone. "+
+		warn("other-problems", "The results share %s, and paired differences are on those alone. "+
 			"Give both runs the same --data, --limit, --skip and --seed.", words.Count(len(shared), "problem"))
 	}
 	return shared
 }
 
-func row(x, y Figure, problems []string, scale, reach float64) Row {
-	r := Row{Name: cmp.Or(x.Name, y.Name), First: x.Mean, Second: y.Mean, Difference: stats.Undefined}
-	if x.ByProblem != nil && y.ByProblem != nil && len(problems) > 0 {
-		differences := lists.Map(problems, func(id string) float64 { return y.ByProblem[id] - x.ByProblem[id] })
-		var slack stats.Slack
-		for _, id := range problems {
-			slack = slack.Plus(y.Slack[id]).Plus(x.Slack[id].Times(-1))
-		}
-		r.Difference = stats.Mean(differences, scale).With(slack.Times(1/float64(len(problems)))).Within(-reach, reach)
-	}
-	return r
-}
-
 // names has each of the model, the demo and the data that differs, lest a difference be put down to the wrong one.
-func names(a, b Side) [2]string {
+func names(a, b result.ComparedSide) [2]string {
 	differ := func(x, y string) bool { return x != y && x != "" && y != "" }
 	var found [2]string
-	for _, part := range [][3]string{{"", a.Model, b.Model}, {" with ", a.Demo, b.Demo}, {" on ", a.Data, b.Data}} {
+	for _, part := range [][3]string{
+		{"", a.Endpoint.Model, b.Endpoint.Model}, {" with ", a.Demo.Name, b.Demo.Name}, {" on ", a.Data.Name, b.Data.Name},
+	} {
 		if !differ(part[1], part[2]) {
 			continue
 		}

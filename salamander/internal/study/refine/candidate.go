@@ -5,28 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
-
-// An Edit replaces the bytes of the original demo from Start to End.
-type Edit struct {
-	Kind     string
-	Start    int
-	End      int
-	Before   string
-	After    string
-	Evidence string // what suggested it
-}
-
-func (e Edit) overlaps(other Edit) bool { return e.Start < other.End && other.Start < e.End }
 
 // A proposal is some edits of the original.
 type proposal struct {
 	name    string
-	edits   []Edit          // as they are reported
+	edits   []result.Edit   // as they are reported
 	changes []prompt.Change // as they are made
-	// backed is for edits that rest on a clear verdict or a wrong sum. A few unlucky problems do not end them.
+	// backed is for edits that rest on a decision or a wrong sum. A few unlucky problems do not end them.
 	backed bool
 }
 
@@ -35,17 +23,17 @@ type Candidate struct {
 	Demo *prompt.Demo
 
 	proposal
-	tried *Tried
-	place int // in [Search.Tried]
+	tried *result.Tried
+	place int // in the list of those tried
 }
 
 // Edits returns the candidate's edits in reading order.
-func (c *Candidate) Edits() []Edit {
-	return slices.SortedFunc(slices.Values(c.edits), func(a, b Edit) int { return a.Start - b.Start })
+func (c *Candidate) Edits() []result.Edit {
+	return slices.SortedFunc(slices.Values(c.edits), func(a, b result.Edit) int { return a.Start - b.Start })
 }
 
 func (s *Search) edit(kind string, span prompt.Span, text, evidence string) proposal {
-	e := Edit{
+	e := result.Edit{
 		Kind:     kind,
 		Start:    span.Start,
 		End:      span.End,
@@ -53,14 +41,16 @@ func (s *Search) edit(kind string, span prompt.Span, text, evidence string) prop
 		After:    text,
 		Evidence: evidence,
 	}
-	return proposal{edits: []Edit{e}, changes: []prompt.Change{{Span: span, Text: text}}}
+	return proposal{edits: []result.Edit{e}, changes: []prompt.Change{{Span: span, Text: text}}}
 }
 
 // join makes one proposal of several. Where edits overlap, the one that comes first stands.
 func join(name string, parts ...proposal) proposal {
 	whole := proposal{name: name}
 	for _, part := range parts {
-		clashes := func(e Edit) bool { return slices.ContainsFunc(part.edits, e.overlaps) }
+		clashes := func(e result.Edit) bool {
+			return slices.ContainsFunc(part.edits, func(other result.Edit) bool { return e.Start < other.End && other.Start < e.End })
+		}
 		if !slices.ContainsFunc(whole.edits, clashes) {
 			whole.edits = append(whole.edits, part.edits...)
 			whole.changes = append(whole.changes, part.changes...)
@@ -81,7 +71,7 @@ func (s *Search) enter(proposals ...proposal) []*Candidate {
 			continue
 		}
 		seen[text] = true
-		place := len(s.Tried)
+		place := len(s.tried)
 		entered = append(entered, &Candidate{Demo: d, proposal: p, tried: s.note(p.name, notNeeded), place: place})
 	}
 	return entered
@@ -101,9 +91,9 @@ func (s *Search) apply(p proposal) *prompt.Demo {
 }
 
 // note lists a candidate that has not been run.
-func (s *Search) note(name, fate string) *Tried {
-	tried := &Tried{Name: name, Gain: stats.Undefined, Fate: fate}
-	s.Tried = append(s.Tried, tried)
+func (s *Search) note(name, fate string) *result.Tried {
+	tried := &result.Tried{Name: name, Gain: result.Undefined(), Fate: fate}
+	s.tried = append(s.tried, tried)
 	return tried
 }
 

@@ -1,23 +1,24 @@
 package refine
 
 import (
-	"context"
-	"fmt"
+	"cmp"
+	"math"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
-// Attributed lists the games that the search may play. For steps, it is the dearest case: that no shot is dropped.
-func (s *Search) Attributed() []*prompt.Demo {
-	if !s.WantsShorter() {
+// attributed lists the games that the search may play. For steps, it is the dearest case: that no shot is dropped.
+func (s *Search) attributed() []*prompt.Demo {
+	if !s.wantsShorter() {
 		return []*prompt.Demo{s.Original}
 	}
 	var demos []*prompt.Demo
 	for _, kind := range cutKinds {
 		d := withPlayers(s.Original, kind)
-		if len(cutSizes(d)) > 0 && s.Judge.ValuesCost(d) > 0 {
+		if len(cutSizes(d)) > 0 && s.valuesCost(d) > 0 {
 			demos = append(demos, d)
 		}
 	}
@@ -36,11 +37,11 @@ func (s *Search) dearestRounds() []round {
 	candidates := noDemo
 	backed := 1 + corrections
 	switch {
-	case s.WantsShorter():
-		for _, d := range s.Attributed() {
+	case s.wantsShorter():
+		for _, d := range s.attributed() {
 			candidates += len(cutSizes(d))
 		}
-	case s.ByDecisions:
+	case s.byDecisions():
 		backed = 2 + corrections
 		candidates += backed + len(s.Pool)
 	default:
@@ -53,28 +54,28 @@ func (s *Search) dearestRounds() []round {
 	var rounds []round
 	done := 0
 	for _, n := range s.rounds() {
-		rounds = append(rounds, round{candidates, s.Problems[done:n]})
+		rounds = append(rounds, round{candidates, s.problems[done:n]})
 		done = n
-		if !s.WantsShorter() {
+		if !s.wantsShorter() {
 			candidates = min(candidates, survivors(candidates)+backed)
 		}
 	}
 	return rounds
 }
 
-// MostRewrites is how many steps the search may have the model rewrite.
-func (s *Search) MostRewrites() int {
-	if s.WantsShorter() || s.ByDecisions {
+// mostRewritten is how many steps the search may have the model rewrite.
+func (s *Search) mostRewritten() int {
+	if s.wantsShorter() || s.byDecisions() {
 		return 0
 	}
 	return mostRewrites
 }
 
-// MostRequests is the cost of the dearest search.
-func (s *Search) MostRequests() int {
+// mostRequests is the cost of the dearest search.
+func (s *Search) mostRequests() int {
 	requests := mostRewrites
-	for _, d := range s.Attributed() {
-		requests += s.Judge.ValuesCost(d)
+	for _, d := range s.attributed() {
+		requests += s.valuesCost(d)
 	}
 	for _, r := range s.dearestRounds() {
 		requests += (r.candidates + 1) * len(r.problems)
@@ -82,24 +83,41 @@ func (s *Search) MostRequests() int {
 	return requests
 }
 
-// Rehearse puts the rounds of the dearest search to the judge, with stand-ins for the candidates.
-func (s *Search) Rehearse(ctx context.Context) error {
-	for _, r := range s.dearestRounds() {
-		standIns := lists.Map(lists.Indices(r.candidates), s.StandIn)
-		if _, err := s.Judge.Answers(ctx, "", r.problems, standIns...); err != nil {
-			return err
-		}
-	}
-	return nil
+func (s *Search) resize(limit int) {
+	s.Working = s.All.Working.First(max(1, limit/3))
+	s.Working.Limit = limit
+	s.HeldOut = s.All.HeldOut.First(cmp.Or(s.Design.HeldOut, limit-limit/3))
+	s.HeldOut.Limit = s.HeldOut.Used
+	s.valued = s.Working.First(min(s.Working.Used, max(16, s.Working.Used/3)))
+	s.problems = s.Working.Problems
 }
 
-// StandIn is a demo as long as the original, and different for each number.
-func (s *Search) StandIn(number int) *prompt.Demo {
-	if s.Original.HoldsSlot() { // text at its end would become a part of the slot
-		other := *s.Original
-		other.Settings.Body = map[string]any{"stand_in": number}
-		return &other
+// fitCaps takes fewer problems until the dearest search fits the caps, and reports whether it had to.
+// It ignores the cache, so that a rerun has the same size.
+func (s *Search) fitCaps() (scaledDown bool) {
+	const leastLimit = 12
+	for s.model.Ledger.HasCaps() && s.Working.Limit > leastLimit && !s.affords(s.mostRequests()) {
+		s.resize(s.Working.Limit - 1 - s.Working.Limit/20)
+		scaledDown = true
 	}
-	end := prompt.Span{Start: len(s.Original.Text), End: len(s.Original.Text)}
-	return s.Original.Apply(prompt.Change{Span: end, Text: fmt.Sprint(" ", number)})
+	return scaledDown
+}
+
+// affords reports whether the search may still send so many requests. It keeps back enough for the final check.
+func (s *Search) affords(requests int) bool {
+	requests += 2 * s.HeldOut.Used
+	return s.free || s.model.Ledger.Afford(replies.Spend{Requests: requests, Cost: s.costOf(requests)}) == nil
+}
+
+// costOf prices requests at the mean cost so far, or else at a guess.
+func (s *Search) costOf(requests int) float64 {
+	const enoughToTell = 20
+	if spent := s.model.Ledger.Spent(); spent.Requests >= enoughToTell {
+		return float64(requests) * spent.Cost / float64(spent.Requests)
+	}
+	guess := model.Usage{
+		Prompt:     model.GuessTokens(len(s.Original.Text) + len(s.Working.Problems[0].Question)),
+		Completion: int(math.Ceil(s.model.GuessLength().Completion)),
+	}
+	return float64(requests) * replies.Cost(s.model.Ledger.Price, guess)
 }

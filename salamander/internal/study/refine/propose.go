@@ -12,6 +12,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/arith"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // At most this many candidates of each kind are tried.
@@ -24,9 +25,8 @@ const (
 
 // propose lists the edits that the values suggest, the likeliest first, since that order breaks ties.
 func (s *Search) propose(ctx context.Context, v values) ([]*Candidate, error) {
-	negative := lists.Filter(v.lowestFirst(), func(i int) bool { return v.Players[i].Value < 0 })
-	harmful := lists.Filter(v.lowestFirst(), func(i int) bool { return v.Players[i].Below() })
-	proposals := []proposal{backed(s.removal(v, harmful...)), backed(s.corrections())}
+	negative := lists.Filter(v.lowestFirst(), func(i int) bool { return v.Expressions[i].Mean < 0 })
+	proposals := []proposal{backed(s.removal(v, v.with(result.Hurts)...)), backed(s.corrections())}
 	for _, player := range lists.First(negative, mostRemovals) {
 		proposals = append(proposals, s.removal(v, player))
 	}
@@ -50,7 +50,7 @@ func (s *Search) removal(v values, players ...int) proposal {
 	parts := lists.Map(players, func(player int) proposal {
 		return s.edit("remove", s.Original.Removal(player, players), "", v.evidence(player))
 	})
-	return join("remove "+words.Numbered(v.noun, players), parts...)
+	return join("remove "+words.Numbered(v.Demo.Noun(), players), parts...)
 }
 
 func (s *Search) noDemo() proposal {
@@ -89,7 +89,7 @@ func (s *Search) corrections() proposal {
 	var parts []proposal
 	for _, sum := range s.wrongSums() {
 		written := s.Original.Slice(sum.Span)
-		s.Warn("wrong-sum", "The demo's %s looks wrong: it comes to %.6g.", words.Excerpt(written), sum.True)
+		s.model.Warn("wrong-sum", "The demo's %s looks wrong: it comes to %.6g.", words.Excerpt(written), sum.True)
 		if text, ok := sum.Corrected(written, s.answerAfter(sum.Span)); ok {
 			evidence := fmt.Sprintf("As written, the calculation comes to %.6g, not %.6g.", sum.True, sum.Stated)
 			parts = append(parts, s.edit("correct", sum.Span, text, evidence))
@@ -108,7 +108,7 @@ func (s *Search) shotEdits(v values) []proposal {
 	for shot := range worth {
 		for player, span := range d.Players {
 			if d.WholeShot(shot).Holds(span) {
-				worth[shot] += v.Players[player].Value
+				worth[shot] += v.Expressions[player].Mean
 			}
 		}
 	}
@@ -117,7 +117,7 @@ func (s *Search) shotEdits(v values) []proposal {
 			return fmt.Sprintf("Shot %d has no player to speak for it.", shot+1)
 		}
 		return fmt.Sprintf("The values in shot %d add up to %+.3f, on %s.",
-			shot+1, worth[shot], words.Count(v.Problems, "problem"))
+			shot+1, worth[shot], words.Count(v.Data.Used, "problem"))
 	}
 	leastFirst := lists.Order(len(worth), func(i, j int) int { return cmp.Compare(worth[i], worth[j]) })
 	var proposals []proposal
@@ -149,6 +149,7 @@ func (s *Search) DrawPool(pool sample.Pool, seed int64) (err error) {
 	if len(s.Original.Shots) == 0 {
 		return errors.New("the demo has no shots to swap, so leave out --pool")
 	}
+	s.PoolName = pool.Name
 	s.Pool, err = pool.Draw(mostSwaps, seed, s.Original)
 	return err
 }

@@ -8,13 +8,14 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // rounds are the numbers of problems after each round: a quarter, a half and all of them.
 func (s *Search) rounds() []int {
-	n := len(s.Problems)
+	n := len(s.problems)
 	return slices.Compact([]int{min(n, max(8, n/4)), min(n, max(16, n/2)), n})
 }
 
@@ -26,14 +27,14 @@ func (s *Search) race(ctx context.Context, candidates []*Candidate) (*Candidate,
 	done := 0
 	for _, n := range s.rounds() {
 		requests := (len(candidates) + 1) * (n - done)
-		if done > 0 && (len(candidates) == 1 || !s.Judge.Affords(requests)) {
+		if done > 0 && (len(candidates) == 1 || !s.affords(requests)) {
 			break
 		}
-		answers, err := s.try(ctx, candidates, n)
+		columns, err := s.try(ctx, candidates, n)
 		if err != nil {
 			return nil, err
 		}
-		candidates = halve(candidates, answers.Edited)
+		candidates = halve(candidates, columns)
 		done = n
 	}
 	for _, c := range candidates {
@@ -53,7 +54,7 @@ func halve(candidates []*Candidate, columns []accuracy.Column) []*Candidate {
 	for rank, i := range order {
 		c := candidates[i]
 		c.tried.Fate = dropped
-		behind := leader.Less(columns[i]).Above()
+		behind := leader.Less(columns[i], 1).Above()
 		if !behind && (rank < survivors(len(order)) || c.backed) {
 			kept = append(kept, c)
 		}
@@ -62,16 +63,16 @@ func halve(candidates []*Candidate, columns []accuracy.Column) []*Candidate {
 }
 
 // try runs candidates on the first n problems, and records how they did.
-func (s *Search) try(ctx context.Context, candidates []*Candidate, n int) (Answers, error) {
+func (s *Search) try(ctx context.Context, candidates []*Candidate, n int) ([]accuracy.Column, error) {
 	step := fmt.Sprintf("Trying %s on %s", words.Count(len(candidates), "candidate"), words.Count(n, "problem"))
 	demos := lists.Map(candidates, func(c *Candidate) *prompt.Demo { return c.Demo })
-	answers, err := s.Judge.Answers(ctx, step, s.Problems[:n], demos...)
-	if err != nil || len(answers.Problems) == 0 {
-		return Answers{}, cmp.Or(err, accuracy.ErrNoAnswers)
+	answered, columns, err := s.measure(ctx, step, s.problems[:n], demos...)
+	if err != nil || len(answered) == 0 {
+		return nil, cmp.Or(err, run.ErrNoAnswers)
 	}
 	for i, c := range candidates {
-		c.tried.Problems = len(answers.Problems)
-		c.tried.Gain = answers.Edited[i].Less(answers.Original)
+		c.tried.Problems = len(answered)
+		c.tried.Gain = columns[1+i].Less(columns[0], 1)
 	}
-	return answers, nil
+	return columns[1:], nil
 }

@@ -18,22 +18,18 @@ func (s *Search) RunAtRandom(ctx context.Context, seed int64, requests int) (*Ca
 	n := len(candidates)
 	var winner *Candidate
 	var err error
-	if s.WantsShorter() {
-		s.Problems = lists.First(s.Problems, requests/(n+1))
+	if s.wantsShorter() {
+		s.problems = lists.First(s.problems, requests/(n+1))
 		slices.SortStableFunc(candidates, func(a, b *Candidate) int { return len(a.Demo.Text) - len(b.Demo.Text) })
 		winner, err = s.firstGoodEnough(ctx, candidates)
 		winner = cmp.Or(winner, leastLoss(candidates))
 	} else {
 		// The rounds take a quarter, a quarter and a half of the problems.
 		perFourProblems := (n + 1) + (survivors(n) + 1) + 2*(survivors(survivors(n))+1)
-		s.Problems = lists.First(s.Problems, 4*requests/perFourProblems)
+		s.problems = lists.First(s.problems, 4*requests/perFourProblems)
 		winner, err = s.race(ctx, candidates)
 	}
-	if err != nil {
-		return nil, err
-	}
-	winner.tried.Fate = won
-	return winner, nil
+	return winner, err
 }
 
 func (s *Search) randomProposals(seed int64) []proposal {

@@ -28,7 +28,7 @@ func (s *Search) suspects(v values) []suspect {
 		suspects = append(suspects, suspect{sum.Span, "Its calculation is wrong."})
 	}
 	for _, player := range v.lowestFirst() {
-		if !v.Players[player].Above() {
+		if !v.Expressions[player].Above() {
 			suspects = append(suspects, suspect{s.Original.Players[player], v.evidence(player)})
 		}
 	}
@@ -96,7 +96,7 @@ func (s *Search) rewrite(ctx context.Context, task string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, err := s.Judge.Write(ctx, guide, task)
+	text, err := s.write(ctx, guide, task)
 	if err != nil {
 		return "", err
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // cutKinds are the players that a shorter demo loses, in this order.
@@ -60,8 +60,8 @@ func cutSizes(d *prompt.Demo) []int {
 func (s *Search) cuts(ctx context.Context, base *Candidate, kind string) ([]*Candidate, error) {
 	d := withPlayers(base.Demo, kind)
 	sizes := cutSizes(d)
-	tooMany := len(d.Players) > shapley.MaxPlayers && !s.ByDecisions
-	if len(sizes) == 0 || tooMany || !s.Judge.Affords(s.Judge.ValuesCost(d)+s.rounds()[0]) {
+	cost := s.valuesCost(d)
+	if len(sizes) == 0 || cost == 0 || !s.affords(cost+s.rounds()[0]) {
 		return nil, nil
 	}
 	v, err := s.values(ctx, d)
@@ -77,7 +77,7 @@ func (s *Search) cuts(ctx context.Context, base *Candidate, kind string) ([]*Can
 		editKind = "drop-shot"
 	}
 	sets := lists.Map(sizes, func(size int) []int { return v.lowestFirst()[:size] })
-	if s.ByDecisions {
+	if s.byDecisions() {
 		sets = v.decidedCuts(d)
 	}
 	var proposals []proposal
@@ -86,7 +86,7 @@ func (s *Search) cuts(ctx context.Context, base *Candidate, kind string) ([]*Can
 		for _, player := range lowest {
 			parts = append(parts, s.edit(editKind, spans[player], "", v.evidence(player)))
 		}
-		name := "drop " + words.Numbered(v.noun, lowest)
+		name := "drop " + words.Numbered(v.Demo.Noun(), lowest)
 		if base.name != "" {
 			name = base.name + "; " + name
 		}
@@ -98,11 +98,11 @@ func (s *Search) cuts(ctx context.Context, base *Candidate, kind string) ([]*Can
 // firstGoodEnough returns the first candidate that loses at most half of what is allowed,
 // which leaves the final check some room. It is nil if none does.
 func (s *Search) firstGoodEnough(ctx context.Context, candidates []*Candidate) (*Candidate, error) {
-	least := -s.MaxLoss / 2
+	least := result.Float(-s.MaxLoss / 2)
 	for _, c := range candidates {
 		done := 0
 		for _, n := range s.rounds() {
-			tooDear := c.place > 0 && !s.Judge.Affords(2*(n-done)) // the first must run, or there is no winner
+			tooDear := c.place > 0 && !s.affords(2*(n-done)) // the first must run, or there is no winner
 			hopeless := done > 0 && c.tried.Gain.High < least
 			if tooDear || hopeless {
 				break

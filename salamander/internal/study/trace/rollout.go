@@ -5,51 +5,26 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/game"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/schedule"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
-// An attempt is one reply to a problem. It is a [schedule.Task] of its own, so that any cap lets a run get further.
+// An attempt is one reply to a problem. It has a place of its own in a round, so that any cap lets a run get further.
 type attempt struct {
-	prompter *game.Prompter
-	demo     *prompt.Demo
-	problem  *sample.Problem
-	// adapt changes the problem's usual request.
-	adapt func(*model.Request)
-	reply Example
+	problem *sample.Problem
+	// A rollout goes on from the prefix of so many steps of a solution. An attempt without one writes a solution.
+	solution *solution
+	steps    int
+	seed     int64
 }
 
-func (a *attempt) Size() int { return 1 }
-
-func (a *attempt) Prefix(int) schedule.Prefix { return schedule.Prefix{Group: a.demo} }
-
-func (a *attempt) Conclude() {}
-
-// Evaluate shows the grader the reply whole, as if the model had written it in one go.
-func (a *attempt) Evaluate(ctx context.Context, backend model.Backend, _ int) error {
-	var start string
-	whole := func(ctx context.Context, r model.Request) (model.Reply, error) {
-		a.adapt(&r)
-		start = r.Given
-		if cut := r.Cut; cut != nil {
-			r.Cut = func(text string) string { return cut(r.Given + text) }
-		}
-		reply, err := backend.Send(ctx, r)
-		if reply.Thinking != "" {
-			reply.Text = openThought + strings.TrimSpace(reply.Thinking) + "\n" + closeThought + "\n\n" + reply.Text
-		}
-		reply.Text = start + reply.Text
-		return reply, err
-	}
-	trial := game.Trial{Demo: a.demo, Reward: reward.Correct}
-	result, err := a.prompter.Evaluate(ctx, model.Func(whole), trial, a.problem)
-	a.reply = Example{strings.TrimPrefix(result.Text, start), result.Verdict}
-	return err
+// An outcome is an attempt's reply, less the prefix that it went on from.
+type outcome struct {
+	attempt
+	text    string
+	verdict reward.Verdict
 }
 
 const (
@@ -57,44 +32,41 @@ const (
 	closeThought = "</think>"
 )
 
-// solving asks for the model's own solution, as any other study would, so that one may have paid for it.
-// But a server that sets thinking apart drops its tags, so a model that thinks writes on from an empty reply.
-func (r *Rules) solving(p *game.Prompter, problem *sample.Problem) *attempt {
-	adapt := func(request *model.Request) { request.Continues = p.Model.Thinks && p.Model.Chat }
-	return &attempt{prompter: p, demo: r.Demo, problem: problem, adapt: adapt}
-}
-
-// A rollout is an attempt that goes on from the prefix of so many steps.
-type rollout struct {
-	*attempt
-	solution *Solution
-	steps    int
-}
-
-// rollouts returns the next n of a prefix.
-func (r *Rules) rollouts(p *game.Prompter, s *Solution, steps, n int) []rollout {
-	prefix := s.prefix(steps)
-	next := firstSeed(r.Seed, s.Problem, prefix) + int64(s.Counts[steps].Rollouts)
-	var all []rollout
-	for i := range int64(n) {
-		adapt := func(request *model.Request) {
-			request.Continues = true
-			request.Given = prefix
-			request.Seed = next + i
-			request.Own = maps.Clone(request.Own)
-			delete(request.Own, "seed")
-			request.NoLogprobs = true
-			request.AnswerTokens = nil
+// draw asks for an attempt.
+func (s *search) draw(a attempt, abilities model.Abilities, ask run.Ask) func() outcome {
+	var text, prefix string
+	trial := run.Trial{Demo: s.Demo, Reward: reward.Correct, Text: &text}
+	// A solution is asked for as in any other study, so that one may have paid for it. But a server that sets thinking
+	// apart drops its tags, so a model that thinks writes on from an empty reply.
+	adapt := func(r *model.Request) { r.Continues = abilities.Thinks && abilities.Chat }
+	if a.solution != nil {
+		prefix, trial.Temperature = a.solution.prefix(a.steps), s.temperature
+		adapt = func(r *model.Request) {
+			r.Continues, r.Given, r.Seed = true, prefix, a.seed
+			r.Own = maps.Clone(r.Own)
+			delete(r.Own, "seed")
+			r.NoLogprobs, r.AnswerTokens = true, nil
 		}
-		all = append(all, rollout{&attempt{prompter: p, demo: r.Demo, problem: s.Problem, adapt: adapt}, s, steps})
 	}
-	return all
+	trial.Via = func(backend model.Backend) model.Backend { return whole(backend, adapt) }
+	got := ask(trial)
+	return func() outcome {
+		return outcome{attempt: a, text: strings.TrimPrefix(text, prefix), verdict: got.Verdict}
+	}
 }
 
-func workOf(step string, attempts []*attempt) schedule.Work {
-	return schedule.Work{
-		Step: step,
-		IDs:  lists.Map(attempts, func(a *attempt) string { return a.problem.ID }),
-		Task: func(k int) schedule.Task { return attempts[k] },
+// whole adapts each request, and shows the grader its reply whole, as if the model had written it in one go.
+func whole(backend model.Backend, adapt func(*model.Request)) model.Func {
+	return func(ctx context.Context, r model.Request) (model.Reply, error) {
+		adapt(&r)
+		if cut := r.Cut; cut != nil {
+			r.Cut = func(text string) string { return cut(r.Given + text) }
+		}
+		reply, err := backend.Send(ctx, r)
+		if reply.Thinking != "" {
+			reply.Text = openThought + strings.TrimSpace(reply.Thinking) + "\n" + closeThought + "\n\n" + reply.Text
+		}
+		reply.Text = r.Given + reply.Text
+		return reply, err
 	}
 }

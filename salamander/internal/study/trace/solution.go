@@ -8,27 +8,20 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/changepoint"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/arith"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// A Solution is a reply to a problem, and what the continuations of its prefixes have shown.
-type Solution struct {
-	Problem *sample.Problem
-	Text    string
-	reward.Verdict
-	Steps []prompt.Span
-
-	// These have an entry for each prefix: the one before the first step, and the one that ends with each step.
-	Counts   []changepoint.Count
-	Examples [][]Example
-	CutOff   []int // rollouts that hit the token cap
-
-	// Finished says that the search came to its end.
-	Finished bool
+// A solution is a reply to a problem, and what the continuations of its prefixes have shown.
+type solution struct {
+	result.Solution
+	problem *sample.Problem
+	counts  []changepoint.Count // for each prefix
 
 	// A text that the user gave may lack what the model would have written before it.
 	given bool
@@ -39,14 +32,34 @@ type Solution struct {
 	varied bool
 }
 
-// An Example is one continuation of a prefix.
-type Example struct {
-	Text string
-	reward.Verdict
+func newSolution(o outcome, steps []prompt.Span) *solution {
+	s := &solution{problem: o.problem, Solution: result.Solution{
+		Problem:    o.problem.ID,
+		Question:   o.problem.Question,
+		Gold:       o.problem.Gold.Text,
+		Text:       o.text,
+		Answer:     o.verdict.Answer,
+		Correct:    o.verdict.Correct,
+		Truncated:  o.verdict.Truncated,
+		Steps:      []result.Step{},
+		Stretches:  []result.Stretch{},
+		Unfinished: len(steps) > 0,
+	}}
+	for _, span := range steps {
+		s.Steps = append(s.Steps, result.Step{Text: s.Text[span.Start:span.End], Start: span.Start, End: span.End})
+	}
+	if len(steps) > 0 {
+		s.counts = make([]changepoint.Count, len(steps)+1)
+		s.Prefixes = slices.Repeat([]result.Prefix{{Continuations: []result.Continuation{}}}, len(steps)+1)
+	}
+	return s
 }
 
+// isOpen reports whether the solution's search goes on.
+func (s *solution) isOpen() bool { return s.Unfinished && !s.failed }
+
 // prefix returns the start of the reply, up to the end of so many steps.
-func (s *Solution) prefix(steps int) string {
+func (s *solution) prefix(steps int) string {
 	text := strings.TrimRight(s.Text[:s.Steps[0].Start], " \t")
 	if steps > 0 {
 		text = upTo(s.Text, s.Steps[steps-1].End)
@@ -65,55 +78,84 @@ func firstSeed(seed int64, p *sample.Problem, prefix string) int64 {
 }
 
 // add counts a rollout, and keeps it if it is among the first right or the first wrong ones.
-func (s *Solution) add(steps int, e Example) {
+func (s *solution) add(o outcome) {
 	const kept, longest = 2, 1500
-	c := &s.Counts[steps]
+	c, p := &s.counts[o.steps], &s.Prefixes[o.steps]
 	alike := c.Rollouts - c.Right
 	c.Rollouts++
-	if e.Correct {
+	if o.verdict.Correct {
 		alike = c.Right
 		c.Right++
 	}
-	if e.Truncated {
-		s.CutOff[steps]++
+	if o.verdict.Truncated {
+		p.Truncated++
 	}
-	if e.Unfinished() {
+	if o.verdict.Unfinished() {
 		c.Unfinished++
 	}
 	// How it sets out and how it ends say the most.
-	if runes := []rune(e.Text); len(runes) > longest {
-		e.Text = string(runes[:longest*2/3]) + " […] " + string(runes[len(runes)-longest/3:])
+	if runes := []rune(o.text); len(runes) > longest {
+		o.text = string(runes[:longest*2/3]) + " […] " + string(runes[len(runes)-longest/3:])
 	}
-	s.varied = s.varied || c.Rollouts > 1 && e.Text != s.Examples[steps][0].Text
+	s.varied = s.varied || c.Rollouts > 1 && o.text != p.Continuations[0].Text
 	if alike < kept {
-		s.Examples[steps] = append(s.Examples[steps], e)
+		example := result.Continuation{Text: o.text, Answer: o.verdict.Answer, Correct: o.verdict.Correct}
+		p.Continuations = append(p.Continuations, example)
 	}
 }
 
-// Rollouts counts them over all prefixes.
-func (s *Solution) Rollouts() int {
+// rollouts counts them over all prefixes.
+func (s *solution) rollouts() int {
 	n := 0
-	for _, c := range s.Counts {
+	for _, c := range s.counts {
 		n += c.Rollouts
 	}
 	return n
 }
 
-// Ending is what follows the last step.
-func (s *Solution) Ending() string { return strings.TrimSpace(s.Text[s.Steps[len(s.Steps)-1].End:]) }
-
-// Fall returns where a wrong solution went wrong: the largest fall of which later rises make up less than half.
-func Fall(f changepoint.Findings) (fall changepoint.Change, found bool) {
-	changes := slices.Concat(f.Steps, f.Stretches)
-	slices.SortFunc(changes, func(a, b changepoint.Change) int { return b.From - a.From })
-	regained := 0.0
-	for _, c := range changes {
-		if c.Decision == sequential.Helps {
-			regained += c.Value
-		}
-		if c.Decision == sequential.Hurts && c.Value < fall.Value && regained < -c.Value/2 {
-			fall, found = c, true
+// conclude fills in what the rollouts have shown, and checks the arithmetic.
+func (s *solution) conclude(goal changepoint.Goal) {
+	if len(s.Steps) == 0 {
+		return
+	}
+	shown := goal.Test(s.counts)
+	ending := strings.TrimSpace(s.Text[s.Steps[len(s.Steps)-1].End:])
+	for i := range s.Steps {
+		step := &s.Steps[i]
+		step.Change = shown.Steps[i].Change
+		if isStump := s.Truncated && ending == "" && i == len(s.Steps)-1; !isStump {
+			step.FalseArithmetic, step.Unchecked = slips(step.Text)
 		}
 	}
-	return fall, found
+	if !s.Truncated {
+		s.FinalSlips, _ = slips(ending)
+	}
+	s.Stretches = append(s.Stretches, shown.Stretches...)
+	for i, smoothed := range goal.Smooth(s.counts) {
+		c, p := s.counts[i], &s.Prefixes[i]
+		p.Rollouts, p.Right, p.Chance, p.Smoothed = c.Rollouts, c.Right, stats.Proportion(c.Right, c.Rollouts), smoothed
+	}
+	if !s.Correct {
+		s.WentWrong = fall(s.Moves())
+	}
+}
+
+func slips(text string) (_ []result.Slip, unchecked int) {
+	found := arith.Check(text)
+	return lists.Map(found.Slips, func(s arith.Slip) result.Slip { return result.Slip{Text: s.Text, True: s.True} }),
+		found.Unchecked
+}
+
+// fall returns where a wrong solution went wrong: the largest fall of which later rises make up less than half.
+// It is nil if there is none.
+func fall(moves []result.Stretch) (largest *result.Stretch) {
+	var regained result.Float
+	for _, m := range slices.Backward(moves) {
+		if m.Decision == result.Helps {
+			regained += m.Value
+		} else if regained < -m.Value/2 && (largest == nil || m.Value < largest.Value) {
+			largest = &m
+		}
+	}
+	return largest
 }

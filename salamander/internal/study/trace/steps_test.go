@@ -5,16 +5,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/changepoint"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/arith"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-func solutionOf(text, cut string) *Solution {
+func solutionOf(text, cut string) *solution {
 	gold, _ := answer.ParseGold("7", "", nil)
-	return &Solution{Text: text, Steps: split(text, cut, gold, answer.Ending{Stop: "\nQuestion:"})}
+	return newSolution(outcome{attempt: attempt{problem: new(sample.Problem)}, text: text}, split(text, cut, gold, answer.Ending{Stop: "\nQuestion:"}))
 }
 
 func TestSteps(t *testing.T) {
@@ -65,19 +65,19 @@ func TestPrefixesEndOnWholeTokens(t *testing.T) {
 }
 
 func TestFall(t *testing.T) {
-	at := func(from int, value float64, d sequential.Decision) changepoint.Change {
-		return changepoint.Change{From: from, To: from + 1, Value: value, Decision: d}
+	at := func(step int, value result.Float) result.Stretch {
+		return result.Stretch{First: step, Last: step, Change: result.Estimate{Value: value, Interval: result.Interval{Low: value, High: value}}.Change()}
 	}
-	recovered, small, large := at(0, -0.9, sequential.Hurts), at(7, -0.2, sequential.Hurts), at(3, -0.6, sequential.Hurts)
-	steps := []changepoint.Change{recovered, at(1, 0.9, sequential.Helps), at(2, -1, sequential.Open), small}
-	if fall, _ := Fall(changepoint.Findings{Steps: steps, Stretches: []changepoint.Change{large}}); fall != large {
-		t.Errorf("got %v", fall)
+	recovered, large := at(1, -0.9), at(4, -0.6)
+	moves := []result.Stretch{recovered, at(2, 0.9), large, at(8, -0.2)}
+	if got := fall(moves); got == nil || *got != large {
+		t.Errorf("got %v", got)
 	}
-	if fall, _ := Fall(changepoint.Findings{Steps: []changepoint.Change{recovered, at(5, 0.3, sequential.Helps)}}); fall != recovered {
-		t.Errorf("after a small rise: %v", fall)
+	if got := fall([]result.Stretch{recovered, at(6, 0.3)}); got == nil || *got != recovered {
+		t.Errorf("after a small rise: %v", got)
 	}
-	if fall, found := Fall(changepoint.Findings{Steps: steps[:3]}); found {
-		t.Errorf("got %v", fall)
+	if got := fall(moves[:2]); got != nil {
+		t.Errorf("got %v", got)
 	}
 }
 

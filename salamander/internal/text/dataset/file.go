@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 )
 
 // Formats of structured files.
@@ -66,9 +65,6 @@ func open(path string) (File, error) {
 	}
 	return f, nil
 }
-
-// Warn has nothing to report, since a file that could be misread is refused.
-func (File) Warn(notice.Warn) {}
 
 // FormatOf tells a file's format from its name, or else its first characters. It is "" for plain text.
 func FormatOf(path, text string) string {

@@ -8,6 +8,16 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
 )
 
+var withUnit = regexp.MustCompile(`^(-?[\d.]+) ?([mgshlLNJWVAK])$`)
+
+// withoutUnit reads an answer such as "5 m" as the number 5, unless its question has a variable of that name.
+func withoutUnit(written, question string) string {
+	if m := withUnit.FindStringSubmatch(strings.TrimSpace(written)); m != nil && !hasVariable(question, m[2]) {
+		return m[1]
+	}
+	return written
+}
+
 // A word, after the number that it may be the unit of.
 var measured = regexp.MustCompile(`(\d ?|/)?(\pL+)`)
 

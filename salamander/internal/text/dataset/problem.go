@@ -48,6 +48,9 @@ func (r Record) problem() (Problem, error) {
 			return p, err
 		}
 	}
+	if len(p.Choices) == 0 {
+		written = withoutUnit(written, p.Question)
+	}
 	gold, err := answer.ParseGold(written, "", p.Choices)
 	if err != nil {
 		return p, err

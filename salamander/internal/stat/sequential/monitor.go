@@ -1,0 +1,186 @@
+package sequential
+
+import (
+	"math"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
+)
+
+// An interim is the estimates at a look.
+type interim struct {
+	estimates []estimate
+	problems  int
+	scale     float64 // what a player could be worth on a problem unlike those seen
+	levels    map[float64]level
+}
+
+// level remembers its answers, since many players share a tail and Student's quantile is slow.
+func (v *interim) level(tail float64) level {
+	if l, ok := v.levels[tail]; ok {
+		return l
+	}
+	if v.levels == nil {
+		v.levels = map[float64]level{}
+	}
+	v.levels[tail] = newLevel(tail, v.problems)
+	return v.levels[tail]
+}
+
+// A monitor runs the group sequential tests: it makes decisions over a series of looks.
+type monitor struct {
+	margin       float64
+	players      []result.Effect
+	started      bool
+	directions   spending
+	equivalences []spending // for each player
+	shownAt      []float64  // for each player that is decided, the tail at which it was
+}
+
+func newMonitor(players int, margin float64) monitor {
+	m := monitor{
+		margin:       margin,
+		players:      make([]result.Effect, players),
+		directions:   spending{share: 1, halfLife: directionHalfLife},
+		equivalences: make([]spending, players),
+		shownAt:      make([]float64, players),
+	}
+	for i := range players {
+		m.players[i].Decision = result.Open
+		m.equivalences[i] = spending{share: 1, halfLife: equivalenceHalfLife}
+	}
+	return m
+}
+
+// spendOnDirections returns the tail at which this look tests directions.
+func (m *monitor) spendOnDirections(early, final bool) float64 {
+	each := bonferroniAlpha(len(m.players))
+	first := !m.started
+	m.started = true
+	if first && early && !final {
+		m.directions.share = 1 - earlyShare
+		return each * earlyShare
+	}
+	tail := m.directions.tail(each, final)
+	m.directions.looks++
+	return tail
+}
+
+// look updates the players. If early, a first look spends most of the alpha of directions.
+//
+// A decision is tested again on all the data, at the level at which it was made. That can only withdraw it,
+// so it spends no alpha, and every interval that is shown is of the latest look.
+func (m *monitor) look(v interim, early, final bool) {
+	tail := m.spendOnDirections(early, final)
+	for i, e := range v.estimates {
+		was, now := m.players[i], e.direction(v.level(tail))
+		switch {
+		case was.Decision == result.Negligible:
+			if again := e.equivalence(v.level(m.shownAt[i]), m.margin, v.scale); again.Decision == was.Decision {
+				now = again
+			}
+		case was.HasSign() && now.Decision != was.Decision:
+			if again := e.direction(v.level(m.shownAt[i])); again.Decision == was.Decision {
+				now = again
+			}
+		case was.HasSign():
+			m.shownAt[i] = max(m.shownAt[i], tail)
+		}
+		if now.Decision != was.Decision {
+			m.shownAt[i] = tail
+		}
+		m.players[i] = now
+	}
+	m.testEquivalence(&v, final)
+}
+
+// testEquivalence finds negligible players by Holm's (1979) step-down procedure:
+// each that is found leaves its alpha to the rest.
+func (m *monitor) testEquivalence(v *interim, final bool) {
+	// To test a player while few could pass would waste its alpha. So first a far stricter interval must be short
+	// enough to fit inside the margin.
+	const stricter = 30
+	gate := equivalenceAlpha / float64(len(m.players)) / stricter
+	var tested []int
+	for i, e := range v.estimates {
+		if m.players[i].Decision != result.Open {
+			continue
+		}
+		p := e.equivalence(v.level(gate), m.margin, v.scale)
+		if final || width(p) < 2*m.margin {
+			tested = append(tested, i)
+		} else {
+			m.players[i] = holding(m.players[i], p.Interval)
+		}
+	}
+
+	latest := make([]result.Effect, len(m.players))
+	for found := true; found; {
+		found = false
+		each := equivalenceAlpha / float64(m.holmDivisor(v))
+		for _, i := range tested {
+			if m.players[i].Decision != result.Open {
+				continue
+			}
+			tail := m.equivalences[i].tail(each, final)
+			latest[i] = v.estimates[i].equivalence(v.level(tail), m.margin, v.scale)
+			if latest[i].Decision == result.Negligible {
+				m.players[i] = latest[i]
+				m.shownAt[i] = tail
+				found = true
+			}
+		}
+	}
+	for _, i := range tested {
+		m.equivalences[i].looks++
+		if m.players[i].Decision == result.Open {
+			m.players[i] = holding(m.players[i], latest[i].Interval)
+		}
+	}
+}
+
+// holmDivisor counts the players that share the alpha of being wrongly called negligible, and is at least 1.
+// Those that help or hurt count too, unless they lie clearly beyond the margin. Otherwise, of many players
+// at the margin, the few that happen to look small would have all the alpha to themselves.
+func (m *monitor) holmDivisor(v *interim) int {
+	count := 0
+	for i, p := range m.players {
+		e := v.estimates[i]
+		beyond := math.Abs(e.mean)-2*math.Sqrt(e.variance) > m.margin
+		if p.Decision == result.Open || p.Decision != result.Negligible && !beyond {
+			count++
+		}
+	}
+	return max(1, count)
+}
+
+// isFutile is the rule of stopping for futility. It reports whether more visits to the same problems are of no use
+// to any open player: either they would hardly narrow its intervals, or even a final look without noise would leave it
+// open. So a look is never made final, and so more lenient, because that would settle a player.
+func (m *monitor) isFutile(v interim) bool {
+	const hardlyNarrower = 0.9
+	directionLevel := v.level(m.directions.tail(bonferroniAlpha(len(m.players)), true))
+	each := equivalenceAlpha / float64(m.holmDivisor(&v))
+	for i, e := range v.estimates {
+		if m.players[i].Decision != result.Open {
+			continue
+		}
+		equivalenceLevel := v.level(m.equivalences[i].tail(each, true))
+		size := func(e estimate) result.Effect { return e.equivalence(equivalenceLevel, m.margin, v.scale) }
+
+		// The mean may yet move by twice its noise, away from 0 or towards it.
+		limit := e.withoutNoise()
+		move := math.Copysign(2*math.Sqrt(e.noise), e.mean)
+		larger, smaller := limit, limit
+		larger.mean += move
+		smaller.mean -= math.Copysign(min(math.Abs(move), math.Abs(e.mean)), e.mean)
+
+		if larger.direction(directionLevel).Decision != result.Open &&
+			width(limit.direction(directionLevel)) < hardlyNarrower*width(e.direction(directionLevel)) {
+			return false
+		}
+		if size(smaller).Decision != result.Open && width(size(limit)) < hardlyNarrower*width(size(e)) {
+			return false
+		}
+	}
+	return true
+}
