@@ -28,7 +28,7 @@ type Refinement struct {
 	ProblemsNeeded int `json:"problems_needed,omitempty"`
 
 	Candidates   []Tried        `json:"candidates"`
-	Attributions []*Attribution `json:"attributions"` // that suggested them, without the problems' text
+	Attributions []*Attribution `json:"attributions"` // that suggested them, without the problems' text; their Run is the whole search's
 	Design       Design         `json:"design"`
 	Reward       string         `json:"reward"`
 	Pool         string         `json:"pool,omitempty"`

@@ -42,19 +42,19 @@ func (e *Experiment) values(
 		return nil, part.Damaged(errors.New("it does not have one value for each expression"))
 	}
 	a := rules.Summarise(part.Values)
+	sub.take(part, a.Evaluations, 1)
 	a.Header = result.NewHeader("attribute")
 	a.Run = result.Run{
 		Status:   run.Status(nil, len(part.Failed) > 0),
 		Version:  part.Version,
 		Seconds:  part.Seconds,
 		Endpoint: part.Endpoint,
-		Decoding: part.Decoding,
+		Decoding: sub.Decoding,
 		Data:     s.Record,
 		Seed:     e.Seed,
 		Usage:    run.Usage(replies.Usage{Requests: part.Requests}, part.Tally, result.Price{}),
 	}
 	a.Data.Used = len(part.Values)
-	sub.take(part, a.Evaluations, 1)
 	if sub.asked {
 		e.saved += a.Evaluations
 	} else {

@@ -153,9 +153,9 @@ func (s *Study) Run(ctx context.Context, m *run.Model) (*result.Attribution, err
 	if a == nil {
 		return nil, err
 	}
+	WarnOfSignal(a, m.Warn)
 	addDetail()
 	a.Demo, a.CustomReward, a.Budget = s.Given, s.Custom != nil, cmp.Or(a.Budget, s.Budget)
-	WarnOfSignal(a, m.Warn)
 	covered := words.Count(a.Data.Used, "problem")
 	if s.Margin > 0 {
 		covered = words.Count(a.Evaluations, "evaluation")

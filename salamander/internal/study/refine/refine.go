@@ -146,6 +146,9 @@ func (s *Search) run(ctx context.Context) (*result.Refinement, error) {
 		data := a.Data
 		a.Header, a.Run = result.NewHeader("attribute"), r.Run
 		a.Data = data
+		if !s.byDecisions() {
+			a.Next = attribute.Forecast(a)
+		}
 		attribute.WarnOfSignal(a, a.Warn)
 	}
 	recommend(r, before, after)
