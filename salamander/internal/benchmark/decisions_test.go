@@ -3,6 +3,7 @@ package benchmark
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -13,7 +14,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // recordedPopulations are real games. The margin suits the size of their effects.
@@ -41,6 +42,15 @@ func uniform(problem uint64, words ...uint64) float64 {
 	return float64(problem>>11) / (1 << 53)
 }
 
+// words returns the first n players of a set, or a few more, with player i as bit i%64 of word i/64.
+func words(set shapley.Set, n int) []uint64 {
+	all := make([]uint64, (n+63)/64)
+	for i := range min(len(set), 8*len(all)) {
+		all[i/8] |= uint64(bits.Reverse8(set[i])) << (8 * (i % 8))
+	}
+	return all
+}
+
 // coinFlips is made up. A share of the problems respond, with a coin flip for each set that the first players tilt.
 // That is the noisiest case. The other problems never change.
 func coinFlips(name string, n int, respond, margin float64, effects ...float64) population {
@@ -54,7 +64,7 @@ func coinFlips(name string, n int, respond, margin float64, effects ...float64) 
 		for i, effect := range effects {
 			chance += effect / respond * (presence(set, i) - 0.5)
 		}
-		if uniform(problem, set[:(n+63)/64]...) < chance {
+		if uniform(problem, words(set, n)...) < chance {
 			return 1
 		}
 		return 0
@@ -101,7 +111,7 @@ func presence(set shapley.Set, player int) float64 {
 func (g games) population(bounded bool, margin float64) population {
 	p := population{name: g.name, truth: mean(g.exact), bounded: bounded, margin: margin}
 	p.reward = func(problem uint64, set shapley.Set) float64 {
-		return g.tables[problem%uint64(len(g.tables))][set[0]&uint64(shapley.Full(g.n))]
+		return g.tables[problem%uint64(len(g.tables))][words(set, g.n)[0]&uint64(shapley.Full(g.n))]
 	}
 	return p
 }
@@ -181,7 +191,7 @@ func (p population) values(problems int) [][]float64 {
 		name, design := random.Uint64(), sample(shapley.NewSeed(0, strconv.Itoa(k)))
 		var rewards []float64
 		for _, c := range design.Coalitions() {
-			rewards = append(rewards, p.reward(name, shapley.Set{uint64(c)}))
+			rewards = append(rewards, p.reward(name, c.Set()))
 		}
 		fits[k] = design.Fits(rewards)
 	}
@@ -194,27 +204,22 @@ func (p population) values(problems int) [][]float64 {
 }
 
 // falseOnce is the percentage of ordinary runs with any decision. They draw their problems from the rows, which
-// have means of 0. A run takes problems until its plain intervals are within ±precision, or it has the most.
-func (p population) falseOnce(rows [][]float64, least, most int, precision float64, runs int) float64 {
+// have means of 0.
+func (p population) falseOnce(rows [][]float64, problems, runs int) float64 {
 	random, wrong := rand.New(rand.NewPCG(6, 6)), 0
-	tooWide := func(e result.Estimate) bool { return e.High-e.Low > 2*precision }
+	slacks := make([]result.Slack, len(p.truth))
 	for range runs {
-		columns, scale := make([][]float64, len(p.truth)), 0.0
-		for problems := least; ; problems = min(most, problems+1+problems/20) {
-			for len(columns[0]) < problems {
-				for i, value := range rows[random.IntN(len(rows))] {
-					columns[i] = append(columns[i], value)
-					scale = max(scale, math.Abs(value))
-				}
-			}
-			if p.bounded {
-				scale = 1
-			}
-			if problems == most || !slices.ContainsFunc(stats.Means(columns, scale), tooWide) {
-				break
+		columns, scale, limit := make([][]float64, len(p.truth)), 0.0, math.Inf(1)
+		for range problems {
+			for i, value := range rows[random.IntN(len(rows))] {
+				columns[i] = append(columns[i], value)
+				scale = max(scale, math.Abs(value))
 			}
 		}
-		if p.anyFalse(sequential.Once(columns, scale, p.bounded)) {
+		if p.bounded {
+			scale, limit = 1, 1
+		}
+		if p.anyFalse(sequential.FixedSample(columns, slacks, scale, limit)) {
 			wrong++
 		}
 	}
@@ -232,7 +237,7 @@ func uselessPopulations(tb testing.TB, n int) []population {
 	return all
 }
 
-// Every figure is the percentage of 1,000 runs with any false decision, and 400 for those that stop at a precision.
+// Every figure is the percentage of 1,000 runs with any false decision.
 func BenchmarkDecisionsFalseOnce(b *testing.B) {
 	for _, n := range []int{2, 8, 25, shapley.MaxPlayers} {
 		for _, p := range uselessPopulations(b, n) {
@@ -246,11 +251,8 @@ func BenchmarkDecisionsFalseOnce(b *testing.B) {
 					floats.Sub(row, centre)
 				}
 				for _, problems := range []int{2, 5, 10, 20, 50, 200} {
-					b.ReportMetric(p.falseOnce(rows, problems, problems, 0, 1000), fmt.Sprintf("%%-of-%03d", problems))
+					b.ReportMetric(p.falseOnce(rows, problems, 1000), fmt.Sprintf("%%-of-%03d", problems))
 				}
-				// This precision takes 25 to 50 problems.
-				precision := 2 * stat.StdDev(slices.Concat(rows...), nil) / 5
-				b.ReportMetric(p.falseOnce(rows, 16, 200, precision, 400), "%-at-precision")
 			})
 		}
 	}
@@ -320,12 +322,13 @@ func (p population) reportCost(b *testing.B, problems, runs int) {
 			right++
 		}
 		for i, player := range run.Players {
-			if player.Low <= p.truth[i] && p.truth[i] <= player.High {
+			if truth := result.Float(p.truth[i]); player.Low <= truth && truth <= player.High {
 				held++
 			}
 		}
 	}
 	slices.Sort(costs)
+	b.ReportMetric(stat.Mean(costs, nil), "mean-evaluations")
 	b.ReportMetric(stat.Quantile(0.5, stat.Empirical, costs, nil), "median-evaluations")
 	b.ReportMetric(stat.Quantile(0.9, stat.Empirical, costs, nil), "p90-evaluations")
 	b.ReportMetric(percent(right, runs), "%-all-right")
@@ -376,7 +379,7 @@ func BenchmarkDecisionsAgainstAlgorithm1(b *testing.B) {
 				name := random.Uint64()
 				values := algorithm1(len(p.truth), 1, random, func(c shapley.Coalition) float64 {
 					theirEvaluations += 1.0 / problems
-					return p.reward(name, shapley.Set{uint64(c)})
+					return p.reward(name, c.Set())
 				})
 				theirError += squaredError(values, p.truth) / problems
 			}
@@ -387,7 +390,7 @@ func BenchmarkDecisionsAgainstAlgorithm1(b *testing.B) {
 				run := p.pool(seed, 1319, 2600)
 				means := make([]float64, len(run.Players))
 				for i, player := range run.Players {
-					means[i] = player.Mean
+					means[i] = float64(player.Mean)
 				}
 				ours += squaredError(means, p.truth) * float64(run.Evaluations) / runs
 			}

@@ -60,8 +60,8 @@ func (g games) coverage(problems, runs int, bounded bool) float64 {
 			}
 		}
 		for i, e := range stats.Means(columns, scale) {
-			endless := math.IsInf(e.High-e.Low, 0) // it would hold anything
-			if e.Low <= want[i] && want[i] <= e.High && !endless {
+			endless := math.IsInf(float64(e.High-e.Low), 0) // it would hold anything
+			if float64(e.Low) <= want[i] && want[i] <= float64(e.High) && !endless {
 				covered++
 			}
 		}

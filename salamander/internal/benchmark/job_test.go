@@ -67,7 +67,8 @@ func rightOrWrongJob(tb testing.TB) job {
 // evaluate puts a coalition to a problem as the product does, through chat.
 func (j job) evaluate(backend model.Backend, c shapley.Coalition, p salamander.Problem) (float64, error) {
 	prompter := run.Prompter{Model: model.Abilities{Chat: true}, Base: model.Request{MaxTokens: model.PlainMaxTokens}}
-	trial := run.Trial{Demo: j.parsed, Absent: run.Outside(len(j.parsed.Players), c.Has), Reward: reward.Named(j.reward)}
+	absent := c.Set().Xor(shapley.Everyone(len(j.parsed.Players)))
+	trial := run.Trial{Demo: j.parsed, Absent: absent, Reward: reward.Named(j.reward)}
 	problem := sample.Problem{Problem: dataset.Problem(p), Gold: must(answer.ParseGold(p.Answer, "", nil))}
 	result, err := prompter.Evaluate(context.Background(), backend, trial, &problem)
 	return result.Value, err

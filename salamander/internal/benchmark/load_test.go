@@ -181,20 +181,3 @@ func BenchmarkMockMillion(b *testing.B) {
 	b.ReportMetric(megabytes, "peak-MB")
 	b.ReportMetric((before+after)/2/large, "million/100k-time-each")
 }
-
-// Stopping when the intervals look narrow could make them too narrow. Here the mock's chance of a right answer is the sum of the planted values.
-func BenchmarkMockCoverageAtPrecision(b *testing.B) {
-	const runs = 400
-	planted := []float64{0.3, 0, -0.1}
-	url := mock(b, salamandertest.Model{Values: map[string]float64{"1 + 1 = 2": planted[0], "3 + 3 = 6": planted[2]}})
-	lab, problems, covered := salamander.Lab{URL: url, Home: b.TempDir()}, loadProblems(400), 0.0
-	for run := range runs {
-		demo := must(salamander.ParseDemo(fmt.Sprintf("Q: Run %d?\nA: 1 + 1 = 2, so 2 + 2 = 4, so 3 + 3 = 6.", run), nil))
-		for i, e := range must(lab.Attribute(b.Context(), demo, problems, &salamander.AttributeOptions{Reward: "correct", Precision: 0.12})).Expressions {
-			if float64(e.Low) <= planted[i] && planted[i] <= float64(e.High) {
-				covered++
-			}
-		}
-	}
-	b.ReportMetric(100*covered/runs/float64(len(planted)), "%-covered")
-}

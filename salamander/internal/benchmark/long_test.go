@@ -71,9 +71,9 @@ func BenchmarkMockLongReplies(b *testing.B) {
 
 	must(whole.Doctor(b.Context()))
 	path := filepath.Join(b.TempDir(), "batch.jsonl")
-	must(whole.WriteBatch(b.Context(), must(whole.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+	must(whole.WriteBatch(path, 0, func(lab salamander.Lab) (salamander.Result, error) {
 		return lab.Attribute(b.Context(), demo, loadProblems(problems), nil)
-	})), path))
+	}))
 	answers := must(os.Create(path + ".out"))
 	for line := range strings.Lines(string(must(os.ReadFile(path)))) {
 		var request struct {

@@ -20,24 +20,18 @@ var (
 )
 
 // A plannedStudy is a study of a mock, with options that were drawn at random.
-type plannedStudy struct {
-	plan func(context.Context, salamander.Lab) (*salamander.Plan, error)
-	run  func(context.Context, salamander.Lab) error
+type plannedStudy func(context.Context, salamander.Lab) (salamander.Result, error)
+
+func (s plannedStudy) plan(ctx context.Context, lab salamander.Lab) (*salamander.Plan, error) {
+	return lab.Plan(func(lab salamander.Lab) (salamander.Result, error) { return s(ctx, lab) })
 }
 
-func plannedAs[O, R any](
-	plan func(salamander.Lab, context.Context, *salamander.Demo, salamander.Problems, O) (*salamander.Plan, error),
-	run func(salamander.Lab, context.Context, *salamander.Demo, salamander.Problems, O) (R, error),
+func plannedAs[O any, R salamander.Result](
+	study func(salamander.Lab, context.Context, *salamander.Demo, salamander.Problems, O) (R, error),
 	demo *salamander.Demo, problems salamander.Problems, options O,
 ) plannedStudy {
-	return plannedStudy{
-		func(ctx context.Context, l salamander.Lab) (*salamander.Plan, error) {
-			return plan(l, ctx, demo, problems, options)
-		},
-		func(ctx context.Context, l salamander.Lab) error {
-			_, err := run(l, ctx, demo, problems, options)
-			return err
-		},
+	return func(ctx context.Context, lab salamander.Lab) (salamander.Result, error) {
+		return study(lab, ctx, demo, problems, options)
 	}
 }
 
@@ -48,19 +42,16 @@ func drawStudy(kind string, m *billingMock, random *rand.Rand) plannedStudy {
 	switch kind {
 	case "fixed":
 		o := &salamander.AttributeOptions{Reward: reward, Limit: between(10, 60), Budget: between(8, 32)}
-		return plannedAs(lab.PlanAttribute, lab.Attribute, m.demo, m.problems, o)
-	case "precision":
-		o := &salamander.AttributeOptions{Reward: reward, Precision: logUniform(random, 0.08, 0.25), Budget: between(8, 32)}
-		return plannedAs(lab.PlanAttribute, lab.Attribute, m.demo, m.problems, o)
+		return plannedAs(lab.Attribute, m.demo, m.problems, o)
 	case "within":
 		o := &salamander.DecideOptions{Reward: reward, Within: logUniform(random, 0.1, 0.3)}
-		return plannedAs(lab.PlanDecide, lab.Decide, m.demo, m.problems, o)
+		return plannedAs(lab.Decide, m.demo, m.problems, o)
 	case "trace":
 		o := &salamander.TraceOptions{Within: logUniform(random, 0.25, 0.4), Problem: "1"}
 		if random.IntN(2) == 0 {
 			o.Problem, o.Limit = "", between(3, 10)
 		}
-		return plannedAs(lab.PlanTrace, lab.Trace, nil, m.problems, o)
+		return plannedAs(lab.Trace, nil, m.problems, o)
 	}
 	o := &salamander.RefineOptions{Reward: reward, Limit: between(45, 200)}
 	switch random.IntN(4) {
@@ -69,7 +60,7 @@ func drawStudy(kind string, m *billingMock, random *rand.Rand) plannedStudy {
 	case 1:
 		o.Within = logUniform(random, 0.15, 0.3)
 	}
-	return plannedAs(lab.PlanRefine, lab.Refine, m.demo, m.problems, o)
+	return plannedAs(lab.Refine, m.demo, m.problems, o)
 }
 
 // A coverage counts how often a range held, and keeps how wide it was.
@@ -108,7 +99,7 @@ func (all coverages) check(b *testing.B, seed uint64, stage string, p *salamande
 // BenchmarkPlans measures how often a plan's ranges hold on mocks, and fails if a bound does not. Each study is planned
 // with an empty cache, run up to a cap, planned again from the stored replies, and finished.
 func BenchmarkPlans(b *testing.B) {
-	for _, kind := range []string{"fixed", "precision", "within", "trace", "refine"} {
+	for _, kind := range []string{"fixed", "within", "trace", "refine"} {
 		b.Run(kind, func(b *testing.B) {
 			all := coverages{}
 			for seed := *firstMock; seed < *firstMock+*mocks; seed++ {
@@ -151,12 +142,12 @@ func planAndRun(b *testing.B, kind string, seed uint64, all coverages) {
 			stop()
 		}
 	}
-	_ = study.run(ctx, first) // it is meant to stop early
+	_, _ = study(ctx, first) // it is meant to stop early
 	sofar := m.billed()
 	warm := must(study.plan(b.Context(), lab))
 
 	started := time.Now()
-	if err := study.run(b.Context(), lab); err != nil {
+	if _, err := study(b.Context(), lab); err != nil {
 		b.Logf("mock %d: %v", seed, err)
 	}
 	all.check(b, seed, "empty", cold, m.billed())

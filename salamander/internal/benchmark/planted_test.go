@@ -26,9 +26,9 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/runtest"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/schedule"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribute"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/planted"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
@@ -81,7 +81,7 @@ func (r plantedRun) each(names []string, run func(r plantedRun, name string)) {
 }
 
 // rewards puts some prompts to a window of the problems, and returns a column of rewards for each.
-func (r plantedRun) rewards(window sample.Window, trials ...game.Trial) [][]float64 {
+func (r plantedRun) rewards(window sample.Window, trials ...run.Trial) [][]float64 {
 	ctx, home := r.b.Context(), must(r.lab.HomeDir())
 	file := must(store.Open(ctx, store.PathIn(home, notice.Ignore)))
 	defer file.Close()
@@ -93,16 +93,16 @@ func (r plantedRun) rewards(window sample.Window, trials ...game.Trial) [][]floa
 	}
 	s := runtest.NewModel(conn.Send)
 	s.Cache.Identity, s.Cache.Store = conn.Identity(), conn.Replies(file)
-	s.Runner = &schedule.Scheduler{Cache: s.Cache, Limit: func() int { return r.lab.Concurrency }}
+	s.Limit = func() int { return r.lab.Concurrency }
 	s.Prompter = &run.Prompter{Model: conn.Abilities(), StandIn: r.lab.Absent, Base: model.Request{MaxTokens: r.lab.MaxTokens}}
 
-	st := run.Study[[]*reward.Outcome]{Problems: must(sample.Data{Rows: r.Problems()}.Take(window, notice.Ignore)).Problems}
-	st.Draw = func(_ *sample.Problem, ask run.Ask) func() []*reward.Outcome {
+	round := run.Round[[]*reward.Outcome]{Problems: must(sample.Data{Rows: r.Problems()}.Take(window, notice.Ignore)).Problems}
+	round.Draw = func(_ int, ask run.Ask) func() []*reward.Outcome {
 		outcomes := lists.Map(trials, ask)
 		return func() []*reward.Outcome { return outcomes }
 	}
 	columns := make([][]float64, len(trials))
-	for _, outcomes := range must(st.Run(ctx, s)).Conclusions {
+	for _, outcomes := range must(round.Run(ctx, s)).Answered {
 		for i, o := range outcomes {
 			columns[i] = append(columns[i], o.Value)
 		}
@@ -120,7 +120,7 @@ func (r plantedRun) playing(kind string) plantedRun {
 	r.parsed = must(prompt.Build("", r.Pairs(), prompt.DefaultLayout, kind))
 	r.lab.Absent = ""
 	if r.parsed.PlaysExpressions() {
-		r.lab.Absent = pooled.StandIn
+		r.lab.Absent = attribute.StandIn
 	}
 	return r
 }
@@ -149,7 +149,7 @@ func (r plantedRun) truth() []result.Estimate {
 
 // isReal says that an effect is clear of 0, and too large to be negligible.
 func isReal(e result.Estimate) bool {
-	return (e.Above() || e.Below()) && math.Abs(e.Value) > plantedMargin
+	return (e.Above() || e.Below()) && math.Abs(float64(e.Value)) > plantedMargin
 }
 
 // judge logs a method's decisions, and how they stand to the truth. A sign where the ablation saw no real effect is
@@ -162,7 +162,7 @@ func (r plantedRun) judge(method string, truth []result.Estimate, players []resu
 		switch real := isReal(truth[i]); {
 		case p.Decision == result.Open:
 			outcome = "open"
-		case real && string(p.Decision) == truth[i].Side(salamander.Helps, salamander.Hurts, ""):
+		case real && p.Decision == truth[i].Side(salamander.Helps, salamander.Hurts, ""):
 			outcome = "found"
 		case !real && p.Decision == result.Negligible:
 			outcome = "cleared"
@@ -178,7 +178,7 @@ func (r plantedRun) judge(method string, truth []result.Estimate, players []resu
 func (r plantedRun) decide(limit int) (players []result.Effect, evaluations int) {
 	d := must(r.lab.Decide(r.b.Context(), r.demo, r.problems, &salamander.DecideOptions{Within: plantedMargin, Limit: limit}))
 	for _, e := range d.Expressions {
-		players = append(players, result.Effect{Mean: float64(e.Mean), Decision: string(e.Decision)})
+		players = append(players, e.Effect)
 	}
 	return players, d.Evaluations
 }
@@ -189,8 +189,9 @@ func bonferroni(columns [][]float64) []result.Effect {
 		n := float64(len(column))
 		mean, deviation := stat.MeanStdDev(column, nil)
 		half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-0.025/float64(len(columns))) * deviation / math.Sqrt(n)
-		side := result.Estimate{Low: mean - half, High: mean + half}.Side(salamander.Helps, salamander.Hurts, salamander.Open)
-		return result.Effect{Mean: mean, Decision: string(side)}
+		interval := result.Interval{Low: result.Float(mean - half), High: result.Float(mean + half)}
+		decision := interval.Side(result.Helps, result.Hurts, result.Open)
+		return result.Effect{Mean: result.Float(mean), Interval: interval, Decision: decision}
 	})
 }
 

@@ -11,9 +11,9 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/runtest"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/changepoint"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/trace"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // BenchmarkMockTrace traces a solution of 100 steps, on a mock whose chance of a right answer is planted.
@@ -35,13 +35,19 @@ func BenchmarkMockTrace(b *testing.B) {
 			named, misled := 0, 0
 			for run := range runs {
 				chances := plantedCurve(steps, c.levels, rand.New(rand.NewPCG(uint64(run), 1)))
-				found, cost := traceMock(b, chances, int64(run))
-				costs = append(costs, cost)
-				change := func(c changepoint.Change) float64 { return chances[c.To] - chances[c.From] }
-				if !slices.ContainsFunc(found.Steps, func(c changepoint.Change) bool { return change(c) != 0 && !c.Decision.HasSign() }) {
+				found := traceMock(b, chances, int64(run))
+				costs = append(costs, found.Evaluations)
+				change := func(s result.Stretch) float64 { return chances[s.Last] - chances[s.First-1] }
+				isMissed := func(s result.Stretch) bool { return change(s) != 0 && !s.HasSign() }
+				misleads := func(s result.Stretch) bool { return isFalse(s.Decision, change(s)) }
+				var single []result.Stretch
+				for i, step := range found.Steps {
+					single = append(single, result.Stretch{First: i + 1, Last: i + 1, Change: step.Change})
+				}
+				if !slices.ContainsFunc(single, isMissed) {
 					named++
 				}
-				if slices.ContainsFunc(slices.Concat(found.Steps, found.Stretches), func(c changepoint.Change) bool { return isFalse(c.Decision, change(c)) }) {
+				if slices.ContainsFunc(slices.Concat(single, found.Stretches), misleads) {
 					misled++
 				}
 			}
@@ -71,21 +77,22 @@ func plantedCurve(steps int, levels []float64, random *rand.Rand) []float64 {
 	return chances
 }
 
-func traceMock(b *testing.B, chances []float64, seed int64) (changepoint.Findings, int) {
-	session := runtest.NewModel(func(_ context.Context, r model.Request) (model.Reply, error) {
+func traceMock(b *testing.B, chances []float64, seed int64) *result.Trace {
+	m := runtest.NewModel(func(_ context.Context, r model.Request) (model.Reply, error) {
 		answer := 7
 		if rand.New(rand.NewPCG(uint64(r.Seed), 2)).Float64() >= chances[strings.Count(r.Given, "\n")] {
 			answer = 8
 		}
 		return model.Reply{Text: fmt.Sprintf("The answer is %d.", answer), Finish: model.Stopped}, nil
 	})
-	rules := trace.Rules{
-		Demo:     trace.NoDemo(false),
-		Problems: runtest.Problems(1).Problems,
-		Text:     strings.Repeat("Go on.\n", len(chances)-1) + "The answer is 7.",
-		Cut:      prompt.Steps, Goal: changepoint.Goal{Within: trace.Within}, Seed: seed, Temperature: trace.Temperature,
+	study := trace.Study{
+		Demo:   trace.NoDemo(false),
+		Sample: runtest.Problems(1),
+		Text:   strings.Repeat("Go on.\n", len(chances)-1) + "The answer is 7.",
+		Cut:    prompt.Steps,
+		Goal:   changepoint.Goal{Within: trace.Within},
+		Seed:   seed,
 	}
-	rules.Goal.Most = rules.Goal.UsualMost()
-	found := must(rules.Run(b.Context(), session))
-	return found.Goal.Judge(found.Solutions[0].Counts), found.Solutions[0].Rollouts()
+	study.Goal.Most = study.Goal.UsualMost()
+	return must(study.Run(b.Context(), m))
 }
