@@ -8,18 +8,21 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats/scalar"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// The expected figures are SciPy's pearsonr, spearmanr and friedmanchisquare (Cochran's Q on 0s and 1s), and NumPy's inverse of the correlation matrix.
+// The expected figures are SciPy's pearsonr, spearmanr and friedmanchisquare (Cochran's Q on 0s and 1s),
+// and NumPy's inverse of the correlation matrix.
 func TestKnownCorrelations(t *testing.T) {
 	x, y, z := []float64{1, 2, 2, 4, 5, 7, 3, 6}, []float64{.2, .1, .4, .35, .5, .45, .1, .7}, []float64{1, 2, 3, 4, 5, 7, 6, 6}
 	pearson, _ := Pearson(x, y)
 	spearman, _ := Spearman(x, y)
 	partial, _ := Partial(x, y, z)
 	q := Cochran([][]bool{{true, true, false, true, true, false}, {false, true, false, false, true, false}, {false, false, false, false, true, true}})
-	got := []float64{pearson.Value, pearson.Low, pearson.High, spearman.Value, partial.Value, q}
+	got := []result.Float{pearson.Value, pearson.Low, pearson.High, spearman.Value, partial.Value, result.Float(q)}
 	for i, want := range []float64{0.7259009, 0.0434574, 0.9464455, 0.7048193, 0.6850866, 0.3678794} {
-		if !scalar.EqualWithinAbs(got[i], want, 1e-6) {
+		if !scalar.EqualWithinAbs(float64(got[i]), want, 1e-6) {
 			t.Errorf("figure %d is %v, want %v", i, got[i], want)
 		}
 	}
@@ -34,7 +37,7 @@ func TestUndefinedCorrelationsSayWhy(t *testing.T) {
 		ErrFew: {line[:4], other[:4], line[:4]}, ErrConstantX: {flat, other, line}, ErrConstantY: {other, flat, line},
 		ErrFixedX: {line, other, line}, ErrFixedY: {other, line, line},
 	} {
-		if e, err := Partial(columns[0], columns[1], columns[2]); !errors.Is(err, want) || !math.IsNaN(e.Value) {
+		if e, err := Partial(columns[0], columns[1], columns[2]); !errors.Is(err, want) || !e.Value.IsNaN() {
 			t.Errorf("got %v, %v; want %v", e, err, want)
 		}
 	}
@@ -46,8 +49,8 @@ func TestUndefinedCorrelationsSayWhy(t *testing.T) {
 func TestCorrelationIntervalsCover(t *testing.T) {
 	const runs, n, cells, truth = 1000, 14, 5, 0.36
 	random, covered := rand.New(rand.NewPCG(1, 1)), map[string]int{}
-	count := func(name string, e Estimate, truth float64) {
-		if e.Low <= truth && truth <= e.High {
+	count := func(name string, e result.Estimate, truth float64) {
+		if float64(e.Low) <= truth && truth <= float64(e.High) {
 			covered[name]++
 		}
 	}
@@ -64,10 +67,10 @@ func TestCorrelationIntervalsCover(t *testing.T) {
 		for cell := range cells { // they share z, as cells share demos
 			x, y := column(z, 0.6), column(z, 0.6)
 			whole, _ := Pearson(x, y)
-			part := Statistic{Value: whole.Value, Without: map[string]float64{}}
+			part := Statistic{Value: float64(whole.Value), Without: map[string]float64{}}
 			for i := range n {
 				rest, _ := Pearson(append(x[:i:i], x[i+1:]...), append(y[:i:i], y[i+1:]...))
-				part.Without[fmt.Sprint(i)] = rest.Value
+				part.Without[fmt.Sprint(i)] = float64(rest.Value)
 			}
 			if parts = append(parts, part); cell == 0 {
 				ranked, _ := Spearman(x, y)

@@ -41,7 +41,7 @@ func TestHalvesPoolEverySplit(t *testing.T) {
 		cross += stat.Covariance(halves[0][:], halves[1][:], nil)
 		square += stat.Variance(halves[0][:], nil)
 	}
-	if got := Halves(columns).Correlation; !(math.Abs(got-cross/square) < 1e-12) {
+	if got := float64(Halves("", columns).Correlation); !(math.Abs(got-cross/square) < 1e-12) {
 		t.Errorf("got %v, and the 70 splits give %v", got, cross/square)
 	}
 }
@@ -53,14 +53,14 @@ func TestHalvesAtTheEdges(t *testing.T) {
 		"three units":  {{1, 2, 3}, {3, 1, 1}},
 		"all alike":    {{1, 0, 1, 0}, {1, 0, 1, 0}},
 	} {
-		if a := Halves(columns); !math.IsNaN(a.Correlation) || a.IsClear() {
+		if a := Halves("", columns); !a.Correlation.IsNaN() || a.Clear {
 			t.Errorf("%s gives %+v", name, a)
 		}
 	}
-	exact := func(units int) Agreement {
-		return Halves(table(2, units, func() func(int) float64 { return func(i int) float64 { return float64(i) } }))
+	exact := func(units int) SplitHalf {
+		return Halves("", table(2, units, func() func(int) float64 { return func(i int) float64 { return float64(i) } }))
 	}
-	if few, many := exact(4), exact(10); few.Correlation != 1 || few.IsClear() || !many.IsClear() || many.Reliability() != 1 {
+	if few, many := exact(4), exact(10); few.Correlation != 1 || few.Clear || !many.Clear || many.Reliability() != 1 {
 		t.Errorf("without noise, 4 units give %+v and 10 give %+v", few, many)
 	}
 }
@@ -80,7 +80,7 @@ func TestHalvesAgreeByChanceOnceInTwenty(t *testing.T) {
 					return spread*float64(i%2) + responds*0.1*(shared+float64(1+i%3)*(random.ExpFloat64()-1))
 				}
 			})
-			share += OneIf(Halves(columns).IsClear()) / runs
+			share += OneIf(Halves("", columns).Clear) / runs
 		}
 		return share
 	}

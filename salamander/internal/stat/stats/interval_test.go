@@ -1,26 +1,33 @@
 package stats
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
 
 	"gonum.org/v1/gonum/floats/scalar"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // checkEnds compares an interval with figures of four decimals. An end that is NaN fails.
-func checkEnds(t *testing.T, what string, e Estimate, low, high float64) {
+func checkEnds(t *testing.T, what string, e result.Estimate, low, high float64) {
 	t.Helper()
-	if !scalar.EqualWithinAbs(e.Low, low, 1e-4) || !scalar.EqualWithinAbs(e.High, high, 1e-4) {
+	if !scalar.EqualWithinAbs(float64(e.Low), low, 1e-4) || !scalar.EqualWithinAbs(float64(e.High), high, 1e-4) {
 		t.Errorf("%s: got %+v, want %v to %v", what, e, low, high)
 	}
 }
+
+// isWidened reports whether the interval of a mean has pseudo-observations at ±scale.
+func isWidened(x []float64, scale float64) bool { return Mean(x, scale) != Mean(x, 2*scale) }
 
 func TestKnownIntervals(t *testing.T) {
 	oneToEight := []float64{1, 2, 3, 4, 5, 6, 7, 8}
 	// 4.5 ± t(7) · sd/√8, with t(7) = 2.3646.
 	checkEnds(t, "mean", Mean(oneToEight, 8), 2.4522, 6.5478)
-	if Mean(oneToEight, 8).Widened {
+	if isWidened(oneToEight, 8) {
 		t.Error("eight signals of eight were too few")
 	}
 	// The constant borrows 3/10 of the average variance, 3. Two pseudo-observations at ±1 add 2/7.
@@ -32,14 +39,35 @@ func TestKnownIntervals(t *testing.T) {
 	checkEnds(t, "proportion", Proportion(8, 10), 0.4902, 0.9433)
 	// Two pseudo-observations at ±3 give the variance 18/7.
 	checkEnds(t, "widened", Mean(make([]float64, 8), 3), -1.3406, 1.3406)
-	if e := Mean([]float64{3}, 1); e.Value != 3 || !math.IsNaN(e.Low) {
+	if e := Mean([]float64{3}, 1); e.Value != 3 || !e.Low.IsNaN() {
 		t.Errorf("one observation: %+v", e)
 	}
 	if e := Mean([]float64{0, 1}, 1).Clip(-1, 1); e.Low != -1 || e.High != 1 {
 		t.Errorf("two observations: %+v", e)
 	}
-	if e := Mean(make([]float64, 8), 1); !e.Widened || !(e.Low < 0 && 0 < e.High) {
+	if e := Mean(make([]float64, 8), 1); !isWidened(make([]float64, 8), 1) || !(e.Low < 0 && 0 < e.High) {
 		t.Errorf("no signal: %+v", e)
+	}
+}
+
+// The quantiles are those of 1 − 0.025/comparisons, with n − 1 degrees of freedom.
+func TestBonferroniHasStudentsQuantiles(t *testing.T) {
+	for _, c := range []struct {
+		n, comparisons int
+		quantile       float64
+	}{{8, 1, 2.364624}, {8, 5, 3.499483}, {11, 5, 3.169273}, {11, 25, 4.143700}, {21, 50, 3.849516}} {
+		x := make([]float64, c.n)
+		for i := range x {
+			x[i] = float64(i)
+		}
+		mean, deviation := stat.MeanStdDev(x, nil)
+		half := c.quantile * deviation / math.Sqrt(float64(c.n))
+		checkEnds(t, fmt.Sprintf("%+v", c), Bonferroni(Mean(x, 1), c.n, c.comparisons), mean-half, mean+half)
+	}
+	// Each side grows by t(10) at 0.995 over t(10) at 0.975, or 3.169273/2.228139.
+	checkEnds(t, "an uneven interval", Bonferroni(estimate(1, 0, 3), 11, 5), -0.4224, 3.8448)
+	if e := Bonferroni(Mean([]float64{3}, 1), 1, 5); e.Value != 3 || !e.Low.IsNaN() || !e.High.IsNaN() {
+		t.Errorf("one observation: %+v", e)
 	}
 }
 
@@ -52,15 +80,15 @@ func TestWhenSignalsAreFew(t *testing.T) {
 		for i := range c.signals {
 			x[i] = 1
 		}
-		if got := Mean(x, 1).Widened; got != c.widened {
+		if got := isWidened(x, 1); got != c.widened {
 			t.Errorf("%d signals of %d: widened is %v", c.signals, c.of, got)
 		}
 	}
 }
 
 func TestACutIntervalHoldsItsEstimate(t *testing.T) {
-	checkEnds(t, "below the range", Estimate{Value: -1.2, Low: -2, High: 0}.Clip(-1, 1), -1.2, 0)
-	checkEnds(t, "above the range", Estimate{Value: 1.2, Low: 0, High: 2}.Clip(-1, 1), 0, 1.2)
+	checkEnds(t, "below the range", estimate(-1.2, -2, 0).Clip(-1, 1), -1.2, 0)
+	checkEnds(t, "above the range", estimate(1.2, 0, 2).Clip(-1, 1), 0, 1.2)
 }
 
 func TestMeanCoverage(t *testing.T) {
@@ -83,7 +111,7 @@ func TestMeanCoverage(t *testing.T) {
 				for i := range x {
 					x[i] = c.draw()
 				}
-				if e := Mean(x, 1); e.Low <= c.mean && c.mean <= e.High {
+				if e := Mean(x, 1); float64(e.Low) <= c.mean && c.mean <= float64(e.High) {
 					covered++
 				}
 			}

@@ -3,9 +3,12 @@ package stats
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // Each run takes its size from a pilot of its own, as a user would.
@@ -13,9 +16,12 @@ func TestTheUnitsToDecideDecideFourTimesInFive(t *testing.T) {
 	const runs, gap = 500, 0.05
 	random := rand.New(rand.NewPCG(3, 3))
 	for _, c := range []struct {
-		pilot, prompts int
-		discord        float64 // the share of problems on which two prompts differ
-	}{{24, 1, 0.3}, {200, 1, 0.3}, {24, 1, 0.1}, {200, 1, 0.06}, {24, 4, 0.25}, {200, 4, 0.4}} {
+		pilot, prompts, comparisons int
+		discord                     float64 // the share of problems on which two prompts differ
+	}{
+		{24, 1, 1, 0.3}, {200, 1, 1, 0.3}, {24, 1, 1, 0.1}, {200, 1, 1, 0.06}, {24, 4, 1, 0.25}, {200, 4, 1, 0.4},
+		{200, 1, 3, 0.3}, {200, 1, 20, 0.1},
+	} {
 		differences := func(n int, mean float64) []float64 {
 			x := make([]float64, n)
 			for k := range x {
@@ -26,14 +32,30 @@ func TestTheUnitsToDecideDecideFourTimesInFive(t *testing.T) {
 			}
 			return x
 		}
+		measure := func(mean float64) result.Estimate {
+			n := UnitsToDecide(differences(c.pilot, mean), gap, c.comparisons)
+			return Bonferroni(Mean(differences(n, mean), 1), n, c.comparisons)
+		}
 		var found, ruledOut float64
 		for range runs {
-			found += OneIf(Mean(differences(UnitsToDecide(differences(c.pilot, gap), gap), gap), 1).Above()) / runs
-			ruledOut += OneIf(Mean(differences(UnitsToDecide(differences(c.pilot, 0), gap), 0), 1).High < gap) / runs
+			found += OneIf(measure(gap).Above()) / runs
+			ruledOut += OneIf(measure(0).High < gap) / runs
 		}
 		t.Logf("%+v: a true gap is found in %.0f%%, and a false one ruled out in %.0f%%", c, 100*found, 100*ruledOut)
 		if min(found, ruledOut) < 0.74 || max(found, ruledOut) > 0.93 {
 			t.Error("that is not about 80%")
+		}
+	}
+}
+
+// The textbook's size is (z(1 − 0.025/comparisons) + z(0.8))² · variance / gap².
+func TestUnitsToDecideGrowWithTheComparisons(t *testing.T) {
+	const gap = 0.05
+	pilot := slices.Repeat([]float64{-1, 1}, 5000) // with a variance of 1
+	for comparisons, z := range map[int]float64{1: 1.959964, 5: 2.575829, 50: 3.290527} {
+		want := math.Pow((z+0.841621)/gap, 2)
+		if got := UnitsToDecide(pilot, gap, comparisons); !(math.Abs(float64(got)-want) < 5) {
+			t.Errorf("%d comparisons take %d units, want %.0f", comparisons, got, want)
 		}
 	}
 }
@@ -64,7 +86,7 @@ func TestThePairsToDecideAllowForNoisyAccuracy(t *testing.T) {
 		var stated, found float64
 		for range runs {
 			_, _, pilot := measure(pilotDemos)
-			if a := Halves(pilot); a.IsClear() {
+			if a := Halves("", pilot); a.Clear {
 				metric, accuracy, _ := measure(PairsToDecide(c.r * math.Sqrt(a.Reliability())))
 				r, _ := Pearson(metric, accuracy)
 				stated++

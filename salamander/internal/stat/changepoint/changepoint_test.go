@@ -30,13 +30,16 @@ func simulate(g Goal, chances []float64, random *rand.Rand) (counts []Count, spe
 
 func flat(prefixes int, chance float64) []float64 { return slices.Repeat([]float64{chance}, prefixes) }
 
-func signed(changes []Change) (found []Change) {
-	return slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !c.Decision.HasSign() })
+func signed(changes []result.Stretch) []result.Stretch {
+	return slices.DeleteFunc(slices.Clone(changes), func(c result.Stretch) bool { return !c.HasSign() })
 }
 
 func TestIntervalsAgainstAGrid(t *testing.T) {
 	for _, p := range []pair{
-		{Count{Right: 8, Rollouts: 8}, Count{Right: 0, Rollouts: 8}, 0.01}, {Count{Right: 30, Rollouts: 40}, Count{Right: 9, Rollouts: 55}, 0.001}, {Count{Right: 0, Rollouts: 3}, Count{Right: 0, Rollouts: 200}, 0.05}, {Count{Right: 50, Rollouts: 50}, Count{Right: 50, Rollouts: 50}, 0.01},
+		{Count{Right: 8, Rollouts: 8}, Count{Right: 0, Rollouts: 8}, 0.01},
+		{Count{Right: 30, Rollouts: 40}, Count{Right: 9, Rollouts: 55}, 0.001},
+		{Count{Right: 0, Rollouts: 3}, Count{Right: 0, Rollouts: 200}, 0.05},
+		{Count{Right: 50, Rollouts: 50}, Count{Right: 50, Rollouts: 50}, 0.01},
 	} {
 		const cells = 500
 		least, most := 1.0, -1.0
@@ -63,7 +66,7 @@ func TestMixture(t *testing.T) {
 }
 
 // Looking after every rollout, and stopping at the first difference, is the worst that a search can do.
-func TestPeekingKeepsTheRisk(t *testing.T) {
+func TestOptionalStoppingKeepsAlpha(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	const runs, alpha = 2000, 0.2
 	misled := 0
@@ -86,7 +89,7 @@ func TestPeekingKeepsTheRisk(t *testing.T) {
 	}
 }
 
-func TestRisksAddUp(t *testing.T) {
+func TestAlphasAddUp(t *testing.T) {
 	counts, sum := make([]Count, 8), 0.0
 	for to := range counts {
 		for from := range to {
@@ -94,7 +97,7 @@ func TestRisksAddUp(t *testing.T) {
 		}
 	}
 	if math.Abs(sum-usual.Alpha) > 1e-12 {
-		t.Errorf("the risks add up to %v", sum)
+		t.Errorf("the alphas add up to %v", sum)
 	}
 }
 
@@ -113,8 +116,8 @@ func TestSearchNamesTheStepsThatMatter(t *testing.T) {
 		for range runs {
 			counts, spent := simulate(usual, chances, random)
 			total += spent
-			if !slices.ContainsFunc(usual.Test(counts).Steps, func(c Change) bool {
-				change := chances[c.To] - chances[c.From]
+			if !slices.ContainsFunc(usual.Test(counts).Steps, func(c result.Stretch) bool {
+				change := chances[c.Last] - chances[c.First-1]
 				return change > 0 != (c.Decision == result.Helps) || change < 0 != (c.Decision == result.Hurts)
 			}) {
 				exact++
@@ -139,13 +142,13 @@ func TestAGradualRiseIsAStretch(t *testing.T) {
 		t.Fatalf("after %d rollouts: %v, %v", spent, signed(found.Steps), found.Stretches)
 	}
 	for _, s := range found.Stretches {
-		if net := chances[s.To] - chances[s.From]; net < s.Low || net > s.High {
+		if net := result.Float(chances[s.Last] - chances[s.First-1]); net < s.Low || net > s.High {
 			t.Errorf("%v misses %v", s, net)
 		}
 	}
 }
 
-func TestJudge(t *testing.T) {
+func TestStepsAndStretchesAreDecided(t *testing.T) {
 	counts := []Count{{300, 400, 0}, {300, 400, 0}, {}, {1, 2, 0}, {40, 400, 0}, {380, 400, 0}, {2, 3, 0}, {3, 3, 0}}
 	found := usual.Test(counts)
 	var decisions []string
@@ -155,11 +158,12 @@ func TestJudge(t *testing.T) {
 	if want := []string{"negligible", "open", "open", "open", "helps", "open", "open"}; !slices.Equal(decisions, want) {
 		t.Errorf("got %v", decisions)
 	}
-	if len(found.Stretches) != 2 || !math.IsNaN(found.Steps[1].Value) {
+	if len(found.Stretches) != 2 || !found.Steps[1].Value.IsNaN() {
 		t.Fatalf("got %v", found)
 	}
 	fall, rest := found.Stretches[0], found.Stretches[1]
-	if fall.From != 1 || fall.To != 4 || fall.Decision != result.Hurts || fall.Value != -0.65 || rest.From != 5 || rest.To != 7 || rest.Decision != result.Open {
+	if fall.First != 2 || fall.Last != 4 || fall.Decision != result.Hurts || fall.Value != -0.65 ||
+		rest.First != 6 || rest.Last != 7 || rest.Decision != result.Open {
 		t.Errorf("got %v", found.Stretches)
 	}
 }
@@ -179,7 +183,7 @@ func TestLimitsOnRollouts(t *testing.T) {
 	}
 }
 
-func TestGuessSurvivesCertainty(t *testing.T) {
+func TestPosteriorSurvivesCertainty(t *testing.T) {
 	g := Goal{Within: 0.02, Alpha: 0.05, Most: 1e6}
 	smooth := g.Smooth([]Count{{1e5, 1e5, 0}, {0, 1e5, 0}, {}, {0, 1e5, 0}})
 	if !(smooth[0] > 0.99 && smooth[1] < 0.01 && smooth[2] < 0.1 && smooth[3] < 0.01) {
