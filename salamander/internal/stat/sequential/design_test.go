@@ -1,7 +1,10 @@
 package sequential
 
 import (
+	"fmt"
+	"hash/crc32"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -25,6 +28,15 @@ func hash(words ...uint64) float64 {
 	return float64(state>>11) / (1 << 53)
 }
 
+// word returns the k-th 64 players of a set as bits, with the first as the lowest.
+func word(set shapley.Set, k int) uint64 {
+	var w uint64
+	for i := 8 * k; i < min(len(set), 8*k+8); i++ {
+		w |= uint64(bits.Reverse8(set[i])) << (8 * (i % 8))
+	}
+	return w
+}
+
 func one(is bool) float64 {
 	if is {
 		return 1
@@ -42,7 +54,7 @@ func coinFlips(seed int64, respond float64, effects ...float64) game {
 		for i, effect := range effects {
 			chance += effect / respond * (one(set.Has(i)) - 0.5)
 		}
-		return one(hash(uint64(seed), uint64(problem), set[0], set[1]) < chance)
+		return one(hash(uint64(seed), uint64(problem), word(set, 0), word(set, 1)) < chance)
 	}
 }
 
@@ -106,7 +118,7 @@ func (g game) last(t *testing.T, d *Design) Report {
 func TestAdditiveGameIsSettledExactly(t *testing.T) {
 	for _, players := range []int{1, 2, 3, 4, 9, 70} {
 		values := make([]float64, players)
-		want := slices.Repeat([]Decision{result.Negligible}, players)
+		want := slices.Repeat([]string{result.Negligible}, players)
 		values[0], want[0] = -0.2, result.Hurts
 		values[players-1], want[players-1] = 0.3, result.Helps
 		g, d := additive(values...), newDesign(t, players, 1000, 0.05, 1)
@@ -134,13 +146,13 @@ func TestMeansAreUnbiased(t *testing.T) {
 	const players, problems, runs = 6, 20, 400
 	g := func(problem int, set shapley.Set) float64 {
 		needed := uint64(problem*37+5) % 64
-		return one(set[0]&needed == needed)
+		return one(word(set, 0)&needed == needed)
 	}
 	want := make([]float64, players)
 	for problem := range problems {
 		var table []float64
-		for set := range uint64(1 << players) {
-			table = append(table, g(problem, shapley.Set{set}))
+		for set := range shapley.Coalition(1 << players) {
+			table = append(table, g(problem, set.Set()))
 		}
 		for i, value := range shapley.Exact(players).Fits(table)[0].Values {
 			want[i] += value / problems
@@ -167,8 +179,8 @@ func TestMeansAreUnbiased(t *testing.T) {
 }
 
 func TestSkippedVisitsLeaveNoBias(t *testing.T) {
-	// result.Effect 0 counts only in company, so most problems look silent at first.
-	g := func(_ int, set shapley.Set) float64 { return one(set.Size() == 4 && set.Has(0)) }
+	// Player 0 counts only in company, so most problems look silent at first.
+	g := func(_ int, set shapley.Set) float64 { return one(len(set.AppendTo(nil)) == 4 && set.Has(0)) }
 	skipped, sum := 0, 0.0
 	const runs = 20
 	for seed := range int64(runs) {
@@ -204,40 +216,60 @@ func TestDesignIsRarelyFalse(t *testing.T) {
 	}
 }
 
-func TestDecisionsStand(t *testing.T) {
+// A decision may be withdrawn for some looks, but here none gives way to another.
+func TestPlantedEffectsAreSettled(t *testing.T) {
 	reports := coinFlips(1, 0.3, 0.1, -0.1).run(t, newDesign(t, 25, 1319, 0.05, 1))
-	for k, r := range reports[1:] {
-		for i, before := range reports[k].Players {
-			if before.Decision != result.Open && r.Players[i].Decision != before.Decision {
-				t.Errorf("player %d went from %+v to %+v", i, before, r.Players[i])
+	want := append([]string{result.Helps, result.Hurts}, slices.Repeat([]string{result.Negligible}, 23)...)
+	for k, r := range reports {
+		for i, p := range r.Players {
+			if p.Decision != result.Open && p.Decision != want[i] {
+				t.Errorf("look %d: player %d is %+v", k, i, p)
 			}
 		}
 	}
-	r := reports[len(reports)-1]
-	want := append([]Decision{result.Helps, result.Hurts}, slices.Repeat([]Decision{result.Negligible}, 23)...)
-	if !slices.Equal(decisions(r.Players), want) || r.Evaluations > 13_000 {
+	if r := reports[len(reports)-1]; !slices.Equal(decisions(r.Players), want) || r.Evaluations > 13_000 {
 		t.Errorf("got %+v", r)
 	}
 }
 
-func TestContradictedDecisionIsWithdrawn(t *testing.T) {
-	j := newMonitor(1, 0.05)
-	for _, look := range []struct {
-		mean float64
-		want Decision
-	}{{0.5, result.Helps}, {0.1, result.Helps}, {-0.1, result.Open}} {
-		m.look(interim{estimates: []estimate{{mean: look.mean, variance: 0.01}}, problems: 100, scale: 1}, false, false)
-		checkIntervals(t, m.players, m.margin)
-		if m.players[0].Decision != look.want {
-			t.Errorf("at the mean %g: got %+v", look.mean, m.players[0])
+// The effects lie where decisions are often withdrawn. Running a game checks each of its reports.
+func TestEveryIntervalAgreesWithItsDecision(t *testing.T) {
+	withdrawn := map[string]int{}
+	for _, players := range []int{3, 6} {
+		for seed := range int64(15) {
+			d := newDesign(t, players, 200, 0.12, seed)
+			d.bounded = seed%2 == 0
+			reports := coinFlips(seed, 0.8, 0.12, -0.12, 0.06).run(t, d)
+			for k, r := range reports[1:] {
+				for i, before := range reports[k].Players {
+					if r.Players[i].Decision == result.Open {
+						withdrawn[before.Decision]++
+					}
+				}
+			}
 		}
+	}
+	if min(withdrawn[result.Helps], withdrawn[result.Hurts], withdrawn[result.Negligible]) == 0 {
+		t.Errorf("some kind of decision was never withdrawn: %v", withdrawn)
+	}
+}
+
+// The first twelve problems show a large effect, and the rest have none.
+func TestEarlyDecisionIsNotKeptAgainstTheData(t *testing.T) {
+	g := func(problem int, set shapley.Set) float64 {
+		return one(problem < 12 && set.Has(0) || problem >= 12 && set.Has(0) == (problem%2 == 0))
+	}
+	reports := game(g).run(t, newDesign(t, 2, 300, 0.01, 1))
+	first, last := reports[0].Players[0], reports[len(reports)-1].Players[0]
+	if first.Decision != result.Helps || last.Decision != result.Open || !near(last.Mean, 0.04, 1e-9) {
+		t.Errorf("the first look has %+v, and the last %+v", first, last)
 	}
 }
 
 func TestEnumeratedDesignDecidesEarly(t *testing.T) {
 	g := func(problem int, set shapley.Set) float64 { return one(problem%12 < 7 && set.Has(1)) }
 	r := game(g).run(t, newDesign(t, 3, 300, 0.2, 1))[0]
-	if r.Evaluations != 96 || !slices.Equal(decisions(r.Players), []Decision{result.Open, result.Helps, result.Open}) {
+	if r.Evaluations != 96 || !slices.Equal(decisions(r.Players), []string{result.Open, result.Helps, result.Open}) {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -252,7 +284,7 @@ func (g game) asked(t *testing.T, d *Design) map[evaluation]bool {
 	asked := map[evaluation]bool{}
 	r := game(func(problem int, set shapley.Set) float64 {
 		if asked[evaluation{problem, set}] {
-			t.Fatalf("problem %d was asked twice for %b", problem, set[0])
+			t.Fatalf("problem %d was asked twice for %v", problem, set.AppendTo(nil))
 		}
 		asked[evaluation{problem, set}] = true
 		return g(problem, set)
@@ -294,6 +326,26 @@ func TestDrawsDependOnSeedAndID(t *testing.T) {
 	}
 }
 
+// Stored replies are of use only while a design asks for the same sets, given the same rewards.
+func TestDrawsNeverChange(t *testing.T) {
+	for players, want := range map[int]uint32{3: 0xf8c56b5a, 8: 0x14c28778, 70: 0x3cacf31d} {
+		g, d, digest := coinFlips(1, 0.5, 0.2), newDesign(t, players, 50, 1e-6, 7), crc32.NewIEEE()
+		for range 12 {
+			for _, r := range d.Round() {
+				for _, set := range r.Sets {
+					fmt.Fprintln(digest, r.Problem, set.AppendTo(nil))
+				}
+			}
+			g.answer(t, d, d.Round())
+			d.closeRound()
+			d.drawRound()
+		}
+		if got := digest.Sum32(); got != want {
+			t.Errorf("%d players: the digest of the sets is %#x, want %#x", players, got, want)
+		}
+	}
+}
+
 func TestOrderOfRewardsDoesNotMatter(t *testing.T) {
 	g := coinFlips(2, 0.5, 0.2)
 	d := newDesign(t, 7, 60, 0.15, 3)
@@ -328,7 +380,7 @@ func TestCutRoundKeepsItsFinishedStart(t *testing.T) {
 	}
 	for finished := range 2 {
 		r := cut(finished, true)
-		if r.Stop != Cut || r.Problems != finished || r.Players[0].Decision != result.Open || !math.IsNaN(r.Players[0].Low) {
+		if r.Stop != Cut || r.Problems != finished || r.Players[0].Decision != result.Open || !r.Players[0].Low.IsNaN() {
 			t.Errorf("%d problems: got %+v", finished, r)
 		}
 	}
@@ -339,7 +391,7 @@ func TestDroppedProblemIsLeftOutWhole(t *testing.T) {
 	run := func(sign float64) Report {
 		g := game(func(problem int, set shapley.Set) float64 {
 			if problem == 3 {
-				return 0.5 + sign*hash(set[0])/2
+				return 0.5 + sign*hash(word(set, 0))/2
 			}
 			return coinFlips(4, 1, 0.3)(problem, set)
 		})
@@ -394,7 +446,7 @@ func TestSilentProblemsShowNothingUntilTheyAreMany(t *testing.T) {
 	}
 }
 
-func TestProblemsThatDisagreeAreExhausted(t *testing.T) {
+func TestProblemsThatDisagreeAreFutile(t *testing.T) {
 	g := func(problem int, set shapley.Set) float64 { return one(set.Has(0) == (problem%2 == 0)) }
 	d := newDesign(t, 8, 100, 0.2, 1)
 	r := game(g).last(t, d)
@@ -408,7 +460,7 @@ func TestContrasts(t *testing.T) {
 	g.run(t, d)
 	for player, want := range []float64{0.3, -0.2} {
 		c := d.Contrasts()[player]
-		if !c.With.Has(player) || c.With.Xor(c.Without) != (shapley.Set{1 << player}) {
+		if !c.With.Has(player) || c.With.Xor(c.Without) != shapley.SetOf(player) {
 			t.Errorf("player %d: got %+v", player, c)
 		}
 		if c.RewardWith != g(c.Problem, c.With) || !near(c.RewardWith-c.RewardWithout, want, 1e-9) {

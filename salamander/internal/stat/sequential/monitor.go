@@ -32,8 +32,14 @@ type monitor struct {
 	players      []result.Effect
 	started      bool
 	directions   spending
-	equivalences []spending // for each player
-	shownAt      []float64  // for each player that is decided, the tail at which it was
+	equivalences []spending  // for each player
+	rejections   []rejection // for each player, the latest
+}
+
+// A rejection is a decision that a look has made, and the largest tail at which one has. The zero value is none.
+type rejection struct {
+	decision string
+	tail     float64
 }
 
 func newMonitor(players int, margin float64) monitor {
@@ -42,7 +48,7 @@ func newMonitor(players int, margin float64) monitor {
 		players:      make([]result.Effect, players),
 		directions:   spending{share: 1, halfLife: directionHalfLife},
 		equivalences: make([]spending, players),
-		shownAt:      make([]float64, players),
+		rejections:   make([]rejection, players),
 	}
 	for i := range players {
 		m.players[i].Decision = result.Open
@@ -67,30 +73,39 @@ func (m *monitor) spendOnDirections(early, final bool) float64 {
 
 // look updates the players. If early, a first look spends most of the alpha of directions.
 //
-// A decision is tested again on all the data, at the level at which it was made. That can only withdraw it,
-// so it spends no alpha, and every interval that is shown is of the latest look.
+// A player's latest decision is tested again on all the data, at the tail at which it was made, and is shown only at
+// the looks where it stands. So every interval is of the latest look. That spends no alpha, even when a decision that
+// was withdrawn comes back: if it is false, the error was counted at the look that made it.
 func (m *monitor) look(v interim, early, final bool) {
 	tail := m.spendOnDirections(early, final)
 	for i, e := range v.estimates {
-		was, now := m.players[i], e.direction(v.level(tail))
+		now := e.direction(v.level(tail))
+		again, stands := m.retest(&v, i)
 		switch {
-		case was.Decision == result.Negligible:
-			if again := e.equivalence(v.level(m.shownAt[i]), m.margin, v.scale); again.Decision == was.Decision {
-				now = again
-			}
-		case was.HasSign() && now.Decision != was.Decision:
-			if again := e.direction(v.level(m.shownAt[i])); again.Decision == was.Decision {
-				now = again
-			}
-		case was.HasSign():
-			m.shownAt[i] = max(m.shownAt[i], tail)
-		}
-		if now.Decision != was.Decision {
-			m.shownAt[i] = tail
+		case stands && now.Decision == again.Decision:
+			m.rejections[i].tail = max(m.rejections[i].tail, tail)
+		case stands:
+			now = again
+		case now.HasSign():
+			m.rejections[i] = rejection{now.Decision, tail}
 		}
 		m.players[i] = now
 	}
 	m.testEquivalence(&v, final)
+}
+
+// retest tests a player's latest decision again, and reports whether it stands.
+func (m *monitor) retest(v *interim, player int) (again result.Effect, stands bool) {
+	r, e := m.rejections[player], v.estimates[player]
+	switch r.decision {
+	case result.Negligible:
+		again = e.equivalence(v.level(r.tail), m.margin, v.scale)
+	case result.Helps, result.Hurts:
+		again = e.direction(v.level(r.tail))
+	default:
+		return again, false
+	}
+	return again, again.Decision == r.decision
 }
 
 // testEquivalence finds negligible players by Holm's (1979) step-down procedure:
@@ -125,7 +140,7 @@ func (m *monitor) testEquivalence(v *interim, final bool) {
 			latest[i] = v.estimates[i].equivalence(v.level(tail), m.margin, v.scale)
 			if latest[i].Decision == result.Negligible {
 				m.players[i] = latest[i]
-				m.shownAt[i] = tail
+				m.rejections[i] = rejection{result.Negligible, tail}
 				found = true
 			}
 		}
@@ -155,13 +170,14 @@ func (m *monitor) holmDivisor(v *interim) int {
 
 // isFutile is the rule of stopping for futility. It reports whether more visits to the same problems are of no use
 // to any open player: either they would hardly narrow its intervals, or even a final look without noise would leave it
-// open. So a look is never made final, and so more lenient, because that would settle a player.
+// open. That includes a player whose decision this look withdraws.
+// So a look is never made final, and so more lenient, because that would settle a player.
 func (m *monitor) isFutile(v interim) bool {
 	const hardlyNarrower = 0.9
 	directionLevel := v.level(m.directions.tail(bonferroniAlpha(len(m.players)), true))
 	each := equivalenceAlpha / float64(m.holmDivisor(&v))
 	for i, e := range v.estimates {
-		if m.players[i].Decision != result.Open {
+		if _, stands := m.retest(&v, i); stands {
 			continue
 		}
 		equivalenceLevel := v.level(m.equivalences[i].tail(each, true))

@@ -18,7 +18,7 @@ func (g game) exactColumns(players, problems int) [][]float64 {
 	table := make([]float64, 1<<players)
 	for problem := range problems {
 		for set := range table {
-			table[set] = g(problem, shapley.Set{uint64(set)})
+			table[set] = g(problem, shapley.Coalition(set).Set())
 		}
 		for i, value := range shapley.Exact(players).Fits(table)[0].Values {
 			columns[i] = append(columns[i], value)
@@ -29,15 +29,15 @@ func (g game) exactColumns(players, problems int) [][]float64 {
 
 func TestSmallestIsFoundFourTimesInFive(t *testing.T) {
 	const runs = 100
-	once, pooled := 0.0, 0.0
+	fixed, pooled := 0.0, 0.0
 	for seed := range int64(runs) {
 		columns := coinFlips(seed, usual, Smallest(5, 50, 32)).exactColumns(5, 50)
-		once += one(FixedSample(columns, 1, true)[0].Decision == result.Helps) / runs
+		fixed += one(fixedSample(columns, 1, 1)[0].Decision == result.Helps) / runs
 		r := coinFlips(seed, usual, SmallestPooled(3, 50)).last(t, newDesign(t, 3, 50, 0.001, seed))
 		pooled += one(r.Players[0].Decision == result.Helps) / runs
 	}
-	if !near(once, power, 0.15) || !near(pooled, power, 0.15) {
-		t.Errorf("one look found it in %.2f of the runs, and a design in %.2f", once, pooled)
+	if !near(fixed, power, 0.15) || !near(pooled, power, 0.15) {
+		t.Errorf("one look found it in %.2f of the runs, and a design in %.2f", fixed, pooled)
 	}
 }
 

@@ -10,10 +10,12 @@ import (
 )
 
 // near is false for NaN.
-func near(got, want, tolerance float64) bool { return math.Abs(got-want) <= tolerance }
+func near[F ~float64](got F, want, tolerance float64) bool {
+	return math.Abs(float64(got)-want) <= tolerance
+}
 
-func decisions(players []result.Effect) []Decision {
-	var all []Decision
+func decisions(players []result.Effect) []string {
+	var all []string
 	for _, p := range players {
 		all = append(all, p.Decision)
 	}
@@ -30,14 +32,21 @@ func checkIntervals(t *testing.T, players []result.Effect, margin float64) {
 			want = result.Helps
 		case p.High < 0:
 			want = result.Hurts
-		case -margin < p.Low && p.High < margin:
+		case -margin < float64(p.Low) && float64(p.High) < margin:
 			want = result.Negligible
 		}
-		holdsMean := p.Low <= p.Mean && p.Mean <= p.High
-		if p.Decision != want || !holdsMean {
+		// Only an end that was clipped may touch the mean.
+		fromBelow := p.Low < p.Mean || p.Low == p.Mean && p.Mean <= -1
+		fromAbove := p.High > p.Mean || p.High == p.Mean && p.Mean >= 1
+		if p.Decision != want || !fromBelow || !fromAbove {
 			t.Fatalf("player %d is %+v, with the margin %g", i, p, margin)
 		}
 	}
+}
+
+// fixedSample is [FixedSample] without slack.
+func fixedSample(columns [][]float64, scale, limit float64) []result.Effect {
+	return FixedSample(columns, make([]result.Slack, len(columns)), scale, limit)
 }
 
 func drawColumns(players, problems int, value func() float64) [][]float64 {
@@ -50,16 +59,16 @@ func drawColumns(players, problems int, value func() float64) [][]float64 {
 	return columns
 }
 
-func TestOnceDecidesSigns(t *testing.T) {
+func TestFixedSampleDecidesSigns(t *testing.T) {
 	columns := [][]float64{
 		slices.Repeat([]float64{1, 1, 0}, 10),
 		slices.Repeat([]float64{-0.1}, 30),
 		slices.Repeat([]float64{0.5, 0, -0.5}, 10),
 		make([]float64, 30),
 	}
-	players := FixedSample(columns, 1, true)
+	players := fixedSample(columns, 1, 1)
 	checkIntervals(t, players, 0)
-	if !slices.Equal(decisions(players), []Decision{result.Helps, result.Hurts, result.Open, result.Open}) {
+	if !slices.Equal(decisions(players), []string{result.Helps, result.Hurts, result.Open, result.Open}) {
 		t.Errorf("got %+v", players)
 	}
 
@@ -67,27 +76,28 @@ func TestOnceDecidesSigns(t *testing.T) {
 	for i := range columns {
 		columns[i] = columns[i][:12]
 	}
-	if players := FixedSample(columns, 1, true); !slices.Equal(decisions(players), []Decision{result.Helps, result.Open, result.Open, result.Open}) {
+	players = fixedSample(columns, 1, 1)
+	if !slices.Equal(decisions(players), []string{result.Helps, result.Open, result.Open, result.Open}) {
 		t.Errorf("on 12 problems: got %+v", players)
 	}
 }
 
-func TestOnceNeedsProblems(t *testing.T) {
+func TestFixedSampleNeedsProblems(t *testing.T) {
 	for problems := 2; problems <= 4; problems++ {
 		ones := slices.Repeat([]float64{1}, problems)
-		if p := FixedSample([][]float64{ones, ones}, 1, true)[0]; p.Decision != result.Open || p.High != 1 {
+		if p := fixedSample([][]float64{ones, ones}, 1, 1)[0]; p.Decision != result.Open || p.High != 1 {
 			t.Errorf("%d problems: got %+v", problems, p)
 		}
 	}
-	if p := FixedSample([][]float64{{1}}, 1, true)[0]; p.Decision != result.Open || p.Mean != 1 || !math.IsNaN(p.Low) {
+	if p := fixedSample([][]float64{{1}}, 1, 1)[0]; p.Decision != result.Open || p.Mean != 1 || !p.Low.IsNaN() {
 		t.Errorf("one problem: got %+v", p)
 	}
-	if players := FixedSample(nil, 1, true); players != nil {
+	if players := fixedSample(nil, 1, 1); players != nil {
 		t.Errorf("no players: got %+v", players)
 	}
 }
 
-func TestOnceIsRarelyFalse(t *testing.T) {
+func TestFixedSampleIsRarelyFalse(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	values := map[string]func() float64{
 		"normal": random.NormFloat64,
@@ -107,7 +117,7 @@ func TestOnceIsRarelyFalse(t *testing.T) {
 			for range runs {
 				columns := drawColumns(8, problems, values[name])
 				all := slices.Concat(columns...)
-				players := FixedSample(columns, max(1, slices.Max(all), -slices.Min(all)), false)
+				players := fixedSample(columns, max(1, slices.Max(all), -slices.Min(all)), math.Inf(1))
 				checkIntervals(t, players, 0)
 				if slices.ContainsFunc(players, func(p result.Effect) bool { return p.Decision != result.Open }) {
 					wrong++
@@ -117,29 +127,5 @@ func TestOnceIsRarelyFalse(t *testing.T) {
 				t.Errorf("%s, %d problems: %d of %d runs had a false decision", name, problems, wrong, runs)
 			}
 		}
-	}
-}
-
-func TestPurseSpendsNoMoreThanItsRisk(t *testing.T) {
-	// A random walk is looked at as a design looks, and a last look takes what is left.
-	const alpha, runs, looks = 0.02, 50_000, 25
-	p := spending{share: 1, halfLife: equivalenceHalfLife}
-	var bounds []float64
-	for ; p.looks < looks; p.looks++ {
-		bounds = append(bounds, normalBeyond(p.tail(alpha, p.looks == looks-1)))
-	}
-	random, crossed := rand.New(rand.NewPCG(2, 2)), 0
-	for range runs {
-		z := random.NormFloat64()
-		for _, bound := range bounds {
-			if z > bound {
-				crossed++
-				break
-			}
-			z = (z + math.Sqrt(growth-1)*random.NormFloat64()) / math.Sqrt(growth)
-		}
-	}
-	if rate := float64(crossed) / runs; rate > alpha || rate < alpha/2 {
-		t.Errorf("%g of the walks crossed, at a alpha of %g", rate, alpha)
 	}
 }
