@@ -1,8 +1,9 @@
 // Package changepoint finds the steps of a solution at which the chance of a right answer moves. It does no I/O.
 //
 // A solution of n steps has n+1 prefixes, and step i lies between prefixes i and i+1. [Goal.Next] says which
-// to continue, by a guess at the curve. [Goal.Test] says what has been shown, by exact intervals that owe nothing
-// to that guess. So a bad guess costs rollouts, or misses a step, but makes no false claim.
+// to continue, by the posterior of a hidden Markov model. [Goal.Test] says what has been shown, by confidence
+// sequences (anytime-valid intervals) with a weighted Bonferroni correction, which owe nothing to that model.
+// So a model that fits badly costs rollouts, or misses a step, but makes no false claim.
 package changepoint
 
 import (
@@ -14,7 +15,7 @@ import (
 // A Goal says what to look for.
 type Goal struct {
 	Within float64 // the smallest change that matters
-	Alpha  float64 // the chance that anything which is claimed of the solution is false
+	Alpha  float64 // the familywise error rate: the chance that any claim about the solution is false
 	Most   int     // rollouts of one prefix
 	Even   bool    // every prefix gets the most
 }
@@ -58,7 +59,7 @@ func (g Goal) change(counts []Count, s span) result.Stretch {
 	return result.Stretch{First: s.from + 1, Last: s.to, Change: change}
 }
 
-// Test takes a count for each prefix.
+// Test decides on each step and stretch, given a count for each prefix. It may be called after any round.
 func (g Goal) Test(counts []Count) Findings {
 	var f Findings
 	for i := range len(counts) - 1 {
@@ -70,7 +71,7 @@ func (g Goal) Test(counts []Count) Findings {
 	return f
 }
 
-// Smallest is about the smallest change at a step that the most rollouts can show. It is infinite if none can be.
+// Smallest is about the smallest change at a step that the most rollouts can show. It is +Inf if none can be shown.
 func (g Goal) Smallest(steps int) float64 {
 	counts := make([]Count, steps+1)
 	for wrong := g.Most / 2; wrong >= 0; wrong-- {
@@ -120,9 +121,9 @@ func (g Goal) divide(found []span, counts []Count, whole span) []span {
 	return g.divide(found, counts, span{part.to, whole.to})
 }
 
-// narrowest returns the shortest part of a span that has most of the largest change in it, and the size of the largest.
+// narrowest returns the shortest part of a span that has most of the largest change in it, and that change's size.
 func narrowest(whole span, change func(span) float64) (part span, largest float64) {
-	const most = 0.8
+	const enoughShare = 0.8
 	var records []span // each has a larger change than any that is shorter
 	for steps := 2; steps <= whole.steps(); steps++ {
 		before := largest
@@ -137,7 +138,7 @@ func narrowest(whole span, change func(span) float64) (part span, largest float6
 		}
 	}
 	for _, s := range records {
-		if math.Abs(change(s)) >= most*largest {
+		if math.Abs(change(s)) >= enoughShare*largest {
 			return s, largest
 		}
 	}

@@ -123,8 +123,10 @@ func TestSearchNamesTheStepsThatMatter(t *testing.T) {
 				exact++
 			}
 		}
-		if likely := usual.Likely(len(chances) - 1); exact < runs*9/10 || total/runs > 2*likely || total/runs < likely/3 {
-			t.Errorf("%s: %d of %d runs were right, in %d rollouts each; the forecast is %d", name, exact, runs, total/runs, likely)
+		likely := usual.Likely(len(chances) - 1)
+		if exact < runs*9/10 || total/runs > 2*likely || total/runs < likely/3 {
+			t.Errorf("%s: %d of %d runs were right, in %d rollouts each; the forecast is %d",
+				name, exact, runs, total/runs, likely)
 		}
 	}
 }
@@ -170,7 +172,9 @@ func TestStepsAndStretchesAreDecided(t *testing.T) {
 
 func TestLimitsOnRollouts(t *testing.T) {
 	chances := []float64{0.5, 0.75, 0.5, 0.75}
-	for _, g := range []Goal{{0.25, 0.05, 1, false}, {0.25, 0.05, 20, false}, {0.25, 0.05, 1, true}, {0.25, 0.05, 50, true}} {
+	for _, g := range []Goal{
+		{0.25, 0.05, 1, false}, {0.25, 0.05, 20, false}, {0.25, 0.05, 1, true}, {0.25, 0.05, 50, true},
+	} {
 		if _, spent := simulate(g, flat(60, 0.5), rand.New(rand.NewPCG(4, 4))); spent > g.Bound(59) {
 			t.Errorf("%v takes %d rollouts, above its bound", g, spent)
 		}

@@ -15,7 +15,7 @@ type Count struct {
 // atBest takes the unfinished rollouts to be right.
 func (c Count) atBest() Count { return Count{Right: c.Right + c.Unfinished, Rollouts: c.Rollouts} }
 
-// Share is NaN without rollouts.
+// Share is the part of the rollouts that were right. It is NaN if there are none.
 func (c Count) Share() float64 { return float64(c.Right) / float64(c.Rollouts) }
 
 func (c Count) wrong() int { return c.Rollouts - c.Right }
@@ -32,7 +32,7 @@ func (c Count) logLikelihood(p float64) float64 {
 	return sum
 }
 
-// logMixture is the same, averaged over Jeffreys' prior.
+// logMixture is the log of the marginal likelihood under Jeffreys' prior, Beta(½, ½).
 func (c Count) logMixture() float64 {
 	return mathext.Lbeta(float64(c.Right)+0.5, float64(c.wrong())+0.5) - math.Log(math.Pi)
 }
@@ -41,8 +41,9 @@ func (c Count) logMixture() float64 {
 // (Robbins' method of mixtures, 1970).
 //
 // At the true chances, the mixture's likelihood divided by theirs is a martingale with a mean of 1, whichever prefix
-// is continued next. By Ville's inequality it reaches 1/alpha with at most that chance, at any time. So a change is
-// ruled out once every two chances that differ by it have done so, and the search may look and stop as it likes.
+// is continued next. By Ville's inequality it reaches 1/alpha at any time with a probability of at most alpha. So a
+// change is ruled out while that ratio is so high for every two chances that differ by it, and the search may look
+// and stop as it likes.
 type pair struct {
 	before, after Count
 	alpha         float64
@@ -82,6 +83,7 @@ func (p pair) rulesOutZero() bool {
 	return p.rejects(both.logLikelihood(both.Share()))
 }
 
+// rulesOut tests a change by its profile likelihood: that of the likeliest two chances that differ by it.
 func (p pair) rulesOut(change float64) bool {
 	// The log-likelihood is concave in the first chance, so it is highest where its slope turns.
 	slope := func(c Count, chance float64) float64 { return float64(c.Right)/chance - float64(c.wrong())/(1-chance) }

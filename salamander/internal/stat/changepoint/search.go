@@ -12,8 +12,9 @@ import (
 const (
 	// The search ends when it expects no more than this many steps that matter to be still unfound.
 	unfound = 0.07
-	// Any prefix may be the only one in a dip, so each gets this many at first. The ends have one neighbour, and get more.
-	firstLook, firstLookAtEnds = 3, 8
+	// Any prefix may be the only one in a dip, so each gets this many at first.
+	// The ends have one neighbour, and get more.
+	firstRollouts, firstRolloutsAtEnds = 3, 8
 	// A round has at least this many rollouts, to keep a server busy.
 	smallestRound = 16
 )
@@ -46,7 +47,7 @@ func (g Goal) Likely(steps int) int {
 	}
 	n := float64(steps)
 	searching := float64(g.enough()) * n / (n + 20)
-	return min(g.Bound(steps), firstLook*steps+int(searching))
+	return min(g.Bound(steps), firstRollouts*steps+int(searching))
 }
 
 // Next returns how many more rollouts each prefix should get, or nil if the search is over.
@@ -65,31 +66,31 @@ func (g Goal) Next(counts []Count) []int {
 	case spent == 0:
 		return g.firstRound(len(counts))
 	}
-	return g.share(min(left, max(smallestRound, spent/12)), counts, g.needs(counts))
+	return g.allocate(min(left, max(smallestRound, spent/12)), counts, g.needs(counts))
 }
 
 // doubled raises all prefixes together, so that a run which is stopped has looked everywhere.
 func (g Goal) doubled(counts []Count) []int {
 	more := make([]int, len(counts))
 	for i, c := range counts {
-		more[i] = min(g.Most-c.Rollouts, max(firstLook, c.Rollouts))
+		more[i] = min(g.Most-c.Rollouts, max(firstRollouts, c.Rollouts))
 	}
 	return more
 }
 
 func (g Goal) firstRound(prefixes int) []int {
-	more := slices.Repeat([]int{min(g.Most, firstLook)}, prefixes)
-	more[0] = min(g.Most, firstLookAtEnds)
+	more := slices.Repeat([]int{min(g.Most, firstRollouts)}, prefixes)
+	more[0] = min(g.Most, firstRolloutsAtEnds)
 	more[prefixes-1] = more[0]
 	return more
 }
 
 // needs says how much each prefix needs more rollouts. All are 0 when the search is over.
 func (g Goal) needs(counts []Count) []float64 {
-	likely := g.posterior(counts)
+	belief := g.posterior(counts)
 	needs := make([]float64, len(counts))
 	expected := 0.0
-	for i, moves := range likely.moves {
+	for i, moves := range belief.moves {
 		if g.canSettle(counts, span{i, i + 1}) {
 			expected += moves
 			needs[i] += moves
@@ -102,7 +103,7 @@ func (g Goal) needs(counts []Count) []float64 {
 
 	// No one step is left, but the chance may still drift over several.
 	clear(needs)
-	drift := func(s span) float64 { return likely.chance[s.to] - likely.chance[s.from] }
+	drift := func(s span) float64 { return belief.chance[s.to] - belief.chance[s.from] }
 	for _, s := range g.stretches(counts) {
 		if g.pair(counts, s.from, s.to).differs() {
 			continue
@@ -120,27 +121,27 @@ func (g Goal) canSettle(counts []Count, s span) bool {
 	return min(p.before.Rollouts, p.after.Rollouts) < g.Most && g.decision(p) == result.Open
 }
 
-// share gives out rollouts one by one, each to the prefix that has the fewest for its need.
-func (g Goal) share(rollouts int, counts []Count, needs []float64) []int {
+// allocate gives out rollouts one by one, each to the prefix that has the fewest for its need.
+func (g Goal) allocate(rollouts int, counts []Count, needs []float64) []int {
 	more := make([]int, len(counts))
-	claim := func(i int) float64 {
+	priority := func(i int) float64 {
 		has := counts[i].Rollouts + more[i]
 		if has >= g.Most {
 			return 0
 		}
 		return needs[i] / float64(has+1)
 	}
-	claims := make([]float64, len(counts))
-	for i := range claims {
-		claims[i] = claim(i)
+	priorities := make([]float64, len(counts))
+	for i := range priorities {
+		priorities[i] = priority(i)
 	}
-	if floats.Max(claims) == 0 {
+	if floats.Max(priorities) == 0 {
 		return nil
 	}
-	for ; rollouts > 0 && floats.Max(claims) > 0; rollouts-- {
-		i := floats.MaxIdx(claims)
+	for ; rollouts > 0 && floats.Max(priorities) > 0; rollouts-- {
+		i := floats.MaxIdx(priorities)
 		more[i]++
-		claims[i] = claim(i)
+		priorities[i] = priority(i)
 	}
 	return more
 }

@@ -48,9 +48,9 @@ type pair struct {
 // no difference. The rest, chosen at random, count for those too, so the estimate stays unbiased
 // (Horvitz and Thompson's inverse-probability weights).
 type visit struct {
-	set    shapley.Set
-	pair   int     // its index, unless it was skipped
-	counts float64 // how many times its difference does; 0 if it was skipped
+	set           shapley.Set
+	pair          int     // its index, unless it was skipped
+	inverseChance float64 // of being evaluated; 0 if it was skipped
 }
 
 // An addition is a problem's part of a round. It holds the problem as it will be once the part is evaluated.
@@ -122,7 +122,7 @@ func (p *problem) thinning() int {
 	return min(len(p.pairs), most)
 }
 
-// spread is the difference between the largest and the smallest of the rewards.
+// spread is the range of the rewards: the largest less the smallest.
 func (p *problem) spread() float64 {
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, q := range p.pairs {
@@ -134,11 +134,11 @@ func (p *problem) spread() float64 {
 
 // difference is an unbiased estimate of a visit's reward less its complement's.
 func (p *problem) difference(v *visit) float64 {
-	if v.counts == 0 {
+	if v.inverseChance == 0 {
 		return 0
 	}
 	q := &p.pairs[v.pair]
-	return v.counts * (q.inside - q.outside)
+	return v.inverseChance * (q.inside - q.outside)
 }
 
 // drawVisit adds a problem's next visit, which is evaluated with a chance of one in so many.
@@ -158,7 +158,7 @@ func (d *Design) drawVisit(a *addition, oneIn int) {
 	v := visit{set: d.draw(random)}
 	if random.Float64()*float64(oneIn) < 1 {
 		v.pair = a.include(v.set)
-		v.counts = float64(oneIn)
+		v.inverseChance = float64(oneIn)
 	}
 	a.visits = append(a.visits, v)
 }

@@ -206,7 +206,8 @@ func TestDesignIsRarelyFalse(t *testing.T) {
 		for seed := range int64(runs) {
 			r := coinFlips(seed, 0.4, margin).last(t, newDesign(t, players, 300, margin, seed))
 			got := decisions(r.Players)
-			if got[0] == result.Negligible || slices.Contains(got, result.Hurts) || slices.Contains(got[1:], result.Helps) {
+			if got[0] == result.Negligible || slices.Contains(got, result.Hurts) ||
+				slices.Contains(got[1:], result.Helps) {
 				wrong++
 			}
 		}
@@ -380,7 +381,8 @@ func TestCutRoundKeepsItsFinishedStart(t *testing.T) {
 	}
 	for finished := range 2 {
 		r := cut(finished, true)
-		if r.Stop != Cut || r.Problems != finished || r.Players[0].Decision != result.Open || !r.Players[0].Low.IsNaN() {
+		if r.Stop != Cut || r.Problems != finished || r.Players[0].Decision != result.Open ||
+			!r.Players[0].Low.IsNaN() {
 			t.Errorf("%d problems: got %+v", finished, r)
 		}
 	}

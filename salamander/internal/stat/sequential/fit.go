@@ -73,15 +73,15 @@ func (f *pooledFit) regress() {
 	// The sums are over the indicators 1[i∈S], which are mostly 0, and are centred afterwards.
 	n := f.n
 	gram := make([]float64, n*n)
-	moments := make([]float64, n)
+	crossProducts := make([]float64, n) // of x and the response
 	var members []int
 	for _, p := range f.problems {
 		for _, v := range p.visits {
 			members = v.set.AppendTo(members[:0])
 			weight := f.weight(len(members))
-			moment := weight * f.residual(p.difference(&v), members)
+			response := weight * f.residual(p.difference(&v), members)
 			for at, i := range members {
-				moments[i] += moment
+				crossProducts[i] += response
 				row := gram[i*n : (i+1)*n]
 				for _, j := range members[at:] {
 					row[j] += weight
@@ -101,7 +101,7 @@ func (f *pooledFit) regress() {
 	}
 	centre(&inverse, 0)
 	f.inverse = mat.DenseCopyOf(&inverse)
-	mat.NewVecDense(n, f.slopes).MulVec(f.inverse, mat.NewVecDense(n, moments))
+	mat.NewVecDense(n, f.slopes).MulVec(f.inverse, mat.NewVecDense(n, crossProducts))
 }
 
 // centre makes each row and column of a matrix average the given constant.
@@ -127,15 +127,16 @@ func (f *pooledFit) expectedInverse() float64 {
 }
 
 // looResidual is a visit's weighted leave-one-out residual, e/(1 − h), where h is its expected leverage.
-// A regression is drawn towards its own visits, so plain residuals would understate its error.
+// A regression is drawn towards its own visits, so plain residuals would understate its error. HC3 corrects for
+// that in the same way.
 func (f *pooledFit) looResidual(difference float64, members []int) float64 {
 	weight := f.weight(len(members))
-	looResidual := weight * f.residual(difference, members)
+	weighted := weight * f.residual(difference, members)
 	if f.inverse == nil {
-		return looResidual
+		return weighted
 	}
 	leverage := weight * f.expectedInverse() * float64(len(members)) * (1 - f.share(members))
-	return looResidual / (1 - leverage)
+	return weighted / (1 - leverage)
 }
 
 // An influence is what one problem's visits do to each player's slope.
@@ -156,20 +157,20 @@ func newInfluence(n int) *influence {
 	}
 }
 
-// weigh sets the influence to that of a problem. A visit costs a step for each member of its set.
-func (f *pooledFit) weigh(p *problem, in *influence) {
+// setInfluence sets an influence to that of a problem. A visit costs a step for each member of its set.
+func (f *pooledFit) setInfluence(p *problem, in *influence) {
 	clear(in.residuals)
 	clear(in.squares)
-	var sumIfAbsent, squareIfAbsent float64 // of looResidual·xᵢ
+	var sumIfAbsent, squareIfAbsent float64 // of residual·xᵢ
 	for _, v := range p.visits {
 		in.members = v.set.AppendTo(in.members[:0])
-		looResidual := f.looResidual(p.difference(&v), in.members)
-		absent := -looResidual * f.share(in.members)
-		present := looResidual + absent
+		residual := f.looResidual(p.difference(&v), in.members)
+		absent := -residual * f.share(in.members)
+		present := residual + absent
 		sumIfAbsent += absent
 		squareIfAbsent += absent * absent
 		for _, i := range in.members {
-			in.residuals[i] += looResidual
+			in.residuals[i] += residual
 			in.squares[i] += present*present - absent*absent
 		}
 	}
@@ -177,15 +178,15 @@ func (f *pooledFit) weigh(p *problem, in *influence) {
 	own, expected := float64(len(p.visits)), f.expectedInverse()
 	clear(in.shifts)
 	clear(in.noise)
-	for i, looResidual := range in.residuals {
-		sum := looResidual + sumIfAbsent
+	for i, residual := range in.residuals {
+		sum := residual + sumIfAbsent
 		actual := expected
 		if f.inverse == nil {
 			in.shifts[i] = expected * sum
 		} else {
 			actual = f.inverse.At(i, i) * float64(f.n) / float64(f.n-1)
-			if looResidual != 0 { // the inverse takes no notice of what all players share
-				floats.AddScaled(in.shifts, looResidual, f.inverse.RawRowView(i))
+			if residual != 0 { // the inverse takes no notice of what all players share
+				floats.AddScaled(in.shifts, residual, f.inverse.RawRowView(i))
 			}
 		}
 		if own > 1 {
@@ -204,7 +205,7 @@ func (f *pooledFit) estimates(scale float64) []estimate {
 	offsets := make([]float64, f.n)
 	if f.inverse == nil {
 		for _, p := range f.problems {
-			f.weigh(p, in)
+			f.setInfluence(p, in)
 			floats.Add(offsets, in.shifts)
 		}
 	}
@@ -215,7 +216,7 @@ func (f *pooledFit) estimates(scale float64) []estimate {
 
 	noise := make([]float64, f.n)
 	for _, p := range f.problems {
-		f.weigh(p, in)
+		f.setInfluence(p, in)
 		floats.Add(noise, in.noise)
 		share := float64(len(p.visits)) / visits
 		throughGain := 0.0

@@ -95,7 +95,7 @@ type totals struct {
 	problems            []*problem
 	visits, evaluations int
 	responded           int
-	widest              float64 // difference of two rewards of one problem
+	widest              float64 // of the problems' spreads
 	empty, full, gains  []float64
 }
 

@@ -6,24 +6,24 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// An interim is the estimates at a look.
+// An interim holds the estimates at a look, or interim analysis.
 type interim struct {
 	estimates []estimate
 	problems  int
 	scale     float64 // what a player could be worth on a problem unlike those seen
-	levels    map[float64]level
+	criticals map[float64]critical
 }
 
-// level remembers its answers, since many players share a tail and Student's quantile is slow.
-func (v *interim) level(tail float64) level {
-	if l, ok := v.levels[tail]; ok {
-		return l
+// critical remembers its answers, since many players share a tail and Student's quantile is slow.
+func (v *interim) critical(tail float64) critical {
+	if c, ok := v.criticals[tail]; ok {
+		return c
 	}
-	if v.levels == nil {
-		v.levels = map[float64]level{}
+	if v.criticals == nil {
+		v.criticals = map[float64]critical{}
 	}
-	v.levels[tail] = newLevel(tail, v.problems)
-	return v.levels[tail]
+	v.criticals[tail] = newCritical(tail, v.problems)
+	return v.criticals[tail]
 }
 
 // A monitor runs the group sequential tests: it makes decisions over a series of looks.
@@ -79,7 +79,7 @@ func (m *monitor) spendOnDirections(early, final bool) float64 {
 func (m *monitor) look(v interim, early, final bool) {
 	tail := m.spendOnDirections(early, final)
 	for i, e := range v.estimates {
-		now := e.direction(v.level(tail))
+		now := e.direction(v.critical(tail))
 		again, stands := m.retest(&v, i)
 		switch {
 		case stands && now.Decision == again.Decision:
@@ -99,9 +99,9 @@ func (m *monitor) retest(v *interim, player int) (again result.Effect, stands bo
 	r, e := m.rejections[player], v.estimates[player]
 	switch r.decision {
 	case result.Negligible:
-		again = e.equivalence(v.level(r.tail), m.margin, v.scale)
+		again = e.equivalence(v.critical(r.tail), m.margin, v.scale)
 	case result.Helps, result.Hurts:
-		again = e.direction(v.level(r.tail))
+		again = e.direction(v.critical(r.tail))
 	default:
 		return again, false
 	}
@@ -120,7 +120,7 @@ func (m *monitor) testEquivalence(v *interim, final bool) {
 		if m.players[i].Decision != result.Open {
 			continue
 		}
-		p := e.equivalence(v.level(gate), m.margin, v.scale)
+		p := e.equivalence(v.critical(gate), m.margin, v.scale)
 		if final || width(p) < 2*m.margin {
 			tested = append(tested, i)
 		} else {
@@ -137,7 +137,7 @@ func (m *monitor) testEquivalence(v *interim, final bool) {
 				continue
 			}
 			tail := m.equivalences[i].tail(each, final)
-			latest[i] = v.estimates[i].equivalence(v.level(tail), m.margin, v.scale)
+			latest[i] = v.estimates[i].equivalence(v.critical(tail), m.margin, v.scale)
 			if latest[i].Decision == result.Negligible {
 				m.players[i] = latest[i]
 				m.rejections[i] = rejection{result.Negligible, tail}
@@ -174,27 +174,28 @@ func (m *monitor) holmDivisor(v *interim) int {
 // So a look is never made final, and so more lenient, because that would settle a player.
 func (m *monitor) isFutile(v interim) bool {
 	const hardlyNarrower = 0.9
-	directionLevel := v.level(m.directions.tail(bonferroniAlpha(len(m.players)), true))
+	forDirection := v.critical(m.directions.tail(bonferroniAlpha(len(m.players)), true))
 	each := equivalenceAlpha / float64(m.holmDivisor(&v))
 	for i, e := range v.estimates {
 		if _, stands := m.retest(&v, i); stands {
 			continue
 		}
-		equivalenceLevel := v.level(m.equivalences[i].tail(each, true))
-		size := func(e estimate) result.Effect { return e.equivalence(equivalenceLevel, m.margin, v.scale) }
+		forEquivalence := v.critical(m.equivalences[i].tail(each, true))
+		equivalence := func(e estimate) result.Effect { return e.equivalence(forEquivalence, m.margin, v.scale) }
 
-		// The mean may yet move by twice its noise, away from 0 or towards it.
-		limit := e.withoutNoise()
+		// The mean may yet move by twice the standard deviation of its noise, away from 0 or towards it.
+		noiseless := e.withoutNoise()
 		move := math.Copysign(2*math.Sqrt(e.noise), e.mean)
-		larger, smaller := limit, limit
+		larger, smaller := noiseless, noiseless
 		larger.mean += move
 		smaller.mean -= math.Copysign(min(math.Abs(move), math.Abs(e.mean)), e.mean)
 
-		if larger.direction(directionLevel).Decision != result.Open &&
-			width(limit.direction(directionLevel)) < hardlyNarrower*width(e.direction(directionLevel)) {
+		if larger.direction(forDirection).Decision != result.Open &&
+			width(noiseless.direction(forDirection)) < hardlyNarrower*width(e.direction(forDirection)) {
 			return false
 		}
-		if size(smaller).Decision != result.Open && width(size(limit)) < hardlyNarrower*width(size(e)) {
+		if equivalence(smaller).Decision != result.Open &&
+			width(equivalence(noiseless)) < hardlyNarrower*width(equivalence(e)) {
 			return false
 		}
 	}

@@ -12,8 +12,8 @@ import (
 // difference between a set's reward and its complement's. The first is about that of the recorded attributions.
 // The second is that of a coin flip for every set of every problem.
 const (
-	usualSpread = 0.2
-	highSpread  = 0.5
+	usualMeanSquare = 0.2
+	highMeanSquare  = 0.5
 )
 
 // power is the chance with which a planned run is to find an effect.
@@ -22,45 +22,48 @@ const power = 0.8
 // A Cost is a forecast for a design that has not begun.
 type Cost struct {
 	Typical result.Forecast
-	High    result.Forecast // if every problem is a coin flip, or a player lies at half the margin, where it is hardest to settle
-	Most    int             // evaluations that the design cannot pass on the problems at hand
+	// High holds if every problem is a coin flip, or a player lies at half the margin, where it is hardest to settle.
+	High result.Forecast
+	// Most is the evaluations that the design cannot pass on the problems at hand.
+	Most int
 }
 
 // An assumption is what a forecast assumes of one player.
 type assumption struct {
-	effect         float64 // the size of its mean
+	effect         float64 // its absolute mean
 	between, noise float64 // the variances of a problem's value, and of a visit's estimate of that
-	unseen, scale  float64 // the equivalences of a missed value, for its sign and for its size
+	unseen, scale  float64 // how large a missed value is taken to be, in the tests of direction and of equivalence
 }
 
-// assume describes a player in a game with rewards from 0 to 1, of the given spread.
-func (s timetable) assume(spread float64) assumption {
+// assume describes a player in a game with rewards from 0 to 1, in which a set's reward and its complement's
+// differ by the given mean square.
+func (s timetable) assume(meanSquare float64) assumption {
 	// Between problems, this is about what coin flips give up to six players, and half of what an additive game gives.
-	p := assumption{between: spread / max(1, 2*float64(s.n-1)), unseen: 1, scale: 1}
+	a := assumption{between: meanSquare / max(1, 2*float64(s.n-1)), unseen: 1, scale: 1}
 	if !s.enumerated() {
-		p.noise = spread * s.totalWeight() * s.totalWeight() / 4
+		a.noise = meanSquare * s.totalWeight() * s.totalWeight() / 4
 	}
-	return p
+	return a
 }
 
 // sampledVariance is that of one problem's value from the paired estimator, or from all the coalitions.
-func (s timetable) sampledVariance(spread, evaluations float64) float64 {
-	p := s.assume(spread)
+func (s timetable) sampledVariance(meanSquare, evaluations float64) float64 {
+	a := s.assume(meanSquare)
 	unsampled := max(0, 1-evaluations/math.Exp2(float64(s.n)))
-	return p.between + p.noise*unsampled/(evaluations/2)
+	return a.between + a.noise*unsampled/(evaluations/2)
 }
 
-// Smallest is about the smallest effect that [FixedSample] decides four times in five, for rewards from 0 to 1 and
+// Smallest is about the minimum detectable effect of [FixedSample] at a power of 80%, for rewards from 0 to 1 and
 // the exact or paired estimator at so many evaluations a problem. It is +Inf if no effect is large enough.
 func Smallest(players, problems int, evaluations float64) float64 {
-	variance := newTimetable(players, problems).sampledVariance(usualSpread, evaluations)
+	variance := newTimetable(players, problems).sampledVariance(usualMeanSquare, evaluations)
 	return smallest(variance, problems, fixedTail(players))
 }
 
 // SmallestBySalama is [Smallest] for Algorithm 1, with so many samples for each player and size.
 func SmallestBySalama(players, problems, samples int) float64 {
-	between := newTimetable(players, problems).assume(usualSpread).between
-	variance := max(between, usualSpread/float64(players*samples)+between/2)
+	between := newTimetable(players, problems).assume(usualMeanSquare).between
+	variance := max(between, usualMeanSquare/float64(players*samples)+between/2)
 	return smallest(variance, problems, fixedTail(players))
 }
 
@@ -68,15 +71,15 @@ func SmallestBySalama(players, problems, samples int) float64 {
 // A design also stops once every player is settled, so it may call a larger effect negligible.
 func SmallestPooled(players, problems int) float64 {
 	s := newTimetable(players, problems)
-	p := s.assume(usualSpread)
+	a := s.assume(usualMeanSquare)
 	directions := spending{share: 1, halfLife: directionHalfLife, looks: s.looksBefore(math.Inf(1))}
 	if s.enumerated() && directions.looks > 0 {
 		directions.share = 1 - earlyShare
 	}
-	return smallest(p.between+p.noise/usualPasses, problems, directions.tail(bonferroniAlpha(players), true))
+	return smallest(a.between+a.noise/usualPasses, problems, directions.tail(bonferroniAlpha(players), true))
 }
 
-// smallest is the effect that a test of directions finds with the planned power, given the variance of a problem's value.
+// smallest is the minimum detectable effect of a test of direction, given the variance of a problem's value.
 func smallest(variance float64, problems int, tail float64) float64 {
 	if problems < 2 {
 		return math.Inf(1)
@@ -87,7 +90,7 @@ func smallest(variance float64, problems int, tail float64) float64 {
 		variance: variance / float64(problems),
 		unseen:   min(1, max(leastUnseen, deviations*math.Sqrt(variance))),
 	}
-	effect := float64(e.direction(newLevel(tail, problems)).High) + normalBeyond(1-power)*math.Sqrt(e.variance)
+	effect := float64(e.direction(newCritical(tail, problems)).High) + normalBeyond(1-power)*math.Sqrt(e.variance)
 	if effect > 1 {
 		return math.Inf(1)
 	}
@@ -97,11 +100,11 @@ func smallest(variance float64, problems int, tail float64) float64 {
 // Likely forecasts the cost of a [Design] for rewards from 0 to 1.
 func Likely(players, problems int, margin float64) Cost {
 	s := newTimetable(players, problems)
-	hardest := s.assume(usualSpread)
+	hardest := s.assume(usualMeanSquare)
 	hardest.effect = margin / 2
 	return Cost{
-		Typical: s.need([]assumption{s.assume(usualSpread)}, margin, 0),
-		High:    s.need([]assumption{hardest, s.assume(highSpread)}, margin, 0),
+		Typical: s.need([]assumption{s.assume(usualMeanSquare)}, margin, 0),
+		High:    s.need([]assumption{hardest, s.assume(highMeanSquare)}, margin, 0),
 		Most:    MostEvaluations(players, problems),
 	}
 }
@@ -139,11 +142,11 @@ func LikelyAfter(columns [][]float64, scale, evaluations float64, problems int, 
 	for i, e := range all {
 		variances[i] = e.variance * float64(len(columns[i]))
 	}
-	// A visit's noise comes from all the players, so they share one spread.
-	spread := stat.Mean(variances, nil) / s.sampledVariance(1, evaluations)
+	// A visit's noise comes from all the players, so they share one mean square.
+	meanSquare := stat.Mean(variances, nil) / s.sampledVariance(1, evaluations)
 	assumptions := make([]assumption, len(all))
 	for i, e := range all {
-		assumptions[i] = s.assume(spread)
+		assumptions[i] = s.assume(meanSquare)
 		assumptions[i].effect = e.likelyEffect()
 		assumptions[i].unseen = e.unseen
 		assumptions[i].scale = scale
@@ -151,13 +154,13 @@ func LikelyAfter(columns [][]float64, scale, evaluations float64, problems int, 
 	return s.need(assumptions, margin, 0)
 }
 
-// likelyEffect is the size of the mean, less what its error may have added.
+// likelyEffect is the absolute mean, shrunk by what its error may have added.
 func (e estimate) likelyEffect() float64 {
-	const errors = 2
-	return math.Sqrt(max(0, e.mean*e.mean-errors*errors*e.variance))
+	const standardErrors = 2
+	return math.Sqrt(max(0, e.mean*e.mean-standardErrors*standardErrors*e.variance))
 }
 
-// more forecasts what would settle the open players, at a look with the given end.
+// more forecasts what would settle the open players, at a look with the given reason to stop.
 func (d *Design) more(v interim, s totals, stop Stop) result.Forecast {
 	if v.problems < 2 || len(s.gains) == 0 {
 		return result.Forecast{}
@@ -231,19 +234,20 @@ func (s timetable) visitsToSettle(assumptions []assumption, margin float64, leas
 }
 
 // settles reports whether so many visits are likely to settle a player.
-func (s timetable) settles(p assumption, margin, visits float64) bool {
+func (s timetable) settles(a assumption, margin, visits float64) bool {
 	problems := min(float64(s.problems), visits)
-	deviation := math.Sqrt(p.between/problems + p.noise/visits)
+	deviation := math.Sqrt(a.between/problems + a.noise/visits)
 
 	directions := spending{share: 1, halfLife: directionHalfLife, looks: directionHalfLife}
 	directionTail := directions.tail(bonferroniAlpha(s.n), false)
-	directionWidth := max(normalBeyond(directionTail)*deviation, -math.Log(directionTail)/problems*p.unseen)
+	directionHalf := max(normalBeyond(directionTail)*deviation, -math.Log(directionTail)/problems*a.unseen)
 
 	// A run ends with its unluckiest player, who has the whole alpha to itself but lies furthest from its true value.
 	equivalences := spending{share: 1, halfLife: equivalenceHalfLife, looks: equivalenceHalfLife}
 	equivalenceTail := equivalences.tail(equivalenceAlpha, false)
-	equivalenceWidth := math.Hypot(normalBeyond(equivalenceTail)*deviation, -math.Log(equivalenceTail/float64(s.n))/problems*p.scale)
+	missed := -math.Log(equivalenceTail/float64(s.n)) / problems
+	equivalenceHalf := math.Hypot(normalBeyond(equivalenceTail)*deviation, missed*a.scale)
 	unlucky := normalBeyond(1/float64(2*s.n+2)) * deviation
 
-	return p.effect > directionWidth || max(p.effect+deviation, unlucky)+equivalenceWidth < margin
+	return a.effect > directionHalf || max(a.effect+deviation, unlucky)+equivalenceHalf < margin
 }

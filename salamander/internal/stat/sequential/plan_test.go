@@ -9,8 +9,8 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// usual is the share of coin flips that gives the spread which plans assume.
-const usual = usualSpread / highSpread
+// usual is the share of coin flips that gives the mean square which plans assume.
+const usual = usualMeanSquare / highMeanSquare
 
 // exactColumns are the values of an ordinary run with the exact estimator.
 func (g game) exactColumns(players, problems int) [][]float64 {
@@ -88,7 +88,8 @@ func TestForecastsAreNearTheCost(t *testing.T) {
 func TestForecastAsksForProblems(t *testing.T) {
 	for _, problems := range []int{1, 30} {
 		need := Likely(8, problems, 0.05).Typical
-		if need.Problems < 200 || need.Evaluations < need.Problems || Likely(8, need.Problems, 0.05).Typical.Problems != 0 {
+		if need.Problems < 200 || need.Evaluations < need.Problems ||
+			Likely(8, need.Problems, 0.05).Typical.Problems != 0 {
 			t.Errorf("with %d problems: got %+v", problems, need)
 		}
 	}

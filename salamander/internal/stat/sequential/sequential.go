@@ -2,10 +2,19 @@
 // of a run is false. It does no I/O.
 //
 // [FixedSample] decides from each problem's own Shapley values. A [Design] chooses evaluations across many problems,
-// fits them together, and looks again and again until every player is settled. [Smallest], [Likely] and their
-// kin say beforehand what a run can find, and what it will cost.
+// fits them together, and looks again and again until every player is settled. [Smallest] and its variants give the
+// minimum detectable effect of a run beforehand, and [Likely] its cost.
 //
 // A decision is about a player's mean Shapley value in the population that the problems come from.
+// The 5% is a familywise error rate. It rests on approximate t intervals, and so is checked by simulation.
+//
+// A design is group sequential, with alpha spending over its looks (interim analyses). Each look makes two tests:
+//
+//   - Direction, whether a player helps or hurts, is a two-sided t test with Bonferroni's correction.
+//   - Equivalence, whether it is negligible, is two one-sided tests (TOST) in Holm's step-down procedure.
+//
+// An alpha is a chance of error over all the looks. A tail is the nominal one-sided significance level of one test
+// at one look. A player is settled while it is not open.
 package sequential
 
 import (
@@ -18,21 +27,21 @@ import (
 // for the approximations in its intervals.
 const fixedAlpha = 0.035
 
-// fixedTail is the part of that for one sign of one player, by Bonferroni's correction.
+// fixedTail is the part of that for one direction of one player, by Bonferroni's correction.
 func fixedTail(players int) float64 { return fixedAlpha / float64(2*players) }
 
 // FixedSample decides from one look at each problem's values, given as a column for each effect, with the slack that
-// unknown outcomes leave its mean. No effect is negligible. The scale is the size that one value can have,
-// and the intervals are cut at ±limit.
+// unknown outcomes leave its mean. It tests only directions, so no effect is negligible. The scale is how large
+// one value can be, and the intervals are clipped at ±limit.
 func FixedSample(columns [][]float64, slacks []result.Slack, scale, limit float64) []result.Effect {
 	if len(columns) == 0 {
 		return nil
 	}
-	level := newLevel(fixedTail(len(columns)), len(columns[0]))
+	c := newCritical(fixedTail(len(columns)), len(columns[0]))
 	effects := make([]result.Effect, len(columns))
 	for i, e := range estimateColumns(columns, scale) {
 		e.slack = slacks[i]
-		effects[i] = clipped(e.direction(level), limit)
+		effects[i] = clipped(e.direction(c), limit)
 	}
 	return effects
 }
@@ -41,10 +50,10 @@ func FixedSample(columns [][]float64, slacks []result.Slack, scale, limit float6
 func estimateColumns(columns [][]float64, scale float64) []estimate {
 	sums := make([]moments, len(columns))
 	for i, column := range columns {
-		t := &sums[i]
-		t.mean = stat.Mean(column, nil)
+		m := &sums[i]
+		m.mean = stat.Mean(column, nil)
 		for _, value := range column {
-			t.add(value, (value-t.mean)/float64(len(column)))
+			m.add(value, (value-m.mean)/float64(len(column)))
 		}
 	}
 	return estimates(sums, len(columns[0]), scale)

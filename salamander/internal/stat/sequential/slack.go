@@ -56,10 +56,10 @@ func (m *monitor) isBlocked(v interim) bool {
 		}
 		open++
 		move := math.Sqrt(e.variance) // that the mean may yet make
-		mayHaveSign := e.mean+move > e.slack.Below || e.mean-move < -e.slack.Above
-		mayBeSmall := e.mean-move+e.slack.Above < m.margin && e.mean+move-e.slack.Below > -m.margin &&
+		mayHaveDirection := e.mean+move > e.slack.Below || e.mean-move < -e.slack.Above
+		mayBeNegligible := e.mean-move+e.slack.Above < m.margin && e.mean+move-e.slack.Below > -m.margin &&
 			e.slack.Below+e.slack.Above < 2*m.margin
-		if mayHaveSign || mayBeSmall || v.problems < enoughProblems {
+		if mayHaveDirection || mayBeNegligible || v.problems < enoughProblems {
 			return false
 		}
 	}

@@ -37,8 +37,8 @@ type spending struct {
 // left is the share that has not been spent.
 func (s spending) left() float64 { return s.share * float64(s.halfLife) / float64(s.halfLife+s.looks) }
 
-// tail is the nominal one-sided level of the next look, in a test whose whole alpha is given.
-// A final look takes all that is left.
+// tail is that of the next look, in a one-sided test whose whole alpha is given. It follows from the increment of
+// the spending function, and a final look takes all that is left.
 func (s spending) tail(alpha float64, final bool) float64 {
 	if final {
 		return alpha * s.left()
@@ -48,7 +48,8 @@ func (s spending) tail(alpha float64, final bool) float64 {
 		return tail
 	}
 	// A look shares most of its data with the one before, and only the errors that are new need be paid for.
-	// Their share follows from the angle between the two, as in the Hunter–Worsley bound.
+	// Their share follows from the correlation of the two, 1/√growth, as in the Hunter–Worsley improvement of
+	// Bonferroni's inequality. It is approximated from the angle whose cosine that is.
 	angle := math.Acos(1 / math.Sqrt(growth))
 	return tail / (2*distuv.UnitNormal.CDF(normalBeyond(tail)*angle/2) - 1)
 }

@@ -5,7 +5,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Cochran returns the p-value of the test that conditions have one rate of success on the same units.
+// Cochran returns the p-value of Cochran's Q test that conditions have one rate of success on the same units.
 // successes[i][k] is condition i on unit k.
 //
 // With c conditions, T successes in all, Cᵢ in condition i and Uₖ on unit k, the statistic is

@@ -41,8 +41,8 @@ func Spearman(x, y []float64) (result.Estimate, error) {
 	return fisher(r, z95*math.Sqrt(variance)), nil
 }
 
-// Partial is the correlation of what a line through z leaves of x and of y. It needs 5 observations.
-// Its interval is [Pearson]'s with one observation fewer, which the line has used up.
+// Partial is the partial correlation of x and y given z: that of their residuals. It needs 5 observations.
+// Its interval is [Pearson]'s with one observation fewer, which the regression on z has used up.
 func Partial(x, y, z []float64) (result.Estimate, error) {
 	if err := correlatable(x, y, 5); err != nil {
 		return result.Undefined(), err

@@ -15,11 +15,17 @@ import (
 // The expected figures are SciPy's pearsonr, spearmanr and friedmanchisquare (Cochran's Q on 0s and 1s),
 // and NumPy's inverse of the correlation matrix.
 func TestKnownCorrelations(t *testing.T) {
-	x, y, z := []float64{1, 2, 2, 4, 5, 7, 3, 6}, []float64{.2, .1, .4, .35, .5, .45, .1, .7}, []float64{1, 2, 3, 4, 5, 7, 6, 6}
+	x := []float64{1, 2, 2, 4, 5, 7, 3, 6}
+	y := []float64{.2, .1, .4, .35, .5, .45, .1, .7}
+	z := []float64{1, 2, 3, 4, 5, 7, 6, 6}
 	pearson, _ := Pearson(x, y)
 	spearman, _ := Spearman(x, y)
 	partial, _ := Partial(x, y, z)
-	q := Cochran([][]bool{{true, true, false, true, true, false}, {false, true, false, false, true, false}, {false, false, false, false, true, true}})
+	q := Cochran([][]bool{
+		{true, true, false, true, true, false},
+		{false, true, false, false, true, false},
+		{false, false, false, false, true, true},
+	})
 	got := []result.Float{pearson.Value, pearson.Low, pearson.High, spearman.Value, partial.Value, result.Float(q)}
 	for i, want := range []float64{0.7259009, 0.0434574, 0.9464455, 0.7048193, 0.6850866, 0.3678794} {
 		if !scalar.EqualWithinAbs(float64(got[i]), want, 1e-6) {

@@ -23,14 +23,14 @@ type SplitHalf struct {
 // FewestToHalve is the number of units below which there is no correlation.
 const FewestToHalve = 4
 
-// Halves compares the halves of a sample. columns[i][k] is quantity i on unit k, and of names the quantities.
+// Halves is the split-half agreement of a sample. columns[i][k] is quantity i on unit k, and of names the quantities.
 //
 // One split would add luck of its own, and all of them have a closed form. Centre each unit on its mean over the
 // quantities. Let N be the sum of the quantities' variances, and S the sum of their squared means, less N/n.
 // Two halves of h units then have the mean cross product S, and each has the mean square S + N/h.
 //
-// The test is the F test of repeated measures, with Huynh and Feldt's (1976) degrees of freedom, since the
-// quantities differ in variance and are correlated.
+// The test is the F test of a repeated-measures ANOVA, with Huynh and Feldt's (1976) degrees of freedom,
+// since the quantities differ in variance and are correlated.
 func Halves(of string, columns [][]float64) SplitHalf {
 	a := SplitHalf{Agreement: result.Agreement{Of: of, Count: len(columns), Correlation: result.NaN(), P: result.NaN()}}
 	if len(columns) > 0 {
@@ -39,8 +39,8 @@ func Halves(of string, columns [][]float64) SplitHalf {
 	if a.Count < 2 || a.Problems < FewestToHalve {
 		return a
 	}
-	x, telling := centredUnits(columns)
-	if telling == 0 {
+	x, informative := centredUnits(columns)
+	if informative == 0 {
 		return a
 	}
 	n := float64(a.Problems)
@@ -56,7 +56,7 @@ func Halves(of string, columns [][]float64) SplitHalf {
 		a.null = distuv.F{D1: freedom, D2: (n - 1) * freedom}
 		a.P = result.Float(a.null.Survival(a.ratio))
 	}
-	a.P = max(a.P, result.Float(math.Pow(2, float64(1-telling)))) // so few units can all point one way by chance
+	a.P = max(a.P, result.Float(math.Pow(2, float64(1-informative)))) // the least p of a sign test
 	a.Clear = a.P < 0.05
 	return a
 }
@@ -71,7 +71,7 @@ func (a SplitHalf) Reliability() float64 {
 }
 
 // centredUnits has a row for each unit, less its mean. It also counts the units that tell any quantities apart.
-func centredUnits(columns [][]float64) (x *mat.Dense, telling int) {
+func centredUnits(columns [][]float64) (x *mat.Dense, informative int) {
 	x = mat.NewDense(len(columns[0]), len(columns), nil)
 	for i, column := range columns {
 		x.SetCol(i, column)
@@ -79,11 +79,11 @@ func centredUnits(columns [][]float64) (x *mat.Dense, telling int) {
 	for k := range columns[0] {
 		unit := x.RawRowView(k)
 		if !isConstant(unit) {
-			telling++
+			informative++
 		}
 		floats.AddConst(-stat.Mean(unit, nil), unit)
 	}
-	return x, telling
+	return x, informative
 }
 
 // removeMeans centres each column, and returns the sum of their squared means.
@@ -101,7 +101,7 @@ func removeMeans(x *mat.Dense) (squares float64) {
 
 func squaredNorm(x mat.Matrix) float64 { return math.Pow(mat.Norm(x, 2), 2) }
 
-// huynhFeldt is the number of independent quantities that would vary as these residuals do.
+// huynhFeldt is the degrees of freedom of the quantities, times Huynh and Feldt's ε for the lack of sphericity.
 func huynhFeldt(residuals *mat.Dense) float64 {
 	units, quantities := residuals.Dims()
 	var products mat.SymDense // either way round has the same norm, so this takes the smaller
@@ -111,7 +111,7 @@ func huynhFeldt(residuals *mat.Dense) float64 {
 		products.SymOuterK(1, residuals.T())
 	}
 	n, most := float64(units), float64(quantities-1)
-	box := math.Pow(products.Trace(), 2) / squaredNorm(&products)
+	box := math.Pow(products.Trace(), 2) / squaredNorm(&products) // the same with Box's (Greenhouse–Geisser) ε
 	if box >= n-1 {
 		return most
 	}

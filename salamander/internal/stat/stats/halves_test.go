@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -58,7 +59,7 @@ func TestHalvesAtTheEdges(t *testing.T) {
 		}
 	}
 	exact := func(units int) SplitHalf {
-		return Halves("", table(2, units, func() func(int) float64 { return func(i int) float64 { return float64(i) } }))
+		return Halves("", [][]float64{make([]float64, units), slices.Repeat([]float64{1}, units)})
 	}
 	if few, many := exact(4), exact(10); few.Correlation != 1 || few.Clear || !many.Clear || many.Reliability() != 1 {
 		t.Errorf("without noise, 4 units give %+v and 10 give %+v", few, many)

@@ -26,8 +26,8 @@ func studentHalfWidth(variance, freedom float64) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975) * math.Sqrt(variance)
 }
 
-// Bonferroni widens the t interval of a mean of n observations to the level 1 − 0.05/comparisons,
-// so that so many intervals hold together 95 times in 100.
+// Bonferroni widens the 95% t interval of a mean of n observations to the confidence level 1 − 0.05/comparisons,
+// so that so many intervals have a simultaneous coverage of at least 95%.
 func Bonferroni(e result.Estimate, n, comparisons int) result.Estimate {
 	if n < 2 || comparisons < 2 {
 		return e
@@ -51,7 +51,7 @@ func Mean(x []float64, scale float64) result.Estimate { return Means([][]float64
 // Means is [Mean] for each of several quantities of one kind, observed on the same units.
 //
 // A small sample of a skewed quantity often misses its tail, and then looks far too precise.
-// So a variance below the quantities' average is drawn towards that, as if by a few more observations.
+// So a variance below the quantities' average is shrunk towards that, as if by a few more observations.
 func Means(columns [][]float64, scale float64) []result.Estimate {
 	const borrowed = 3 // observations
 	variances := make([]float64, len(columns))
@@ -87,22 +87,22 @@ func median(x []float64) float64 {
 	return stat.Quantile(0.5, stat.Empirical, slices.Sorted(slices.Values(x)), nil)
 }
 
-// hasFewAwayFrom reports whether x is too short, or too often near the centre, for a plain t interval. A signal is
-// an observation further from it than a tenth of the largest. docs/performance.md has the coverage that results.
+// hasFewAwayFrom reports whether x is too short, or too often near the centre, for a plain t interval. An observation
+// is away if it is further from it than a tenth of the largest. docs/performance.md has the coverage that results.
 func hasFewAwayFrom(centre float64, x []float64) bool {
 	const (
 		enoughObservations = 6
-		enoughSignals      = 20
+		enoughAway         = 20
 	)
 	largest := floats.Norm(x, math.Inf(1))
-	signals := 0
+	away := 0
 	for _, v := range x {
 		if math.Abs(v-centre) > largest/10 {
-			signals++
+			away++
 		}
 	}
-	mostlySignals := 2*signals > len(x)
-	return len(x) < enoughObservations || signals < enoughSignals && !mostlySignals
+	mostlyAway := 2*away > len(x)
+	return len(x) < enoughObservations || away < enoughAway && !mostlyAway
 }
 
 // Proportion estimates k/n, for k successes, with Wilson's score interval (1927):

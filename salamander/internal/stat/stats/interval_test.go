@@ -28,7 +28,7 @@ func TestKnownIntervals(t *testing.T) {
 	// 4.5 ± t(7) · sd/√8, with t(7) = 2.3646.
 	checkEnds(t, "mean", Mean(oneToEight, 8), 2.4522, 6.5478)
 	if isWidened(oneToEight, 8) {
-		t.Error("eight signals of eight were too few")
+		t.Error("eight of eight away from 0 were too few")
 	}
 	// The constant borrows 3/10 of the average variance, 3. Two pseudo-observations at ±1 add 2/7.
 	constant := []float64{1, 1, 1, 1, 1, 1, 1, 1}
@@ -46,7 +46,7 @@ func TestKnownIntervals(t *testing.T) {
 		t.Errorf("two observations: %+v", e)
 	}
 	if e := Mean(make([]float64, 8), 1); !isWidened(make([]float64, 8), 1) || !(e.Low < 0 && 0 < e.High) {
-		t.Errorf("no signal: %+v", e)
+		t.Errorf("all at 0: %+v", e)
 	}
 }
 
@@ -71,22 +71,22 @@ func TestBonferroniHasStudentsQuantiles(t *testing.T) {
 	}
 }
 
-func TestWhenSignalsAreFew(t *testing.T) {
+func TestWhenFewAreAwayFromZero(t *testing.T) {
 	for _, c := range []struct {
-		signals, of int
-		widened     bool
+		away, of int
+		widened  bool
 	}{{5, 5, true}, {6, 6, false}, {5, 10, true}, {6, 11, false}, {19, 100, true}, {20, 100, false}} {
 		x := make([]float64, c.of)
-		for i := range c.signals {
+		for i := range c.away {
 			x[i] = 1
 		}
 		if got := isWidened(x, 1); got != c.widened {
-			t.Errorf("%d signals of %d: widened is %v", c.signals, c.of, got)
+			t.Errorf("%d of %d away from 0: widened is %v", c.away, c.of, got)
 		}
 	}
 }
 
-func TestACutIntervalHoldsItsEstimate(t *testing.T) {
+func TestAClippedIntervalHoldsItsEstimate(t *testing.T) {
 	checkEnds(t, "below the range", estimate(-1.2, -2, 0).Clip(-1, 1), -1.2, 0)
 	checkEnds(t, "above the range", estimate(1.2, 0, 2).Clip(-1, 1), 0, 1.2)
 }
@@ -99,7 +99,9 @@ func TestMeanCoverage(t *testing.T) {
 		draw       func() float64
 	}{
 		{"normal", 0.1, 0.98, func() float64 { return 0.1 + 0.2*random.NormFloat64() }},
-		{"15% respond", 0.15 * 0.3, 1, func() float64 { return math.Floor(random.Float64()+0.15) * (0.8*random.Float64() - 0.1) }},
+		{"15% respond", 0.15 * 0.3, 1, func() float64 {
+			return math.Floor(random.Float64()+0.15) * (0.8*random.Float64() - 0.1)
+		}},
 		{"5% flip", 0.05, 1, func() float64 { return math.Floor(random.Float64() + 0.05) }},
 		{"95% flip", 0.95, 1, func() float64 { return math.Floor(random.Float64() + 0.95) }},
 		{"90% flip", 0.9, 1, func() float64 { return math.Floor(random.Float64() + 0.9) }},

@@ -38,17 +38,17 @@ func Average(parts []Statistic) result.Estimate {
 	}
 
 	// The sums are in sorted order, so that their rounding is the same in every run.
-	var variance, uncertainty float64
+	var variance, denominator float64 // the second is that of the degrees of freedom
 	for _, population := range slices.Sorted(maps.Keys(shifts)) {
 		shift := slices.Sorted(maps.Values(shifts[population]))
 		n := float64(len(shift))
 		share := (n - 1) * (n - 1) / n * stat.Variance(shift, nil)
 		variance += share
-		uncertainty += share * share / (n - 1)
+		denominator += share * share / (n - 1)
 	}
-	if uncertainty == 0 {
+	if denominator == 0 {
 		return estimate(mean, mean, mean)
 	}
-	half := studentHalfWidth(variance, variance*variance/uncertainty)
+	half := studentHalfWidth(variance, variance*variance/denominator)
 	return estimate(mean, mean-half, mean+half)
 }

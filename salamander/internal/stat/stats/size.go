@@ -9,13 +9,13 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// zPower is how many standard errors an effect must lie beyond an interval's reach to be found four times in five.
+// zPower is the normal quantile for a power of 80%.
 var zPower = distuv.UnitNormal.Quantile(0.8)
 
 // FewestToForecast is the number of units below which a sample says too little of its variance.
 const FewestToForecast = 20
 
-// UnitsToDecide is how many units let [Mean] tell a mean of gap from one of 0, four times in five either way.
+// UnitsToDecide is the sample size at which [Mean] tells a mean of gap from one of 0, with a power of 80% either way.
 // The pilot is at least [FewestToForecast] paired differences of accuracy, each from −1 to 1.
 // The interval is [Bonferroni]'s for so many comparisons.
 func UnitsToDecide(pilot []float64, gap float64, comparisons int) int {
@@ -31,9 +31,9 @@ func UnitsToDecide(pilot []float64, gap float64, comparisons int) int {
 	}
 }
 
-// PairsToDecide is how many pairs let [Pearson] tell a correlation of r from one of 0, four times in five either way.
-// r is above 0.
+// PairsToDecide is the sample size at which [Pearson] tells a correlation of r from one of 0, with a power of 80%
+// either way, by Fisher's z transformation. r is above 0.
 func PairsToDecide(r float64) int {
-	errors := (z95 + zPower) / math.Atanh(r)
-	return max(4, int(math.Ceil(errors*errors))+3)
+	root := (z95 + zPower) / math.Atanh(r) // √(n−3)
+	return max(4, int(math.Ceil(root*root))+3)
 }
