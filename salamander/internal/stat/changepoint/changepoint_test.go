@@ -170,6 +170,28 @@ func TestStepsAndStretchesAreDecided(t *testing.T) {
 	}
 }
 
+// An interval reaches as far as it would if the unfinished rollouts of either prefix had been right.
+func TestUnfinishedRolloutsWidenIntervals(t *testing.T) {
+	step := func(before, after Count) result.Stretch { return usual.Test([]Count{before, after}).Steps[0] }
+	for _, c := range []struct {
+		before, after Count
+		want          string
+	}{
+		{Count{100, 400, 20}, Count{300, 400, 40}, result.Helps},
+		{Count{100, 400, 200}, Count{300, 400, 0}, result.Open},
+		{Count{300, 400, 0}, Count{100, 400, 200}, result.Open},
+		{Count{300, 400, 100}, Count{100, 400, 0}, result.Hurts},
+		{Count{200, 400, 10}, Count{200, 400, 10}, result.Negligible},
+		{Count{200, 400, 0}, Count{200, 400, 100}, result.Open},
+	} {
+		low := step(Count{c.before.Right + c.before.Unfinished, 400, 0}, Count{c.after.Right, 400, 0}).Low
+		high := step(Count{c.before.Right, 400, 0}, Count{c.after.Right + c.after.Unfinished, 400, 0}).High
+		if got := step(c.before, c.after); got.Decision != c.want || got.Low != low || got.High != high {
+			t.Errorf("%+v: got %+v, want %v to %v", c, got, low, high)
+		}
+	}
+}
+
 func TestLimitsOnRollouts(t *testing.T) {
 	chances := []float64{0.5, 0.75, 0.5, 0.75}
 	for _, g := range []Goal{

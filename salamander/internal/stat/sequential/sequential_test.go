@@ -82,6 +82,18 @@ func TestFixedSampleDecidesSigns(t *testing.T) {
 	}
 }
 
+func TestFixedSampleAllowsForSlack(t *testing.T) {
+	column := slices.Repeat([]float64{0.5, 0.25}, 50)
+	slacks := []result.Slack{{}, {Below: 0.1, Above: 0.2}, {Below: 0.4}}
+	players := FixedSample([][]float64{column, column, column}, slacks, 1, 1)
+	checkIntervals(t, players, 0)
+	plain, wider := players[0], players[1]
+	if !near(plain.Low-wider.Low, 0.1, 1e-9) || !near(wider.High-plain.High, 0.2, 1e-9) ||
+		!slices.Equal(decisions(players), []string{result.Helps, result.Helps, result.Open}) {
+		t.Errorf("got %+v", players)
+	}
+}
+
 func TestFixedSampleNeedsProblems(t *testing.T) {
 	for problems := 2; problems <= 4; problems++ {
 		ones := slices.Repeat([]float64{1}, problems)
