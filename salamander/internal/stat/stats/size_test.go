@@ -53,7 +53,7 @@ func TestUnitsToDecideGrowWithTheComparisons(t *testing.T) {
 	const gap = 0.05
 	pilot := slices.Repeat([]float64{-1, 1}, 5000) // with a variance of 1
 	for comparisons, z := range map[int]float64{1: 1.959964, 5: 2.575829, 50: 3.290527} {
-		want := math.Pow((z+0.841621)/gap, 2)
+		want := (z + 0.841621) * (z + 0.841621) / (gap * gap)
 		if got := UnitsToDecide(pilot, gap, comparisons); !(math.Abs(float64(got)-want) < 5) {
 			t.Errorf("%d comparisons take %d units, want %.0f", comparisons, got, want)
 		}
