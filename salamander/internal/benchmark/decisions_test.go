@@ -250,7 +250,7 @@ func BenchmarkDecisionsFalseOnce(b *testing.B) {
 				for _, row := range rows {
 					floats.Sub(row, centre)
 				}
-				for _, problems := range []int{2, 5, 10, 20, 50, 200} {
+				for _, problems := range []int{2, 5, 10, 17, 20, 50, 200} {
 					b.ReportMetric(p.falseOnce(rows, problems, 1000), fmt.Sprintf("%%-of-%03d", problems))
 				}
 			})

@@ -33,6 +33,9 @@ func fixedTail(players int) float64 { return fixedAlpha / float64(2*players) }
 // FixedSample decides from one look at each problem's values, given as a column for each effect, with the slack that
 // unknown outcomes leave its mean. It tests only directions, so no effect is negligible. The scale is how large
 // one value can be, and the intervals are clipped at ±limit.
+//
+// Where rewards have no bound, the scale comes from the sample too. About 20 problems or fewer can then miss a rare
+// large value so often that the error rate passes 5%.
 func FixedSample(columns [][]float64, slacks []result.Slack, scale, limit float64) []result.Effect {
 	if len(columns) == 0 {
 		return nil
