@@ -40,5 +40,7 @@ func Export(demo *Demo, path string, options *ExportOptions) (*result.Exported, 
 	if err := e.Write(); err != nil {
 		return nil, err
 	}
-	return &result.Exported{Header: h, As: e.Format, Files: append([]string{}, e.Files...), Text: e.Text, Data: e.Data.Name}, nil
+	return &result.Exported{
+		Header: h, As: e.Format, Files: append([]string{}, e.Files...), Text: e.Text, Data: e.Data.Name,
+	}, nil
 }

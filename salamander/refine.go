@@ -29,7 +29,7 @@ type RefineOptions struct {
 	Seed              int64
 	Reward, Estimator string
 	Samples, Budget   int
-	// Within, if not 0, drives the edits by decisions, as in [AttributeOptions]. It excludes Estimator, Samples and Budget.
+	// Within, if not 0, is as in [AttributeOptions], and has the edits follow the decisions alone.
 	Within float64
 	// Pool has shots to swap in. Their problems need written solutions.
 	Pool Problems
@@ -95,7 +95,8 @@ func (s *session) refinement(demo *Demo, problems Problems, o RefineOptions) (*r
 
 // allowedLoss checks the goal. It is 0 for the goal of accuracy.
 func (o RefineOptions) allowedLoss() (float64, error) {
-	err := cmp.Or(option.OneOf("--goal", o.Goal, result.Accurate, result.Shorter), option.NotNegative("--max-loss", o.MaxLoss))
+	badGoal := option.OneOf("--goal", o.Goal, result.Accurate, result.Shorter)
+	err := cmp.Or(badGoal, option.NotNegative("--max-loss", o.MaxLoss))
 	switch {
 	case err != nil:
 		return 0, err

@@ -109,7 +109,7 @@ func (v *correlateVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	return perform(c, v.studyFlags.sayingCost(), lab, "", func(lab salamander.Lab) (*salamander.Correlation, error) {
+	return perform(c, v.sayingCost(), lab, "", func(lab salamander.Lab) (*salamander.Correlation, error) {
 		return lab.Correlate(c.ctx, grid, v.options())
 	})
 }
@@ -142,7 +142,7 @@ func (v *rankVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	return perform(c, v.studyFlags.sayingCost(), lab, "", func(lab salamander.Lab) (*salamander.Ranking, error) {
+	return perform(c, v.sayingCost(), lab, "", func(lab salamander.Lab) (*salamander.Ranking, error) {
 		return lab.Rank(c.ctx, demos, problems, v.options())
 	})
 }
@@ -161,7 +161,7 @@ func (v *perturbVerb) Run(c *call) error {
 	}
 	o := v.options()
 	o.NoDeletions = v.NoDeletions
-	return perform(c, v.studyFlags.sayingCost(), lab, "", func(lab salamander.Lab) (*salamander.Perturbation, error) {
+	return perform(c, v.sayingCost(), lab, "", func(lab salamander.Lab) (*salamander.Perturbation, error) {
 		return lab.Perturb(c.ctx, demo, problems, o)
 	})
 }

@@ -48,7 +48,7 @@ choose --pool starter:demos --size 3 --limit 2 --held-out 3 --budget 4 --name ch
 `
 
 // toFreeze returns the path of a home in the current format, or "" if that is stored already or not asked for.
-func toFreeze(t *testing.T, suffix string) string {
+func toFreeze(suffix string) string {
 	dir := must(filepath.Abs(fmt.Sprint("testdata/format", result.Format, suffix)))
 	if _, err := os.Stat(dir); err == nil || !*freeze {
 		return ""
@@ -77,7 +77,7 @@ attribute starter:demos:12 --within 0.3 --limit 4 --absent step --name enumerate
 attribute starter:demos:12 --limit 1 --absent placeholder --name placeholder
 perturb starter:demos:12 --data starter:level1 --scale smoke --absent result --name perturb
 `
-	dir := toFreeze(t, "-decisions")
+	dir := toFreeze("-decisions")
 	if dir == "" {
 		return
 	}
@@ -97,7 +97,7 @@ func TestFreezeTraces(t *testing.T) {
 	const lines = `trace starter:demos:12 --api completions --problem 1 --name one
 trace --api completions --limit 2 --players expressions --every-step --rollouts 20 --seed 2 --name many
 `
-	dir := toFreeze(t, "-traces")
+	dir := toFreeze("-traces")
 	if dir == "" {
 		return
 	}
@@ -112,7 +112,7 @@ trace --api completions --limit 2 --players expressions --every-step --rollouts 
 }
 
 func TestFreezeTheFormat(t *testing.T) {
-	dir := toFreeze(t, "")
+	dir := toFreeze("")
 	if dir == "" {
 		return
 	}

@@ -99,7 +99,7 @@ func (v *chooseVerb) Run(c *call) error {
 		Limit: v.Limit, HeldOut: v.HeldOut, Skip: v.Skip, Seed: v.Seed,
 		Reward: v.Reward, Estimator: v.Estimator, Samples: v.Samples, Budget: v.Budget,
 	}
-	return perform(c, v.studyFlags.sayingCost(), lab, "", func(lab salamander.Lab) (*salamander.Choice, error) {
+	return perform(c, v.sayingCost(), lab, "", func(lab salamander.Lab) (*salamander.Choice, error) {
 		return lab.Choose(c.ctx, pool, problems, o)
 	})
 }

@@ -13,7 +13,7 @@ import (
 
 // summary says what to do with each player.
 func (s standing) summary() view.Summary {
-	summary := view.Summary{Scope: scope(s.Run, problemsOf(s.Run.Data)), Certainty: s.certainty()}
+	summary := view.Summary{Scope: scope(s.Run, problemsOf(s.Data)), Certainty: s.certainty()}
 	add := func(label, decision, advice string) {
 		if indices := s.with(decision); len(indices) > 0 {
 			summary.Lines = append(summary.Lines, s.line(label, indices, advice))
@@ -85,7 +85,7 @@ func (s standing) value(p result.ExpressionValue) string {
 	if s.inPoints() {
 		return p.Estimate().Points()
 	}
-	return fmt.Sprintf("%+.3g (%+.3g to %+.3g)", p.Mean, p.Interval.Low, p.Interval.High)
+	return fmt.Sprintf("%+.3g (%+.3g to %+.3g)", p.Mean, p.Low, p.High)
 }
 
 func (s standing) size(value float64) string {

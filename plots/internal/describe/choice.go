@@ -26,8 +26,8 @@ func choice(c *result.Choice) view.Document {
 
 func choiceSummary(c *result.Choice) view.Summary {
 	against := func(label string, m result.ChoiceMethod) view.Line {
-		verdict := m.DifferenceInterval.Side("better", "worse", "not clearly different")
-		return view.Line{Label: label, Text: verdict + ", by " + m.Change().Points() + "."}
+		reading := m.DifferenceInterval.Side("better", "worse", "not clearly different")
+		return view.Line{Label: label, Text: reading + ", by " + m.Change().Points() + "."}
 	}
 	byCoSP := c.Methods[0]
 	scope := scope(c.Run, splitProblems(c.Data, c.HeldOut))

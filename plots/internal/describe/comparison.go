@@ -93,7 +93,7 @@ func afterComparison(c *result.Comparison) *view.Next {
 		return &view.Next{Text: "Run evaluate for both on the same --data, --limit, --skip and --seed, " +
 			"which takes three requests a problem, and compare those."}
 	case gap.Low > 0 || gap.High < 0:
-		return &view.Next{Text: "For accuracy, use “" + gap.Interval.Side(c.Names[1], c.Names[0], "") +
+		return &view.Next{Text: "For accuracy, use “" + gap.Side(c.Names[1], c.Names[0], "") +
 			"”. If these problems helped to choose it, test both on others first."}
 	case gap.Low.IsNaN():
 		return &view.Next{Text: "One problem gives no interval. Run both with a higher --limit."}

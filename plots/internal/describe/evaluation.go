@@ -33,9 +33,9 @@ func evaluation(e *result.Evaluation) view.Document {
 
 func evaluationSummary(e *result.Evaluation) view.Summary {
 	removal := func(label string, c result.Condition) view.Line {
-		verdict := c.DifferenceInterval.Side("better", "worse", "not clearly different")
+		reading := c.DifferenceInterval.Side("better", "worse", "not clearly different")
 		return view.Line{Label: label, Text: fmt.Sprintf("%s. It is %.0f%% right, a change of %s.",
-			verdict, 100*c.Accuracy, c.Change().Points())}
+			reading, 100*c.Accuracy, c.Change().Points())}
 	}
 	whole := e.Conditions[0]
 	return view.Summary{

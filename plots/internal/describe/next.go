@@ -42,7 +42,7 @@ func (s standing) goingOn() *view.Next {
 	}
 	data, remark := dataFor(s.Next.Problems, data)
 	text += remark
-	if s.Run.Status == result.Capped {
+	if s.Status == result.Capped {
 		text += ". This has no cap unless you add one"
 	}
 	if s.CustomReward {

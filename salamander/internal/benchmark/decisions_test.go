@@ -390,7 +390,7 @@ func BenchmarkDecisionsAgainstAlgorithm1(b *testing.B) {
 				run := p.pool(seed, 1319, 2600)
 				means := make([]float64, len(run.Players))
 				for i, player := range run.Players {
-					means[i] = float64(player.Mean)
+					means[i] = player.Mean
 				}
 				ours += squaredError(means, p.truth) * float64(run.Evaluations) / runs
 			}

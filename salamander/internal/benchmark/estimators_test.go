@@ -8,8 +8,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 func BenchmarkEstimators(b *testing.B) {
@@ -37,7 +39,7 @@ func BenchmarkSharedDraws(b *testing.B) {
 	b.ReportMetric(g.replay(shapley.Paired(g.n, 40), 200, 8).ofMean/apart.ofMean, "by8/apart-error")
 }
 
-// coverage draws problems from the games, and counts the intervals that hold the games' mean.
+// coverage draws problems from the games, and counts the runs whose every interval holds the games' mean.
 func (g games) coverage(problems, runs int, bounded bool) float64 {
 	random, sample, want, covered := rand.New(rand.NewPCG(2, 2)), shapley.Paired(g.n, 64), mean(g.exact), 0
 	indices := make([]int, problems)
@@ -46,9 +48,9 @@ func (g games) coverage(problems, runs int, bounded bool) float64 {
 			indices[k] = random.IntN(len(g.tables))
 		}
 		values, _ := g.estimate(sample, seed, indices, 1)
-		scale := 1.0
+		scale, limit := 1.0, 1.0
 		if !bounded {
-			scale = 0
+			scale, limit = 0, math.Inf(1)
 			for _, v := range values {
 				scale = max(scale, floats.Norm(v, math.Inf(1)))
 			}
@@ -59,14 +61,13 @@ func (g games) coverage(problems, runs int, bounded bool) float64 {
 				columns[i] = append(columns[i], v[i])
 			}
 		}
-		for i, e := range stats.Means(columns, scale) {
-			endless := math.IsInf(float64(e.High-e.Low), 0) // it would hold anything
-			if float64(e.Low) <= want[i] && want[i] <= float64(e.High) && !endless {
-				covered++
-			}
+		holds := true
+		for i, e := range sequential.FixedSample(columns, make([]result.Slack, g.n), scale, limit) {
+			holds = holds && float64(e.Low) <= want[i] && want[i] <= float64(e.High)
 		}
+		covered += int(stats.OneIf(holds))
 	}
-	return float64(covered) / float64(runs*g.n)
+	return float64(covered) / float64(runs)
 }
 
 func BenchmarkCoverage(b *testing.B) {

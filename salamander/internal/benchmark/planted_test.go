@@ -191,7 +191,7 @@ func bonferroni(columns [][]float64) []result.Effect {
 		half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-0.025/float64(len(columns))) * deviation / math.Sqrt(n)
 		interval := result.Interval{Low: result.Float(mean - half), High: result.Float(mean + half)}
 		decision := interval.Side(result.Helps, result.Hurts, result.Open)
-		return result.Effect{Mean: result.Float(mean), Interval: interval, Decision: decision}
+		return result.Effect{Mean: mean, Interval: interval, Decision: decision}
 	})
 }
 

@@ -45,7 +45,7 @@ func (m *Model) RecordHeldOut(
 	kind string, split sample.Split, checked int, err error,
 ) (_ result.Header, _ result.Run, heldOut result.Sample) {
 	header, account := m.Record(kind, split.Working.Record, words.Count(checked, "held-out problem"), err)
-	split.HeldOut.Record.Used = checked
+	split.HeldOut.Used = checked
 	return header, account, split.HeldOut.Record
 }
 

@@ -60,7 +60,10 @@ func (r Rate) Seconds(f Forecast, most int) result.Range {
 	if f.Completion.High > 0 {
 		least, greatest = min(least, inRequests(f.Completion.Low)), max(greatest, inRequests(f.Completion.High))
 	}
-	return result.Range{Low: least / widest * r.Latency / unsteady, High: math.Ceil(greatest/fewest) * r.Latency * unsteady}
+	return result.Range{
+		Low:  least / widest * r.Latency / unsteady,
+		High: math.Ceil(greatest/fewest) * r.Latency * unsteady,
+	}
 }
 
 // traffic times the attempts at a server.

@@ -42,7 +42,7 @@ func TestDecisionIsShownWhileItStands(t *testing.T) {
 			m.look(withMeans(c.standardError, l.mean), true, false)
 			checkIntervals(t, m.players, m.margin)
 			p := m.players[0]
-			if p.Decision != l.want || float64(p.Mean) != l.mean {
+			if p.Decision != l.want || p.Mean != l.mean {
 				t.Errorf("%s, look %d: got %+v, want %+v", name, k, p, l)
 			}
 			half := c.z * c.standardError

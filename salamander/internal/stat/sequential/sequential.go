@@ -18,6 +18,8 @@
 package sequential
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
@@ -27,20 +29,25 @@ import (
 // for the approximations in its intervals.
 const fixedAlpha = 0.035
 
+// unboundedAlpha takes its place where rewards have no bound. The scale then comes from the sample too,
+// and 20 problems or fewer often miss a rare large value.
+const unboundedAlpha = 0.015
+
 // fixedTail is the part of that for one direction of one player, by Bonferroni's correction.
 func fixedTail(players int) float64 { return fixedAlpha / float64(2*players) }
 
 // FixedSample decides from one look at each problem's values, given as a column for each effect, with the slack that
 // unknown outcomes leave its mean. It tests only directions, so no effect is negligible. The scale is how large
 // one value can be, and the intervals are clipped at ±limit.
-//
-// Where rewards have no bound, the scale comes from the sample too. About 20 problems or fewer can then miss a rare
-// large value so often that the error rate passes 5%.
 func FixedSample(columns [][]float64, slacks []result.Slack, scale, limit float64) []result.Effect {
 	if len(columns) == 0 {
 		return nil
 	}
-	c := newCritical(fixedTail(len(columns)), len(columns[0]))
+	tail := fixedTail(len(columns))
+	if math.IsInf(limit, 1) {
+		tail *= unboundedAlpha / fixedAlpha
+	}
+	c := newCritical(tail, len(columns[0]))
 	effects := make([]result.Effect, len(columns))
 	for i, e := range estimateColumns(columns, scale) {
 		e.slack = slacks[i]

@@ -36,8 +36,8 @@ func checkIntervals(t *testing.T, players []result.Effect, margin float64) {
 			want = result.Negligible
 		}
 		// Only an end that was clipped may touch the mean.
-		fromBelow := p.Low < p.Mean || p.Low == p.Mean && p.Mean <= -1
-		fromAbove := p.High > p.Mean || p.High == p.Mean && p.Mean >= 1
+		fromBelow := float64(p.Low) < p.Mean || float64(p.Low) == p.Mean && p.Mean <= -1
+		fromAbove := float64(p.High) > p.Mean || float64(p.High) == p.Mean && p.Mean >= 1
 		if p.Decision != want || !fromBelow || !fromAbove {
 			t.Fatalf("player %d is %+v, with the margin %g", i, p, margin)
 		}

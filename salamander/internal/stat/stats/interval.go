@@ -46,33 +46,11 @@ func Bonferroni(e result.Estimate, n, comparisons int) result.Estimate {
 //
 // When nearly all observations are alike and not 0, it is the rare 0 that may have been missed.
 // Then the pseudo-observations are as far from the mean as 0 is from the median.
-func Mean(x []float64, scale float64) result.Estimate { return Means([][]float64{x}, scale)[0] }
-
-// Means is [Mean] for each of several quantities of one kind, observed on the same units.
-//
-// A small sample of a skewed quantity often misses its tail, and then looks far too precise.
-// So a variance below the quantities' average is shrunk towards that, as if by a few more observations.
-func Means(columns [][]float64, scale float64) []result.Estimate {
-	const borrowed = 3 // observations
-	variances := make([]float64, len(columns))
-	for i, x := range columns {
-		variances[i] = stat.Variance(x, nil)
-	}
-	typical := stat.Mean(variances, nil)
-	estimates := make([]result.Estimate, len(columns))
-	for i, x := range columns {
-		shortfall := max(0, typical-variances[i]) * borrowed / float64(len(x)-1+borrowed)
-		estimates[i] = meanWith(x, variances[i]+shortfall, scale)
-	}
-	return estimates
-}
-
-// meanWith is [Mean], given the variance of one observation.
-func meanWith(x []float64, variance, scale float64) result.Estimate {
+func Mean(x []float64, scale float64) result.Estimate {
 	if len(x) < 2 {
 		return estimate(x[0], math.NaN(), math.NaN())
 	}
-	n := float64(len(x))
+	n, variance := float64(len(x)), stat.Variance(x, nil)
 	if hasFewAwayFrom(0, x) {
 		variance += 2 * scale * scale / (n - 1)
 	} else if usual := median(x); hasFewAwayFrom(usual, x) {

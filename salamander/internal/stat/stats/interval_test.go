@@ -30,11 +30,8 @@ func TestKnownIntervals(t *testing.T) {
 	if isWidened(oneToEight, 8) {
 		t.Error("eight of eight away from 0 were too few")
 	}
-	// The constant borrows 3/10 of the average variance, 3. Two pseudo-observations at ±1 add 2/7.
+	// Two pseudo-observations at ±1 add 2/7.
 	constant := []float64{1, 1, 1, 1, 1, 1, 1, 1}
-	means := Means([][]float64{oneToEight, constant}, 8)
-	checkEnds(t, "the varied of two means", means[0], 2.4522, 6.5478)
-	checkEnds(t, "the constant of two means", means[1], 0.0896, 1.9104)
 	checkEnds(t, "a constant alone", Mean(constant, 8), 0.5531, 1.4469)
 	checkEnds(t, "proportion", Proportion(8, 10), 0.4902, 0.9433)
 	// Two pseudo-observations at ±3 give the variance 18/7.

@@ -49,7 +49,8 @@ func join(name string, parts ...proposal) proposal {
 	whole := proposal{name: name}
 	for _, part := range parts {
 		clashes := func(e result.Edit) bool {
-			return slices.ContainsFunc(part.edits, func(other result.Edit) bool { return e.Start < other.End && other.Start < e.End })
+			overlaps := func(other result.Edit) bool { return e.Start < other.End && other.Start < e.End }
+			return slices.ContainsFunc(part.edits, overlaps)
 		}
 		if !slices.ContainsFunc(whole.edits, clashes) {
 			whole.edits = append(whole.edits, part.edits...)

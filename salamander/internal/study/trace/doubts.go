@@ -16,6 +16,9 @@ import (
 
 // checkModel refuses a server that cannot give the rollouts.
 func (s *search) checkModel(m *run.Model) error {
+	if m.Conn == nil {
+		return nil
+	}
 	if err := m.Conn.Profile.CheckContinuesText(); err != nil {
 		return err
 	}
