@@ -138,3 +138,22 @@ func TestWarningsMayComeWhileAResultIsStarted(t *testing.T) {
 		t.Error(r.Header("plan").Warnings)
 	}
 }
+
+func TestARoundWithoutAnswersFailsOnlyIfItIsTheFirst(t *testing.T) {
+	for _, c := range []struct {
+		continues, keepsFailed bool
+		err                    error
+		leftOut                int
+	}{{false, false, run.ErrNoneAnswered, 3}, {true, false, nil, 3}, {true, true, nil, 0}} {
+		m := runtest.NewModel(func(context.Context, model.Request) (model.Reply, error) {
+			return model.Reply{}, model.ErrUnanswerable
+		})
+		round := roundOf(runtest.Problems(3).Problems)
+		round.Continues, round.KeepsFailed = c.continues, c.keepsFailed
+		_, err := round.Run(t.Context(), m)
+		_, account := m.Record("evaluate", result.Sample{}, "", nil)
+		if !errors.Is(err, c.err) || len(account.LeftOut.Problems) != c.leftOut {
+			t.Errorf("%+v: left out %v: %v", c, account.LeftOut.Problems, err)
+		}
+	}
+}

@@ -156,3 +156,17 @@ func TestAShardAsksOnlyForWhatTheWholeRunDoes(t *testing.T) {
 		t.Errorf("the shard asks for %d", len(part))
 	}
 }
+
+func TestRepliesThatAreCutOffDecideNothing(t *testing.T) {
+	s := newStudy(t, 6, 200, 0.1)
+	s.Reward = reward.Correct
+	a, err := s.Run(t.Context(), runtest.NewModel(func(_ context.Context, r model.Request) (model.Reply, error) {
+		if strings.Contains(r.Prompt, "1 + 1") { // it may have been about to be right
+			return model.Reply{Text: "First, let us", Finish: model.TooLong}, nil
+		}
+		return runtest.Answer("7", 1), nil
+	}))
+	if err != nil || a.Expressions[0].Decision != result.Open {
+		t.Errorf("%+v: %v", a.Expressions[0].Effect, err)
+	}
+}
