@@ -3,6 +3,7 @@ package schedule
 // A lane has one request in flight, as a server's slot does. Its jobs are neighbours in prefix order,
 // so that the slot has just read most of each prompt.
 type lane struct {
+	next chan job // to its goroutine
 	jobs []job
 	busy bool
 }

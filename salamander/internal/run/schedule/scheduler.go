@@ -63,6 +63,9 @@ func (s *Scheduler) Run(parent context.Context, w Work) (Report, error) {
 		event()
 		r.dispatch(ctx)
 	}
+	for _, l := range r.lanes {
+		close(l.next)
+	}
 
 	if r.finished >= r.end {
 		return r.faults[:r.end], r.cause
@@ -80,7 +83,12 @@ func (r *run) dispatch(ctx context.Context) {
 	limit := r.Limit()
 	for len(r.lanes)-len(r.idle) < limit && ctx.Err() == nil {
 		if len(r.idle) == 0 {
-			added := new(lane)
+			added := &lane{next: make(chan job, 1)}
+			go func() { // one goroutine for all its jobs, since to grow a new stack for each costs a tenth of the CPU
+				for j := range added.next {
+					r.evaluate(ctx, added, j)
+				}
+			}()
 			r.lanes = append(r.lanes, added)
 			r.idle = append(r.idle, added)
 		}
@@ -99,11 +107,11 @@ func (r *run) dispatch(ctx context.Context) {
 		l.busy = true
 		r.idle = r.idle[:len(r.idle)-1]
 		r.pending++
-		go r.evaluate(ctx, l, j)
+		l.next <- j
 	}
 }
 
-// evaluate runs on a goroutine of its own. It frees its lane before it waits for the disk.
+// evaluate runs on its lane's goroutine. It frees the lane before it waits for the disk.
 func (r *run) evaluate(ctx context.Context, l *lane, j job) {
 	transaction := r.Cache.Begin()
 	var err error
