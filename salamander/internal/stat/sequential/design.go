@@ -88,6 +88,9 @@ func NewDesign(players int, ids []string, margin float64, seed int64, bounded bo
 	return d, nil
 }
 
+// ShareAlpha leaves the design only a share of the 5%, before its first look. The rest is for the run's other tests.
+func (d *Design) ShareAlpha(share float64) { d.share, d.monitor.share = share, share }
+
 // drawRound draws the visits that lead to the next look.
 func (d *Design) drawRound() {
 	end := d.lookAfter(d.visits)
@@ -233,6 +236,27 @@ func (d *Design) Drop(problem int) error {
 // Visited lists the problems that count, by their indices, as of the last look.
 func (d *Design) Visited() []int {
 	return lists.Filter(lists.Indices(len(d.all)), func(k int) bool { return len(d.all[k].visits) > 0 })
+}
+
+// Draws visits the evaluated sets of each problem that counts. With their weights, those of one size are an unbiased
+// sample of the problems and of the sets of that size.
+func (d *Design) Draws(visit func(problem int, set shapley.Set, weight float64)) {
+	for k, p := range d.all {
+		both := func(set shapley.Set, weight float64) {
+			visit(k, set, weight)
+			visit(k, set.Xor(d.full), weight)
+		}
+		for _, q := range p.pairs {
+			if d.enumerated() || q.set == "" {
+				both(q.set, 1)
+			}
+		}
+		for _, v := range p.visits {
+			if v.inverseChance > 0 {
+				both(v.set, v.inverseChance)
+			}
+		}
+	}
 }
 
 // closeRound keeps the round's longest finished start, since the first problems to finish are those with short

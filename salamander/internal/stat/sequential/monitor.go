@@ -29,6 +29,7 @@ func (v *interim) critical(tail float64) critical {
 // A monitor runs the group sequential tests: it makes decisions over a series of looks.
 type monitor struct {
 	margin       float64
+	share        float64 // of the run's 5%, where it has other decisions to make
 	players      []result.Effect
 	started      bool
 	directions   spending
@@ -45,6 +46,7 @@ type rejection struct {
 func newMonitor(players int, margin float64) monitor {
 	m := monitor{
 		margin:       margin,
+		share:        1,
 		players:      make([]result.Effect, players),
 		directions:   spending{share: 1, halfLife: directionHalfLife},
 		equivalences: make([]spending, players),
@@ -59,7 +61,7 @@ func newMonitor(players int, margin float64) monitor {
 
 // spendOnDirections returns the tail at which this look tests directions.
 func (m *monitor) spendOnDirections(early, final bool) float64 {
-	each := bonferroniAlpha(len(m.players))
+	each := m.share * bonferroniAlpha(len(m.players))
 	first := !m.started
 	m.started = true
 	if first && early && !final {
@@ -114,7 +116,7 @@ func (m *monitor) testEquivalence(v *interim, final bool) {
 	// To test a player while few could pass would waste its alpha. So first a far stricter interval must be short
 	// enough to fit inside the margin.
 	const stricter = 30
-	gate := equivalenceAlpha / float64(len(m.players)) / stricter
+	gate := m.share * equivalenceAlpha / float64(len(m.players)) / stricter
 	var tested []int
 	for i, e := range v.estimates {
 		if m.players[i].Decision != result.Open {
@@ -131,7 +133,7 @@ func (m *monitor) testEquivalence(v *interim, final bool) {
 	latest := make([]result.Effect, len(m.players))
 	for found := true; found; {
 		found = false
-		each := equivalenceAlpha / float64(m.holmDivisor(v))
+		each := m.share * equivalenceAlpha / float64(m.holmDivisor(v))
 		for _, i := range tested {
 			if m.players[i].Decision != result.Open {
 				continue
@@ -174,8 +176,8 @@ func (m *monitor) holmDivisor(v *interim) int {
 // So a look is never made final, and so more lenient, because that would settle a player.
 func (m *monitor) isFutile(v interim) bool {
 	const hardlyNarrower = 0.9
-	forDirection := v.critical(m.directions.tail(bonferroniAlpha(len(m.players)), true))
-	each := equivalenceAlpha / float64(m.holmDivisor(&v))
+	forDirection := v.critical(m.directions.tail(m.share*bonferroniAlpha(len(m.players)), true))
+	each := m.share * equivalenceAlpha / float64(m.holmDivisor(&v))
 	for i, e := range v.estimates {
 		if _, stands := m.retest(&v, i); stands {
 			continue

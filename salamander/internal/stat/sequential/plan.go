@@ -103,10 +103,17 @@ func Likely(players, problems int, margin float64) Cost {
 	hardest := s.assume(usualMeanSquare)
 	hardest.effect = margin / 2
 	return Cost{
-		Typical: s.need([]assumption{s.assume(usualMeanSquare)}, margin, 0),
+		Typical: Typical(players, problems, margin, 1),
 		High:    s.need([]assumption{hardest, s.assume(highMeanSquare)}, margin, 0),
 		Most:    MostEvaluations(players, problems),
 	}
+}
+
+// Typical is the [Cost.Typical] of a design that has a share of the 5%.
+func Typical(players, problems int, margin, share float64) result.Forecast {
+	s := newTimetable(players, problems)
+	s.share = share
+	return s.need([]assumption{s.assume(usualMeanSquare)}, margin, 0)
 }
 
 // FirstEvaluations is about the number that a [Design] takes to reach its first look, or 0 if it cannot take the
@@ -239,12 +246,12 @@ func (s timetable) settles(a assumption, margin, visits float64) bool {
 	deviation := math.Sqrt(a.between/problems + a.noise/visits)
 
 	directions := spending{share: 1, halfLife: directionHalfLife, looks: directionHalfLife}
-	directionTail := directions.tail(bonferroniAlpha(s.n), false)
+	directionTail := directions.tail(s.share*bonferroniAlpha(s.n), false)
 	directionHalf := max(normalBeyond(directionTail)*deviation, -math.Log(directionTail)/problems*a.unseen)
 
 	// A run ends with its unluckiest player, who has the whole alpha to itself but lies furthest from its true value.
 	equivalences := spending{share: 1, halfLife: equivalenceHalfLife, looks: equivalenceHalfLife}
-	equivalenceTail := equivalences.tail(equivalenceAlpha, false)
+	equivalenceTail := equivalences.tail(s.share*equivalenceAlpha, false)
 	missed := -math.Log(equivalenceTail/float64(s.n)) / problems
 	equivalenceHalf := math.Hypot(normalBeyond(equivalenceTail)*deviation, missed*a.scale)
 	unlucky := normalBeyond(1/float64(2*s.n+2)) * deviation

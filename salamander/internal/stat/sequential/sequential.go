@@ -5,7 +5,9 @@
 // fits them together, and looks again and again until every player is settled. [Smallest] and its variants give the
 // minimum detectable effect of a run beforehand, and [Likely] its cost.
 //
-// A decision is about a player's mean Shapley value in the population that the problems come from.
+// A [Series] makes the same tests of one paired difference in accuracy.
+//
+// A decision is about a mean in the population that the problems come from.
 // The 5% is a familywise error rate. It rests on approximate t intervals, and so is checked by simulation.
 //
 // A design is group sequential, with alpha spending over its looks (interim analyses). Each look makes two tests:

@@ -16,9 +16,12 @@ const (
 type timetable struct {
 	sampler
 	problems int
+	share    float64 // of the 5%, which forecasts allow for
 }
 
-func newTimetable(players, problems int) timetable { return timetable{newSampler(players), problems} }
+func newTimetable(players, problems int) timetable {
+	return timetable{newSampler(players), problems, 1}
+}
 
 func (s timetable) enumerated() bool { return s.n <= MaxEnumerated }
 

@@ -88,10 +88,28 @@ func hasFewAwayFrom(centre float64, x []float64) bool {
 //	(k + z²/2 ± z·√(k(n−k)/n + z²/4)) / (n + z²)
 //
 // It holds the rates from which k/n is within z standard errors, so it has a width even at 0 and at n successes.
-func Proportion(successes, n int) result.Estimate {
+func Proportion(successes, n int) result.Estimate { return wilson(float64(successes), float64(n)) }
+
+// ClusteredProportion estimates a rate from each cluster's weighted successes and trials. Its interval is Wilson's at
+// the effective sample size that the cluster-robust variance gives (Korn and Graubard, 1998).
+// Where that variance says nothing, each cluster counts as one trial.
+func ClusteredProportion(successes, trials []float64) result.Estimate {
+	clusters, total := float64(len(trials)), floats.Sum(trials)
+	share, squares := floats.Sum(successes)/total, 0.0
+	for k := range trials {
+		influence := (successes[k] - share*trials[k]) / total
+		squares += influence * influence
+	}
+	effective := clusters
+	if squares > 1e-12 {
+		effective = min(total, share*(1-share)/squares*(clusters-1)/clusters)
+	}
+	return wilson(share*effective, effective)
+}
+
+func wilson(k, total float64) result.Estimate {
 	z := z95
 	z2 := z * z
-	k, total := float64(successes), float64(n)
 	share := k / total
 	centre := (k + z2/2) / (total + z2)
 	half := math.Sqrt(z2*(k*(total-k)/total+z2/4)) / (total + z2)
