@@ -30,7 +30,7 @@ func CellOf(a *salamander.Attribution, problem string, expression int) (*Cell, e
 		return nil, err
 	}
 	if !a.HasValues() {
-		return nil, errors.New("this result has no values by problem; attribute without --within gives them")
+		return nil, errors.New("this result has no values by problem; attribute gives them with --budget")
 	}
 	index := slices.IndexFunc(a.Problems, func(p result.ProblemValues) bool { return p.ID == problem })
 	if index < 0 {

@@ -36,7 +36,7 @@ func TestExperimentsShowAndSave(t *testing.T) {
 		return must(lab.Correlate(ctx, g, &salamander.ExperimentOptions{Scale: scale}))
 	}
 	attribute := func(reward string) salamander.Result {
-		return must(lab.Attribute(ctx, demo, data, &salamander.AttributeOptions{Limit: 8, Reward: reward}))
+		return must(lab.Attribute(ctx, demo, data, &salamander.AttributeOptions{Limit: 8, Estimator: "auto", Reward: reward}))
 	}
 	miscalculated := must(salamander.ParseDemo(strings.Replace(demo.Text, "=66>>66 cut", "=67>>67 cut", 1), nil))
 	inSteps := must(lab.LoadDemo(ctx, "starter:demos:12,3", &salamander.DemoOptions{Players: "steps"}))

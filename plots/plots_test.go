@@ -48,7 +48,7 @@ func attribution(t *testing.T, text string, problems int) *salamander.Attributio
 	}
 	server := salamandertest.NewServer(salamandertest.Model{Problems: data.Rows, Strength: planted})
 	defer server.Close()
-	return must(salamander.Lab{URL: server.URL, Home: t.TempDir()}.Attribute(t.Context(), demo, data, nil))
+	return must(salamander.Lab{URL: server.URL, Home: t.TempDir()}.Attribute(t.Context(), demo, data, &salamander.AttributeOptions{Estimator: "auto", Reward: "auto"}))
 }
 
 func demoOf(expressions int) string {

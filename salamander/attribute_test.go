@@ -1,6 +1,8 @@
 package salamander_test
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -24,7 +26,7 @@ func TestPlantedValuesAreRecovered(t *testing.T) {
 	for _, c := range []struct{ api, shotsAs, estimator string }{{"chat", "text", "exact"}, {"chat", "turns", "salama"}, {"completions", "", "auto"}} {
 		lab, _ := mockLab(t, salamandertest.Model{})
 		lab.API, lab.ShotsAs = c.api, c.shotsAs
-		a := must(lab.Attribute(t.Context(), testDemo(), testProblems(30), &options{Limit: 20, Estimator: c.estimator, Lambda: 0.5}))
+		a := must(byProblem(t.Context(), lab, testDemo(), testProblems(30), &options{Limit: 20, Estimator: c.estimator, Lambda: 0.5}))
 		for i, want := range []result.Effect{{Mean: 0.3, Decision: salamander.Helps}, {Decision: salamander.Open}, {Mean: -0.1, Decision: salamander.Hurts}} {
 			if got := a.Expressions[i]; !near(got.Mean, want.Mean) || *got.Positives != []int{20, 0, 0}[i] || got.Decision != want.Decision {
 				t.Errorf("%v: expression %d is %+v", c, i+1, got)
@@ -48,7 +50,7 @@ func TestPlantedValuesAreRecovered(t *testing.T) {
 func TestRewardsShareReplies(t *testing.T) {
 	lab, server := mockLab(t, salamandertest.Model{})
 	run := func(reward string) *salamander.Attribution {
-		return must(lab.Attribute(t.Context(), testDemo(), testProblems(2), &options{Reward: reward}))
+		return must(byProblem(t.Context(), lab, testDemo(), testProblems(2), &options{Reward: reward}))
 	}
 	if a := run("correct"); !warned(a, "no-signal") || a.Expressions[0].Mean != 0 {
 		t.Errorf("an always right model gives %+v", a.Header)
@@ -62,18 +64,18 @@ func TestRewardsShareReplies(t *testing.T) {
 	if a := run("likelihood"); !near(a.SSV, math.Log(0.6/0.4)) || a.Accuracy != 1 || a.Evaluations != 16 || a.Endpoint.API != "completions" {
 		t.Errorf("likelihood gives %+v", a)
 	}
-	if _, err := lab.Attribute(t.Context(), testDemo(), testProblems(2), &options{Reward: "logit"}); err == nil || !strings.Contains(err.Error(), "raw_logits") {
+	if _, err := byProblem(t.Context(), lab, testDemo(), testProblems(2), &options{Reward: "logit"}); err == nil || !strings.Contains(err.Error(), "raw_logits") {
 		t.Errorf("logit gives %v", err)
 	}
 }
 
 func TestWithoutLogprobsTheRewardIsCorrect(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{NoLogprobs: true, Values: map[string]float64{"5 * 2 = 10": 1}})
-	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(8), nil))
+	a := must(byProblem(t.Context(), lab, testDemo(), testProblems(8), nil))
 	if a.Reward != "correct" || !near(a.Expressions[1].Mean, 1) {
 		t.Errorf("got %+v", a)
 	}
-	if _, err := lab.Attribute(t.Context(), testDemo(), testProblems(8), &options{Reward: "confidence"}); err == nil {
+	if _, err := byProblem(t.Context(), lab, testDemo(), testProblems(8), &options{Reward: "confidence"}); err == nil {
 		t.Error("confidence was accepted")
 	}
 }
@@ -83,7 +85,7 @@ func TestConcurrencyDoesNotChangeTheNumbers(t *testing.T) {
 	for _, concurrency := range []int{1, 5, 64} {
 		lab, _ := mockLab(t, salamandertest.Model{Noisy: true})
 		lab.Concurrency = concurrency
-		a := must(lab.Attribute(t.Context(), testDemo(), testProblems(40), &options{Limit: 25, Estimator: "paired", Budget: 6, Seed: 7}))
+		a := must(byProblem(t.Context(), lab, testDemo(), testProblems(40), &options{Limit: 25, Estimator: "paired", Budget: 6, Seed: 7}))
 		if first == nil {
 			first = a
 		}
@@ -111,7 +113,7 @@ func TestSampling(t *testing.T) {
 
 	problems := testProblems(2)
 	problems.Rows[0].Question = "how many  FIGS?"
-	if a := must(lab.Attribute(t.Context(), testDemo(), problems, nil)); len(a.Problems) != 1 || !warned(a, "shot-in-data") || !math.IsNaN(float64(a.Expressions[0].Low)) {
+	if a := must(byProblem(t.Context(), lab, testDemo(), problems, nil)); len(a.Problems) != 1 || !warned(a, "shot-in-data") || !math.IsNaN(float64(a.Expressions[0].Low)) {
 		t.Errorf("a shot among the problems gives %+v", a)
 	}
 }
@@ -125,7 +127,7 @@ func TestAutoEstimator(t *testing.T) {
 	}{{26, options{}, "exact"}, {31, options{}, "paired"}, {31, options{Budget: 128}, "exact"}, {11, options{Samples: 2}, "salama"}} {
 		demo := must(lab.LoadDemo(t.Context(), fmt.Sprint("starter:demos:", c.row), nil))
 		if plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
-			return lab.Attribute(t.Context(), demo, testProblems(1), &c.options)
+			return byProblem(t.Context(), lab, demo, testProblems(1), &c.options)
 		})); plan.Estimator != c.want {
 			t.Errorf("%+v gives %s", c, plan.Estimator)
 		}
@@ -143,14 +145,14 @@ func TestBadOptionsAreRefusedBeforeAnyRequest(t *testing.T) {
 		"--lambda": {Lambda: math.NaN()}, "--samples": {Samples: 2, Estimator: "exact"}, "limit is 20": {Estimator: "exact"},
 		"--within is": {Within: -1}, "write 0.05": {Within: 5}, "like 2/8": {Shard: "3/2"}, "fewer shards": {Shard: "1/4"}, "cannot go with --estimator": {Within: 0.1, Budget: 8},
 	} {
-		if _, err := lab.Attribute(t.Context(), large, testProblems(3), &o); !errors.Is(err, salamander.ErrOptions) || !strings.Contains(err.Error(), want) {
+		if _, err := byProblem(t.Context(), lab, large, testProblems(3), &o); !errors.Is(err, salamander.ErrOptions) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gives %v", o, err)
 		}
 	}
 	edited := testDemo()
 	edited.Text = "short"
 	for _, demo := range []*salamander.Demo{nil, {}, edited, must(salamander.ParseDemo("Q: x?\nA: Five.", nil))} {
-		if _, err := lab.Attribute(t.Context(), demo, testProblems(3), nil); err == nil {
+		if _, err := byProblem(t.Context(), lab, demo, testProblems(3), nil); err == nil {
 			t.Errorf("%+v was accepted", demo)
 		}
 	}
@@ -169,7 +171,7 @@ func TestCutOffAndEmptyRepliesAreCounted(t *testing.T) {
 		return n == 1 && reply(w, "So 2", "length") || n == 2 && reply(w, "No idea.", "stop")
 	}})
 	lab.MaxTokens = 50
-	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(1), nil))
+	a := must(byProblem(t.Context(), lab, testDemo(), testProblems(1), nil))
 	if u := a.Usage; u.Truncated != 1 || u.Unanswered != 1 || u.Graded != 8 || !warned(a, "truncated") || !warned(a, "no-answer") {
 		t.Errorf("got %+v", a.Run)
 	}
@@ -179,7 +181,7 @@ func TestAStopInsideThinkingIsAskedAgain(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{Intercept: func(w http.ResponseWriter, _ *http.Request, n int) bool {
 		return n == 1 && reply(w, "<think>The demo says", "stop")
 	}})
-	if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(1), nil)); !near(a.Expressions[0].Mean, 0.3) || a.Usage.Requests != 9 {
+	if a := must(byProblem(t.Context(), lab, testDemo(), testProblems(1), nil)); !near(a.Expressions[0].Mean, 0.3) || a.Usage.Requests != 9 {
 		t.Errorf("got %+v", a)
 	}
 }
@@ -190,7 +192,7 @@ func TestEvaluate(t *testing.T) {
 	if c := e.Conditions; e.Accuracy != 1 || c[1].Accuracy != 0 || c[2].Accuracy != 1 || c[1].Difference != -1 || !strings.Contains(e.Finding(), "expressions, taken together, help") {
 		t.Errorf("got %+v: %s", c, e.Finding())
 	}
-	if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(10), nil)); a.Usage.CacheHits != 20 || server.Requests() != 90 {
+	if a := must(byProblem(t.Context(), lab, testDemo(), testProblems(10), nil)); a.Usage.CacheHits != 20 || server.Requests() != 90 {
 		t.Errorf("attribute reused %d replies", a.Usage.CacheHits)
 	}
 }
@@ -199,7 +201,7 @@ func TestResultsSurviveAFile(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{})
 	path := filepath.Join(t.TempDir(), "result.json")
 	for _, r := range []salamander.Result{
-		testDemo(), must(lab.Attribute(t.Context(), testDemo(), testProblems(3), nil)), must(lab.Evaluate(t.Context(), testDemo(), testProblems(3), nil)),
+		testDemo(), must(byProblem(t.Context(), lab, testDemo(), testProblems(3), nil)), must(lab.Evaluate(t.Context(), testDemo(), testProblems(3), nil)),
 		must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
 			return lab.Evaluate(t.Context(), testDemo(), testProblems(3), nil)
 		})), must(lab.Doctor(t.Context())), must(lab.Cache(t.Context())),
@@ -224,8 +226,8 @@ func TestResultsSurviveAFile(t *testing.T) {
 func TestPairedRecoversPlantedValuesAndReusesReplies(t *testing.T) {
 	lab, server := mockLab(t, salamandertest.Model{Base: 0.3, Values: map[string]float64{"8 * 5 = 40": 0.3, "3 * 4 = 12": -0.1}})
 	demo := must(lab.LoadDemo(t.Context(), "starter:demos:36", nil))
-	small := must(lab.Attribute(t.Context(), demo, testProblems(100), &options{Limit: 10, Budget: 40}))
-	a := must(lab.Attribute(t.Context(), demo, testProblems(100), &options{Limit: 20}))
+	small := must(byProblem(t.Context(), lab, demo, testProblems(100), &options{Limit: 10, Budget: 40}))
+	a := must(byProblem(t.Context(), lab, demo, testProblems(100), &options{Limit: 20}))
 	if a.Estimator != "paired" || a.Budget != 64 || a.Usage.CacheHits != small.Evaluations || server.Requests() != a.Evaluations {
 		t.Errorf("%d requests for %d and %d evaluations: %+v", server.Requests(), small.Evaluations, a.Evaluations, a.Run)
 	}
@@ -239,4 +241,21 @@ func TestPairedRecoversPlantedValuesAndReusesReplies(t *testing.T) {
 			}
 		}
 	}
+}
+
+// byProblem attributes as the paper's verbs do, with each problem's own values, unless it is given a margin.
+func byProblem(ctx context.Context, lab salamander.Lab, demo *salamander.Demo, problems salamander.Problems,
+	options *salamander.AttributeOptions,
+) (*salamander.Attribution, error) {
+	o := *cmp.Or(options, new(salamander.AttributeOptions))
+	if o.Margin() != 0 && o.Within == 0 {
+		o.Estimator = "auto"
+	}
+	if o.Within == 0 {
+		lab.Absent = cmp.Or(lab.Absent, "delete")
+	}
+	if o.Custom == nil {
+		o.Reward = cmp.Or(o.Reward, "auto")
+	}
+	return lab.Attribute(ctx, demo, problems, &o)
 }

@@ -55,7 +55,7 @@ func TestABadReplyIsAskedForAgain(t *testing.T) {
 				}
 				return number <= 10
 			}})
-			a, err := lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil)
+			a, err := byProblem(t.Context(), lab, testDemo(), testProblems(faultProblems), nil)
 			if err != nil || !reflect.DeepEqual(a.Expressions, clean.Expressions) {
 				t.Fatalf("%v: %+v", err, a)
 			}
@@ -90,22 +90,22 @@ func TestACacheWithBadRepliesHeals(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			lab, server := mockLab(t, salamandertest.Model{Noisy: true})
 			problems := testProblems(faultProblems)
-			clean := must(lab.Attribute(t.Context(), testDemo(), problems, nil))
+			clean := must(byProblem(t.Context(), lab, testDemo(), problems, nil))
 			spoil(t, lab.Home, reply, 2)
 
 			lab.Offline = true
-			a := must(lab.Attribute(t.Context(), testDemo(), problems, nil))
+			a := must(byProblem(t.Context(), lab, testDemo(), problems, nil))
 			if a.Status != result.Partial || !strings.Contains(fmt.Sprint(a.Warnings), "without --offline") {
 				t.Errorf("offline, the status is %s, with %v", a.Status, a.Warnings)
 			}
 			lab.Offline = false
 			if plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
-				return lab.Attribute(t.Context(), testDemo(), problems, nil)
+				return byProblem(t.Context(), lab, testDemo(), problems, nil)
 			})); plan.Missing != 2 {
 				t.Errorf("the plan misses %d replies", plan.Missing)
 			}
 			for range 2 {
-				a = must(lab.Attribute(t.Context(), testDemo(), problems, nil))
+				a = must(byProblem(t.Context(), lab, testDemo(), problems, nil))
 				if !reflect.DeepEqual(a.Expressions, clean.Expressions) || server.Requests() != faultRequests+2 {
 					t.Errorf("after %d requests: %+v", server.Requests(), a.Expressions)
 				}
@@ -141,7 +141,7 @@ func TestOnePromptCannotStopAStudy(t *testing.T) {
 			}})
 			lab.Retries, lab.Concurrency = -1, 2
 			for range 2 {
-				a, err := lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil)
+				a, err := byProblem(t.Context(), lab, testDemo(), testProblems(faultProblems), nil)
 				if err != nil || a.Status != result.Partial || len(a.Problems) != faultProblems-1 || !near(a.Expressions[0].Mean, 0.3) {
 					t.Fatalf("%v: %+v", err, a)
 				}
@@ -163,7 +163,7 @@ func TestAServerAtFaultStopsAStudyPromptly(t *testing.T) {
 				return number > sound
 			}})
 			lab.Retries, lab.Concurrency = -1, 4
-			_, err := lab.Attribute(t.Context(), testDemo(), testProblems(100), &options{Limit: 100})
+			_, err := byProblem(t.Context(), lab, testDemo(), testProblems(100), &options{Limit: 100})
 			if err == nil || server.Requests() > 100 {
 				t.Errorf("after %d sound replies, %d requests gave %v", sound, server.Requests(), err)
 			}
@@ -185,7 +185,7 @@ func TestRepliesInFlightOutliveAFailure(t *testing.T) {
 		return false
 	}})
 	lab.Concurrency = inFlight
-	_, err := lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil)
+	_, err := byProblem(t.Context(), lab, testDemo(), testProblems(faultProblems), nil)
 	if stored := must(lab.Cache(t.Context())).Replies; err == nil || stored < inFlight-1 {
 		t.Errorf("%d replies were kept, after %v", stored, err)
 	}

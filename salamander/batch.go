@@ -26,7 +26,8 @@ func (l Lab) WriteBatch(path string, fileTokens int, study func(Lab) (Result, er
 	p.then = func(ctx context.Context, s *session, m *run.Model) error {
 		switch {
 		case m.Rehearsal() == nil:
-			return option.Bad("this study's requests depend on its replies, so they cannot go in a batch")
+			return option.Bad("this study's requests depend on its replies, so they cannot go in a batch; " +
+				"for attribute, give --budget here and when you run it")
 		case reward.Named(p.plan.Reward).NeedsServer:
 			return option.Bad("--reward %s needs a live server, so it cannot go in a batch", p.plan.Reward)
 		}

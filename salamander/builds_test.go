@@ -39,7 +39,7 @@ func TestEachBuildHasItsOwnReplies(t *testing.T) {
 		}
 		lab.Offline = false
 		if plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
-			return lab.Attribute(t.Context(), demo, problems, nil)
+			return byProblem(t.Context(), lab, demo, problems, nil)
 		})); plan.Missing > 0 {
 			t.Errorf("the plan is %+v", plan)
 		}

@@ -17,14 +17,14 @@ import (
 func TestAFinishedRunRepeatsForFree(t *testing.T) {
 	lab, server := mockLab(t, salamandertest.Model{Noisy: true})
 	plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
-		return lab.Attribute(t.Context(), testDemo(), testProblems(20), &options{Limit: 5})
+		return byProblem(t.Context(), lab, testDemo(), testProblems(20), &options{Limit: 5})
 	}))
-	first := must(lab.Attribute(t.Context(), testDemo(), testProblems(20), &options{Limit: 5}))
+	first := must(byProblem(t.Context(), lab, testDemo(), testProblems(20), &options{Limit: 5}))
 	if plan.Missing != 40 || server.Requests() != 40 || plan.PromptTokens == 0 {
 		t.Errorf("planned %+v, and sent %d", plan, server.Requests())
 	}
 	if plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
-		return lab.Attribute(t.Context(), testDemo(), testProblems(20), &options{Limit: 7})
+		return byProblem(t.Context(), lab, testDemo(), testProblems(20), &options{Limit: 7})
 	})); plan.Cached != 40 || plan.Missing != 16 {
 		t.Errorf("a larger limit plans %+v", plan)
 	}
@@ -35,12 +35,12 @@ func TestAFinishedRunRepeatsForFree(t *testing.T) {
 	offline, nowhere := lab, salamander.Lab{Home: lab.Home, Offline: true}
 	offline.Offline = true
 	for name, again := range map[string]salamander.Lab{"on a new port": moved, "offline": offline, "offline without a URL": nowhere} {
-		a := must(again.Attribute(t.Context(), testDemo(), testProblems(20), &options{Limit: 5}))
+		a := must(byProblem(t.Context(), again, testDemo(), testProblems(20), &options{Limit: 5}))
 		if !reflect.DeepEqual(a.Problems, first.Problems) || a.Usage.CacheHits != 40 || newServer.Requests() > 0 {
 			t.Errorf("%s: %+v", name, a.Usage)
 		}
 	}
-	if _, err := offline.Attribute(t.Context(), testDemo(), testProblems(20), nil); err == nil || !strings.Contains(err.Error(), "not stored") {
+	if _, err := byProblem(t.Context(), offline, testDemo(), testProblems(20), nil); err == nil || !strings.Contains(err.Error(), "not stored") {
 		t.Errorf("a missing reply gives %v", err)
 	}
 }
@@ -65,7 +65,7 @@ func TestTheKeyHoldsEverySettingThatChangesAReply(t *testing.T) {
 
 func TestAStoppedRunGoesOn(t *testing.T) {
 	cleanLab, _ := mockLab(t, salamandertest.Model{Noisy: true})
-	clean := must(cleanLab.Attribute(t.Context(), testDemo(), testProblems(20), nil))
+	clean := must(byProblem(t.Context(), cleanLab, testDemo(), testProblems(20), nil))
 	for _, status := range []string{result.Interrupted, result.Failed} {
 		ctx, cancel := context.WithCancel(t.Context())
 		var healed atomic.Bool
@@ -80,17 +80,17 @@ func TestAStoppedRunGoesOn(t *testing.T) {
 			return true
 		}})
 		lab.Retries, lab.Concurrency = -1, 1
-		part, err := lab.Attribute(ctx, testDemo(), testProblems(20), nil)
+		part, err := byProblem(ctx, lab, testDemo(), testProblems(20), nil)
 		cancel()
 		if err == nil || errors.Is(err, context.Canceled) != (status == result.Interrupted) || part.Status != status {
 			t.Fatalf("%s: %v, %+v", status, err, part)
 		}
 		// What is reported is a run from the start of the shuffle, with no failure scored as wrong.
-		if want := must(cleanLab.Attribute(t.Context(), testDemo(), testProblems(20), &options{Limit: len(part.Problems)})); !reflect.DeepEqual(part.Problems, want.Problems) {
+		if want := must(byProblem(t.Context(), cleanLab, testDemo(), testProblems(20), &options{Limit: len(part.Problems)})); !reflect.DeepEqual(part.Problems, want.Problems) {
 			t.Errorf("%s: the part is %+v", status, part.Problems)
 		}
 		healed.Store(true)
-		if whole := must(lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)); !reflect.DeepEqual(whole.Problems, clean.Problems) || whole.Usage.Requests != 60 {
+		if whole := must(byProblem(t.Context(), lab, testDemo(), testProblems(20), nil)); !reflect.DeepEqual(whole.Problems, clean.Problems) || whole.Usage.Requests != 60 {
 			t.Errorf("%s: going on took %d requests", status, whole.Usage.Requests)
 		}
 	}
@@ -103,7 +103,7 @@ func TestAProblemThatCannotBeAnsweredIsLeftOut(t *testing.T) {
 		}
 		return n == 3
 	}})
-	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(4), nil))
+	a := must(byProblem(t.Context(), lab, testDemo(), testProblems(4), nil))
 	if a.Status != result.Partial || len(a.Problems) != 3 || !warned(a, "problem-failed") || !near(a.Expressions[0].Mean, 0.3) {
 		t.Errorf("got %+v", a)
 	}

@@ -20,7 +20,7 @@ import (
 func checkIsStart(t *testing.T, a *salamander.Attribution, problems salamander.Problems) {
 	t.Helper()
 	lab, _ := mockLab(t, salamandertest.Model{Noisy: true, Problems: problems.Rows})
-	want := must(lab.Attribute(t.Context(), testDemo(), problems, &options{Limit: len(a.Problems)}))
+	want := must(byProblem(t.Context(), lab, testDemo(), problems, &options{Limit: len(a.Problems)}))
 	if !reflect.DeepEqual(a.Problems, want.Problems) || !reflect.DeepEqual(a.Expressions, want.Expressions) {
 		t.Errorf("got %+v, want %+v", a.Expressions, want.Expressions)
 	}
@@ -29,22 +29,22 @@ func checkIsStart(t *testing.T, a *salamander.Attribution, problems salamander.P
 func TestMaxRequestsBuysWholeProblems(t *testing.T) {
 	lab, server := mockLab(t, salamandertest.Model{Noisy: true})
 	lab.MaxRequests, lab.Concurrency = 7, 100
-	if a, err := lab.Attribute(t.Context(), testDemo(), testProblems(20), nil); a != nil || !errors.Is(err, salamander.ErrCapped) || !strings.Contains(err.Error(), "needs 8") {
+	if a, err := byProblem(t.Context(), lab, testDemo(), testProblems(20), nil); a != nil || !errors.Is(err, salamander.ErrCapped) || !strings.Contains(err.Error(), "needs 8") {
 		t.Errorf("less than a problem gives %v", err)
 	}
 	lab.MaxRequests = 83
 	if !warned(must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
-		return lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)
+		return byProblem(t.Context(), lab, testDemo(), testProblems(20), nil)
 	})), "over-cap") {
 		t.Error("the plan does not warn")
 	}
-	a, err := lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)
+	a, err := byProblem(t.Context(), lab, testDemo(), testProblems(20), nil)
 	if !errors.Is(err, salamander.ErrCapped) || a.Status != result.Capped || len(a.Problems) != 10 || server.Requests() != 80 {
 		t.Fatalf("%d requests gave %+v, %v", server.Requests(), a.Run, err)
 	}
 	checkIsStart(t, a, testProblems(20))
 	lab.MaxRequests = 80
-	if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)); a.Status != result.Complete || server.Requests() != 160 {
+	if a := must(byProblem(t.Context(), lab, testDemo(), testProblems(20), nil)); a.Status != result.Complete || server.Requests() != 160 {
 		t.Errorf("going on gave %+v", a.Run)
 	}
 }
@@ -60,13 +60,13 @@ func TestMaxCostIsNeverPassed(t *testing.T) {
 	var last salamander.Progress
 	lab.Price, lab.Progress = salamander.Price{Prompt: 2, Completion: 10, CachedPrompt: 1}, func(p salamander.Progress) { last = p }
 	lab.MaxCost, lab.Concurrency = 100*each, 400
-	a, err := lab.Attribute(t.Context(), testDemo(), testProblems(50), nil)
+	a, err := byProblem(t.Context(), lab, testDemo(), testProblems(50), nil)
 	if u := a.Usage; !errors.Is(err, salamander.ErrCapped) || len(a.Problems) != 12 || last.Cost > lab.MaxCost || !near(last.Cost, each*float64(server.Requests())) ||
 		u.ReasoningTokens != 490*u.Requests || last.Cost != float64(u.Cost) {
 		t.Errorf("%d requests gave %+v, %+v, %v", server.Requests(), a.Run, last, err)
 	}
 	plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
-		return lab.Attribute(t.Context(), testDemo(), testProblems(50), nil)
+		return byProblem(t.Context(), lab, testDemo(), testProblems(50), nil)
 	}))
 	if plan.ReasoningTokens != 490*plan.Missing || !(math.Abs(float64(plan.Cost)/(each*float64(plan.Missing))-1) <= 0.02) || plan.MaxCost <= plan.Cost {
 		t.Errorf("the rest is planned as %+v", plan)
@@ -98,7 +98,7 @@ func TestMaxCostHoldsWhereTheTokenCapDoesNot(t *testing.T) {
 		each := c.tokens * 10 / 1e6
 		lab.Price, lab.MaxCost = salamander.Price{Completion: 10}, 50*each
 		lab.MaxTokens, lab.Concurrency = 200, 400
-		_, err := lab.Attribute(t.Context(), testDemo(), testProblems(50), &options{Reward: "correct"})
+		_, err := byProblem(t.Context(), lab, testDemo(), testProblems(50), &options{Reward: "correct"})
 		if !errors.Is(err, salamander.ErrCapped) || server.Requests() > 50 || server.Requests() < 32 {
 			t.Errorf("%s: money for 50 requests bought %d, and gave %v", name, server.Requests(), err)
 		}
@@ -108,7 +108,7 @@ func TestMaxCostHoldsWhereTheTokenCapDoesNot(t *testing.T) {
 func TestMaxTimeEndsARunThatHangs(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{Noisy: true, Latency: func(n int) time.Duration { return time.Duration(n/25) * time.Hour }})
 	lab.MaxTime, lab.Concurrency = 2*time.Second, 1
-	a, err := lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)
+	a, err := byProblem(t.Context(), lab, testDemo(), testProblems(20), nil)
 	if !errors.Is(err, salamander.ErrCapped) || a == nil || a.Status != result.Capped || len(a.Problems) != 3 {
 		t.Fatalf("got %+v, %v", a, err)
 	}
@@ -143,7 +143,7 @@ func TestMaxCostHoldsWhenRepliesGrowLong(t *testing.T) {
 		const affordable = 1_000_000 // tokens
 		lab.Price, lab.MaxCost = salamander.Price{Completion: 1}, 1
 		lab.MaxTokens, lab.Concurrency = c.maxTokens, 400
-		_, err := lab.Attribute(t.Context(), testDemo(), testProblems(100), &options{Reward: "correct", Limit: 100})
+		_, err := byProblem(t.Context(), lab, testDemo(), testProblems(100), &options{Reward: "correct", Limit: 100})
 		if !errors.Is(err, salamander.ErrCapped) || billed > affordable+c.overBy || billed < affordable*9/10 || mostFlying < 10 {
 			t.Errorf("%s: %d tokens were billed, with up to %d in flight: %v", name, billed, mostFlying, err)
 		}

@@ -23,7 +23,7 @@ func easyStudy() (*salamander.Demo, salamander.Problems) {
 func attributeEasy(t *testing.T, lab salamander.Lab, reward string) *salamander.Attribution {
 	t.Helper()
 	demo, problems := easyStudy()
-	a, err := lab.Attribute(t.Context(), demo, problems, &options{Reward: reward})
+	a, err := byProblem(t.Context(), lab, demo, problems, &options{Reward: reward})
 	if err != nil || a.Status != result.Complete {
 		t.Fatalf("%s through %q: %v", reward, lab.API, err)
 	}
@@ -70,7 +70,7 @@ func conformAtTheEnd(t *testing.T, lab salamander.Lab, context int) {
 	attribute := func(padding int) (*salamander.Attribution, error) {
 		row := problems.Rows[0]
 		row.Question = "Ann is" + strings.Repeat(" very", padding) + " fond of figs. " + row.Question
-		return lab.Attribute(t.Context(), demo, salamander.Problems{Rows: []salamander.Problem{row}}, &options{Reward: "correct"})
+		return byProblem(t.Context(), lab, demo, salamander.Problems{Rows: []salamander.Problem{row}}, &options{Reward: "correct"})
 	}
 	const expressionTokens = 8 // which one of the two prompts lacks
 	room := context - (must(attribute(0)).Usage.PromptTokens+expressionTokens)/2

@@ -148,7 +148,7 @@ func TestTheCommandThatGoesOnKeepsTheGameAndThePrice(t *testing.T) {
 			}
 		}
 	}
-	want(must(lab.Attribute(t.Context(), sums(5), problems, &options{Limit: 4})), "--absent=delete", "--price=1,2")
+	want(must(byProblem(t.Context(), lab, sums(5), problems, &options{Limit: 4})), "--absent=delete", "--price=1,2")
 
 	o := &salamander.DecideOptions{Within: 0.02, Limit: 12}
 	want(must(lab.Decide(t.Context(), sums(5), problems, o)), "--absent=result", "--data=doubles", "even without --limit")
@@ -156,36 +156,13 @@ func TestTheCommandThatGoesOnKeepsTheGameAndThePrice(t *testing.T) {
 	lab.MaxRequests = 60
 	o.Limit, o.Seed = 0, 1
 	capped, _ := lab.Decide(t.Context(), sums(5), problems, o)
-	want(capped, "no cap unless you add one")
-}
-
-func TestShotsAreSuggestedWhenNoExpressionMatters(t *testing.T) {
-	const twoShots = "Q: One?\nA: Then 1 + 1 = 2 here.\n\nQ: Two?\nA: Then 2 + 1 = 3 here."
-	problems := testProblems(300)
-	indifferent := salamandertest.Model{Problems: problems.Rows, Base: 1}
-	for name, c := range map[string]struct {
-		demo  *salamander.Demo
-		model salamandertest.Model
-		want  bool
-	}{
-		"nothing matters": {must(salamander.ParseDemo(twoShots, nil)), indifferent, true},
-		"something does":  {must(salamander.ParseDemo(twoShots, nil)), twoEffects(problems), false},
-		"one shot":        {sums(2), indifferent, false},
-		"shots already":   {must(salamander.ParseDemo(twoShots, &salamander.DemoOptions{Players: "shots"})), indifferent, false},
-	} {
-		lab, _ := mockLab(t, c.model)
-		d := must(lab.Decide(t.Context(), c.demo, problems, wide()))
-		got := slices.ContainsFunc(d.Warnings, func(w result.Warning) bool { return w.Code == "try-shots" })
-		if got != c.want {
-			t.Errorf("%s: warnings %v", name, d.Warnings)
-		}
-	}
+	want(capped, "leaves out your cap")
 }
 
 func TestFewPlayersAlsoGetValuesForEachProblem(t *testing.T) {
 	lab, server := mockLab(t, salamandertest.Model{})
-	d := must(lab.Decide(t.Context(), testDemo(), testProblems(100), &salamander.DecideOptions{Within: 0.09}))
-	if decisionsIn(d) != "helps negligible hurts" || server.Requests() != 8*d.Data.Used || len(d.Problems) != d.Data.Used {
+	d := must(lab.Decide(t.Context(), testDemo(), testProblems(100), &salamander.DecideOptions{Within: 0.09, Reward: "confidence"}))
+	if decisionsIn(d) != "helps negligible hurts" || server.Requests() != d.Evaluations || len(d.Problems) < d.Data.Used/2 {
 		t.Fatalf("after %d requests: %s", server.Requests(), d.Finding())
 	}
 	for i, e := range d.Expressions {
@@ -200,7 +177,7 @@ func TestDecideTakesMorePlayersThanAttribute(t *testing.T) {
 	model := twoEffects(problems)
 	model.Noisy = false
 	lab, _ := mockLab(t, model)
-	d := must(lab.Decide(t.Context(), sums(72), problems, &salamander.DecideOptions{Within: 0.2}))
+	d := must(lab.Decide(t.Context(), sums(72), problems, &salamander.DecideOptions{Within: 0.2, Reward: "confidence"}))
 	if want := "helps hurts" + strings.Repeat(" negligible", 70); decisionsIn(d) != want || !strings.Contains(d.Finding(), "70 expressions are negligible") {
 		t.Error(d.Finding())
 	}
@@ -228,7 +205,7 @@ func TestNoiseDecidesNothingInAnyTableOrComparison(t *testing.T) {
 	var runs []*salamander.Attribution
 	for seed := range int64(4) {
 		lab.System = fmt.Sprint("Run ", seed) // which gives other noise on the same problems
-		a := must(lab.Attribute(t.Context(), sums(25), testProblems(20), &salamander.AttributeOptions{Seed: seed, Budget: 32}))
+		a := must(byProblem(t.Context(), lab, sums(25), testProblems(20), &salamander.AttributeOptions{Seed: seed, Budget: 32}))
 		if len(a.With(salamander.Open)) != 25 || a.CoSP0Range != (result.Interval{Low: 0, High: 25}) || a.Next == nil {
 			t.Errorf("%s %+v %+v", a.Finding(), a.CoSP0Range, a.Next)
 		}
@@ -260,7 +237,7 @@ func TestEveryStudyUsesTheStandIn(t *testing.T) {
 	ctx, demo, problems := t.Context(), sums(3), testProblems(30)
 	experiment := &salamander.ExperimentOptions{Limit: 2, HeldOut: 2, Results: t.TempDir()}
 	for name, study := range map[string]func(){
-		"attribute": func() { must(lab.Attribute(ctx, demo, problems, &salamander.AttributeOptions{Limit: 2})) },
+		"attribute": func() { must(byProblem(ctx, lab, demo, problems, &salamander.AttributeOptions{Limit: 2})) },
 		"evaluate":  func() { must(lab.Evaluate(ctx, demo, problems, nil)) },
 		"perturb":   func() { must(lab.Perturb(ctx, demo, problems, experiment)) },
 		"decide":    func() { must(lab.Decide(ctx, demo, problems, wide())) },
@@ -279,7 +256,7 @@ func TestEveryStudyUsesTheStandIn(t *testing.T) {
 	}
 	lab.Absent = "result"
 	steps := must(salamander.ParseDemo(demo.Text, &salamander.DemoOptions{Players: "steps"}))
-	if _, err := lab.Attribute(ctx, steps, problems, nil); !errors.Is(err, salamander.ErrOptions) {
+	if _, err := byProblem(ctx, lab, steps, problems, nil); !errors.Is(err, salamander.ErrOptions) {
 		t.Errorf("steps have no result, and give %v", err)
 	}
 }
@@ -313,5 +290,38 @@ func TestRefineEditsOnlyWhatTheDecisionsCallFor(t *testing.T) {
 			t.Errorf("%s: %d requests were planned, and %d sent", name, plan.Requests, server.Requests())
 		}
 		must(plots.Plain(r, false))
+	}
+}
+
+func TestThePlainCallStudiesTheWholePromptUnlessPlayersAreChosen(t *testing.T) {
+	const text = "Q: One?\nA: Then 1 + 1 = 2 here.\n\nQ: Two?\nA: Then 2 + 1 = 3 here."
+	problems := testProblems(300)
+	lab, _ := mockLab(t, salamandertest.Model{Problems: problems.Rows, Noisy: true, Base: 1, Values: map[string]float64{"Be rude": -1}})
+	lab.System = "Be brief. Be rude."
+	for players, want := range map[string]string{
+		"":      "remove rule 2; any one of rule 1 and shots 1, 2 is optional; expressions 1, 2 are negligible.",
+		"rules": "remove rule 2; rule 1 is optional.",
+	} {
+		options := &salamander.DemoOptions{Players: players}
+		if players != "" {
+			options.System = lab.System
+		}
+		a := must(lab.Attribute(t.Context(), must(salamander.ParseDemo(text, options)), problems, nil))
+		if !strings.Contains(a.Finding(), want) || a.Within != 0.1 || a.Reward != "correct" {
+			t.Errorf("%q: within %g by %s: %s", players, a.Within, a.Reward, a.Finding())
+		}
+		path := filepath.Join(t.TempDir(), "a.json")
+		if err := salamander.WriteResult(path, a); err != nil {
+			t.Fatal(err)
+		}
+		again := must(salamander.ReadResult(path))
+		if shown := must(plots.Plain(again, false)); !strings.Contains(shown, "Remove rule 2, and run this again") {
+			t.Error(shown)
+		}
+	}
+	lab.System = ""
+	a := must(lab.Attribute(t.Context(), must(salamander.ParseDemo(text, &salamander.DemoOptions{Players: "expressions"})), problems, nil))
+	if len(a.Expressions) != 2 || a.Expressions[1].Shot != 2 || a.Expressions[1].Advice != "" || a.Decoding.Absent != "result" {
+		t.Errorf("%+v", a.Expressions)
 	}
 }

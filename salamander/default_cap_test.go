@@ -28,7 +28,7 @@ func TestOnlyAnEndpointWithNoCapHasTheDefault(t *testing.T) {
 	} {
 		c.lab.Home = lab.Home
 		plan := must(c.lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
-			return lab.Attribute(t.Context(), testDemo(), problems, &options{Limit: len(problems.Rows)})
+			return byProblem(t.Context(), lab, testDemo(), problems, &options{Limit: len(problems.Rows)})
 		}))
 		said := false
 		for _, w := range plan.Warnings {
@@ -56,11 +56,11 @@ func cappedLab(t *testing.T, model salamandertest.Model) (salamander.Lab, *salam
 func TestTheDefaultCapBuysWholeProblems(t *testing.T) {
 	lab, server, said := cappedLab(t, salamandertest.Model{})
 	o := &options{Limit: 30}
-	a, err := lab.Attribute(t.Context(), testDemo(), testProblems(30), o)
+	a, err := byProblem(t.Context(), lab, testDemo(), testProblems(30), o)
 	if !errors.Is(err, salamander.ErrCapped) || server.Requests() != 200 || len(a.Problems) != 25 || !strings.Contains(err.Error(), "--max-cost") {
 		t.Fatalf("%d requests: %v", server.Requests(), err)
 	}
-	if a = must(lab.Attribute(t.Context(), testDemo(), testProblems(30), o)); a.Usage.Requests != 40 || len(*said) != 1 {
+	if a = must(byProblem(t.Context(), lab, testDemo(), testProblems(30), o)); a.Usage.Requests != 40 || len(*said) != 1 {
 		t.Errorf("going on took %d requests, and the cap was named after %v", a.Usage.Requests, *said)
 	}
 }

@@ -17,7 +17,8 @@ import (
 // DemoOptions say how to read a demo.
 type DemoOptions struct {
 	// Players is "expressions", "steps" for the answers' sentences, "shots", "marked" for text between [[ and ]],
-	// or by default "auto": marked if there are marks, else expressions. "rules" are the items or sentences of
+	// or by default "auto": marked if there are marks, else expressions, to which [Lab.Attribute] adds the shots
+	// and the rules. "rules" are the items or sentences of
 	// the instructions. They may be added to another kind, as may the whole text above the first shot and the whole system
 	// prompt: "steps,rules" or "steps,instruction,system".
 	Players string
@@ -45,6 +46,9 @@ func (o *DemoOptions) build(parse func(players string) (*prompt.Demo, error)) (*
 	p, err = p.WithSystem(options.System, options.Players)
 	if err != nil {
 		return nil, err
+	}
+	if option.WithoutAuto(options.Players) != "" {
+		p.Chosen = p.Kind == prompt.Expressions
 	}
 	return result.DemoOf(prompt.Named{Demo: p}), nil
 }

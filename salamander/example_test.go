@@ -29,7 +29,7 @@ func ExampleLab_Attribute() {
 	defer mock.Close()
 	lab.URL = mock.URL
 
-	a, err := lab.Attribute(ctx, demo, problems, &salamander.AttributeOptions{Limit: 20})
+	a, err := lab.Attribute(ctx, demo, problems, &salamander.AttributeOptions{Limit: 20, Estimator: "exact", Reward: "confidence"})
 	if err != nil {
 		fmt.Println(err)
 		return

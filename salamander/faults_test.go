@@ -29,7 +29,7 @@ const faultProblems, faultRequests = 6, 6 * 8
 
 func cleanRun(t *testing.T) *salamander.Attribution {
 	lab, _ := mockLab(t, salamandertest.Model{Noisy: true})
-	return must(lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil))
+	return must(byProblem(t.Context(), lab, testDemo(), testProblems(faultProblems), nil))
 }
 
 func TestServerFaults(t *testing.T) {
@@ -66,7 +66,7 @@ func TestServerFaults(t *testing.T) {
 			run := func(retries int, faults int64) (*salamander.Attribution, error) {
 				lab.Retries = retries
 				left.Store(faults)
-				return lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil)
+				return byProblem(t.Context(), lab, testDemo(), testProblems(faultProblems), nil)
 			}
 			if _, err := run(-1, 1000); err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Fatalf("got %v", err)
@@ -111,7 +111,7 @@ func TestAServerThatRestarts(t *testing.T) {
 		second.Serve(must(net.Listen("tcp", first.Listener.Addr().String())))
 	}()
 	lab.URL, lab.Concurrency = first.URL+"/v1", 1
-	a, err := lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil)
+	a, err := byProblem(t.Context(), lab, testDemo(), testProblems(faultProblems), nil)
 	if err != nil || !reflect.DeepEqual(a.Expressions, clean.Expressions) || !loading.Load() || mock.Requests() != faultRequests {
 		t.Errorf("%v, after %d replies were paid for: %+v", err, mock.Requests(), a)
 	}
@@ -123,7 +123,7 @@ func TestRunsThatShareACachePayOnce(t *testing.T) {
 	var runs sync.WaitGroup
 	for range 4 {
 		runs.Go(func() {
-			if a, err := lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil); err != nil || !reflect.DeepEqual(a.Expressions, clean.Expressions) {
+			if a, err := byProblem(t.Context(), lab, testDemo(), testProblems(faultProblems), nil); err != nil || !reflect.DeepEqual(a.Expressions, clean.Expressions) {
 				t.Errorf("%v: %+v", err, a)
 			}
 		})
@@ -137,14 +137,14 @@ func TestRunsThatShareACachePayOnce(t *testing.T) {
 func TestACorruptCacheGivesTheRightNumbersOrAnError(t *testing.T) {
 	clean := cleanRun(t)
 	lab, _ := mockLab(t, salamandertest.Model{Noisy: true})
-	must(lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil))
+	must(byProblem(t.Context(), lab, testDemo(), testProblems(faultProblems), nil))
 	sound, refused := must(os.ReadFile(filepath.Join(lab.Home, "cache.db"))), 0
 	for at := 0; at < len(sound); at += len(sound)/25 + 1 {
 		lab.Home = t.TempDir()
 		damaged := append([]byte{}, sound...)
 		copy(damaged[at:], strings.Repeat("\xff", 64))
 		os.WriteFile(filepath.Join(lab.Home, "cache.db"), damaged, 0o644)
-		a, err := lab.Attribute(t.Context(), testDemo(), testProblems(faultProblems), nil)
+		a, err := byProblem(t.Context(), lab, testDemo(), testProblems(faultProblems), nil)
 		if err != nil {
 			refused++
 		}

@@ -135,7 +135,7 @@ func TestRepliesEndAtATasksStopStringsThoughTheServerGoesOn(t *testing.T) {
 		problems := salamander.Problems{Rows: []salamander.Problem{{ID: "a", Question: "Five?", Answer: "5"}}}
 		demo := must(lab.LoadDemo(t.Context(), path, nil))
 		for _, lab.Offline = range []bool{false, true} {
-			a, err := lab.Attribute(t.Context(), demo, problems, &salamander.AttributeOptions{Reward: "logprob"})
+			a, err := byProblem(t.Context(), lab, demo, problems, &salamander.AttributeOptions{Reward: "logprob"})
 			if err != nil || a.Full != -0.5 {
 				t.Errorf("with %d stop strings: got %+v, %v", most, a, err)
 			}

@@ -70,11 +70,11 @@ func holdingLab(t *testing.T, cancel func(), waiting func() bool) (salamander.La
 func TestACancelledRunStoresTheRequestsInFlight(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	lab, server := holdingLab(t, cancel, func() bool { return true })
-	_, err := lab.Attribute(ctx, testDemo(), testProblems(20), nil)
+	_, err := byProblem(ctx, lab, testDemo(), testProblems(20), nil)
 	if stored := must(lab.Cache(t.Context())).Replies; !errors.Is(err, context.Canceled) || stored != 80 || server.Requests() != 80 {
 		t.Fatalf("%d of %d replies were stored: %v", stored, server.Requests(), err)
 	}
-	if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)); a.Usage.Requests != 80 || server.Requests() != 160 {
+	if a := must(byProblem(t.Context(), lab, testDemo(), testProblems(20), nil)); a.Usage.Requests != 80 || server.Requests() != 160 {
 		t.Errorf("160 replies took %d requests", server.Requests())
 	}
 }
@@ -85,7 +85,7 @@ func TestAnInterruptedGoCellStoresTheRequestsInFlight(t *testing.T) {
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
 	lab, server := holdingLab(t, func() { syscall.Kill(os.Getpid(), syscall.SIGINT) }, func() bool { return true })
-	_, err := lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)
+	_, err := byProblem(t.Context(), lab, testDemo(), testProblems(20), nil)
 	if stored := must(lab.Cache(t.Context())).Replies; !errors.Is(err, context.Canceled) || stored != 80 || server.Requests() != 80 {
 		t.Fatalf("%d of %d replies were stored: %v", stored, server.Requests(), err)
 	}
@@ -100,7 +100,7 @@ func TestDroppedRequestsAreCounted(t *testing.T) {
 	var said notices
 	hold := lab.Progress
 	lab.Progress = func(p salamander.Progress) { said.add(p); hold(p) }
-	a, err := lab.Attribute(ctx, testDemo(), testProblems(20), nil)
+	a, err := byProblem(ctx, lab, testDemo(), testProblems(20), nil)
 	inResult := a != nil && a.Usage.Requests == 80 && a.Usage.Estimated == 16
 	inNotice := a == nil && len(said.with("sent 80 requests")) == 1
 	if !errors.Is(err, context.Canceled) || !inResult && !inNotice || len(said.with("Interrupt again")) != 1 {
@@ -123,7 +123,7 @@ func TestRequestsThatWaitAreNotSentAfterACancel(t *testing.T) {
 			cancel()
 		}
 	}
-	_, err := lab.Attribute(ctx, testDemo(), testProblems(20), nil)
+	_, err := byProblem(ctx, lab, testDemo(), testProblems(20), nil)
 	if !errors.Is(err, context.Canceled) || server.Requests() != 1 || said.with("Waiting") != nil || said.with("sent") != nil {
 		t.Errorf("%d requests, %v, %v", server.Requests(), said.all, err)
 	}
@@ -140,7 +140,7 @@ func TestTimedOutRequestsAreCounted(t *testing.T) {
 		return n == 5
 	}})
 	lab.Timeout, lab.Price = 2*time.Second, salamander.Price{Prompt: 1, Completion: 1}
-	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(2), nil))
+	a := must(byProblem(t.Context(), lab, testDemo(), testProblems(2), nil))
 	if a.Usage.Requests != server.Requests() || server.Requests() < 18 || a.Usage.Estimated != server.Requests()-16 ||
 		!(a.Usage.MaxCost > float64(a.Usage.Cost)) {
 		t.Errorf("%d requests were sent, and the usage is %+v", server.Requests(), a.Usage)
@@ -152,7 +152,7 @@ func TestLostRequestsCountTowardsTheCaps(t *testing.T) {
 		panic(http.ErrAbortHandler)
 	}})
 	lab.MaxRequests, lab.Retries = 10, 20
-	if _, err := lab.Attribute(t.Context(), testDemo(), testProblems(1), nil); !errors.Is(err, salamander.ErrCapped) || server.Requests() != 10 {
+	if _, err := byProblem(t.Context(), lab, testDemo(), testProblems(1), nil); !errors.Is(err, salamander.ErrCapped) || server.Requests() != 10 {
 		t.Errorf("%d requests were sent: %v", server.Requests(), err)
 	}
 }
@@ -168,7 +168,7 @@ func TestARunWithNoResultSaysWhatItSpent(t *testing.T) {
 	}})
 	var said notices
 	lab.Concurrency, lab.Price, lab.Progress = 1, salamander.Price{Prompt: 1e3, Completion: 2e3}, said.add
-	a, err := lab.Attribute(t.Context(), testDemo(), testProblems(20), nil)
+	a, err := byProblem(t.Context(), lab, testDemo(), testProblems(20), nil)
 	if bill := said.with("sent 3 requests"); a != nil || err == nil || len(bill) != 1 || !near(bill[0].Cost, 0.6) {
 		t.Errorf("it said %v, and %v", said.all, err)
 	}

@@ -31,7 +31,7 @@ func TestComparingEq2WithConfidence(t *testing.T) {
 	problems := testProblems(30)
 	lab, server := mockLab(t, salamandertest.Model{Base: -0.1, Values: map[string]float64{"2 + 3 = 5": 0.9}})
 	run := func(demo *salamander.Demo, reward string) *salamander.Attribution {
-		return must(lab.Attribute(t.Context(), demo, problems, &salamander.AttributeOptions{Reward: reward}))
+		return must(byProblem(t.Context(), lab, demo, problems, &salamander.AttributeOptions{Reward: reward}))
 	}
 	confidence := run(testDemo(), "confidence")
 	c := must(salamander.Compare(confidence, run(testDemo(), "logprob")))

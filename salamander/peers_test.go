@@ -23,17 +23,17 @@ import (
 func TestPeerOllama(t *testing.T) {
 	lab, _ := realLab(t, "ollama")
 	demo, problems := must(lab.LoadDemo(t.Context(), "starter:demos:1", nil)), must(lab.LoadProblems(t.Context(), "starter:level1"))
-	a := must(lab.Attribute(t.Context(), demo, problems, &options{Limit: 4}))
+	a := must(byProblem(t.Context(), lab, demo, problems, &options{Limit: 4}))
 	if a.Endpoint.Server != "ollama" || !strings.HasPrefix(a.Endpoint.Identity, "ollama:") || a.Reward != "confidence" || a.Full == 0 {
 		t.Errorf("got %+v", a)
 	}
-	if _, err := lab.Attribute(t.Context(), demo, problems, &options{Reward: "likelihood"}); err == nil || !strings.Contains(err.Error(), "llama-server") {
+	if _, err := byProblem(t.Context(), lab, demo, problems, &options{Reward: "likelihood"}); err == nil || !strings.Contains(err.Error(), "llama-server") {
 		t.Errorf("likelihood gives %v", err)
 	}
 	// Left alone, Ollama would drop the long shot without a word.
 	long := must(salamander.ParseDemo(fmt.Sprintf("Q: %s?\nA: 1 + 1 = 2", strings.Repeat("1 ", 5000)), nil))
 	lab.ShotsAs = "turns"
-	if _, err := lab.Attribute(t.Context(), long, problems, nil); err == nil || !strings.Contains(err.Error(), "fewer shots") {
+	if _, err := byProblem(t.Context(), lab, long, problems, nil); err == nil || !strings.Contains(err.Error(), "fewer shots") {
 		t.Errorf("a prompt that is too long gives %v", err)
 	}
 }
@@ -57,7 +57,7 @@ func TestPeerCondaLlamaWithSpeculation(t *testing.T) {
 
 	lab := salamander.Lab{Home: home, Model: realModel, MaxTokens: 60, Concurrency: 1}
 	demo, problems := must(lab.LoadDemo(t.Context(), "starter:demos:6", nil)), must(lab.LoadProblems(t.Context(), "starter:level1"))
-	a := must(lab.Attribute(t.Context(), demo, problems, &options{Limit: 3}))
+	a := must(byProblem(t.Context(), lab, demo, problems, &options{Limit: 3}))
 	if a.Status != result.Complete || a.Full == 0 || a.Usage.Requests <= a.Evaluations {
 		t.Errorf("no answer was scored again: %+v", a)
 	}
@@ -93,7 +93,7 @@ func TestPeerRouter(t *testing.T) {
 		t.Errorf("only %d of the four slots would be used", d.MaxConcurrency)
 	}
 	demo, problems := must(lab.LoadDemo(t.Context(), "starter:demos:6", nil)), must(lab.LoadProblems(t.Context(), "starter:level1"))
-	a := must(lab.Attribute(t.Context(), demo, problems, &options{Limit: 5}))
+	a := must(byProblem(t.Context(), lab, demo, problems, &options{Limit: 5}))
 	if a.Status != result.Complete || a.Reward != "confidence" || a.Full == 0 {
 		t.Errorf("got %+v", a)
 	}
@@ -107,10 +107,10 @@ func TestPeerRouter(t *testing.T) {
 			stopLast()
 		}
 	}
-	if more := must(lab.Attribute(t.Context(), demo, problems, &options{Limit: 7})); more.Status != result.Complete || more.Usage.CacheHits < 20 {
+	if more := must(byProblem(t.Context(), lab, demo, problems, &options{Limit: 7})); more.Status != result.Complete || more.Usage.CacheHits < 20 {
 		t.Errorf("with one server gone: %+v", more.Run)
 	}
-	must(lab.Attribute(t.Context(), demo, problems, &options{Limit: 7})) // a new run finds the model too
+	must(byProblem(t.Context(), lab, demo, problems, &options{Limit: 7})) // a new run finds the model too
 }
 
 func tokensMade(t *testing.T, url string) (tokens int) {

@@ -39,9 +39,9 @@ func TestAPlansBoundsHoldOnTheDearestServer(t *testing.T) {
 		lab.Progress = func(p salamander.Progress) { spent = max(spent, p.Cost) }
 		o := &options{Reward: "correct"}
 		plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
-			return lab.Attribute(t.Context(), testDemo(), testProblems(4), o)
+			return byProblem(t.Context(), lab, testDemo(), testProblems(4), o)
 		}))
-		lab.Attribute(t.Context(), testDemo(), testProblems(4), o) // cut replies may leave no result
+		byProblem(t.Context(), lab, testDemo(), testProblems(4), o) // cut replies may leave no result
 		if spent == 0 || spent > float64(plan.MaxCost) || server.Requests() > plan.MostRequests {
 			t.Errorf("%d requests cost %v, and the bounds were %d and %v", server.Requests(), spent, plan.MostRequests, plan.MaxCost)
 		}
@@ -54,9 +54,9 @@ func TestAPlanHasNoBoundWhereTheServerBillsBeyondTheCap(t *testing.T) {
 		return true
 	}})
 	lab.MaxTokens, lab.Price = 200, salamander.Price{Completion: 1}
-	must(lab.Attribute(t.Context(), testDemo(), testProblems(20), &options{Reward: "correct", Limit: 4}))
+	must(byProblem(t.Context(), lab, testDemo(), testProblems(20), &options{Reward: "correct", Limit: 4}))
 	plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
-		return lab.Attribute(t.Context(), testDemo(), testProblems(20), &options{Reward: "correct"})
+		return byProblem(t.Context(), lab, testDemo(), testProblems(20), &options{Reward: "correct"})
 	}))
 	const cost = 16 * 8 * 5000 / 1e6
 	if r := plan.Range.Cost; !plan.Capless || !math.IsNaN(float64(plan.MaxCost)) || r.Low > cost || r.High < cost {
@@ -70,13 +70,13 @@ func TestAPlanGivesTheTimeOnceARateIsKnown(t *testing.T) {
 	lab.Concurrency = 2
 	plan := func() *salamander.Plan {
 		return must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
-			return lab.Attribute(t.Context(), testDemo(), testProblems(50), nil)
+			return byProblem(t.Context(), lab, testDemo(), testProblems(50), nil)
 		}))
 	}
 	if seconds := plan().Range.Seconds; seconds != (result.Range{}) {
 		t.Errorf("before any run, the time is %v", seconds)
 	}
-	must(lab.Attribute(t.Context(), testDemo(), testProblems(50), &options{Limit: 2}))
+	must(byProblem(t.Context(), lab, testDemo(), testProblems(50), &options{Limit: 2}))
 	least := 48 * 8 * latency.Seconds() / 2
 	if seconds := plan().Range.Seconds; seconds.Low <= 0 || seconds.High < least {
 		t.Errorf("a run that takes %v s at least is planned as %v", least, seconds)

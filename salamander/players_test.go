@@ -25,7 +25,7 @@ func TestOtherPlayersGetTheirPlantedValues(t *testing.T) {
 	} {
 		for _, way := range [][2]string{{"chat", "text"}, {"chat", "turns"}, {"completions", "text"}} {
 			lab.API, lab.ShotsAs = way[0], way[1]
-			a := must(lab.Attribute(t.Context(), must(lab.LoadDemo(t.Context(), path, &salamander.DemoOptions{Players: players})), testProblems(8), nil))
+			a := must(byProblem(t.Context(), lab, must(lab.LoadDemo(t.Context(), path, &salamander.DemoOptions{Players: players})), testProblems(8), nil))
 			for i, e := range a.Expressions {
 				if len(a.Expressions) != len(want) || !near(e.Mean, want[i]) || !near(a.Full, 0.62) {
 					t.Fatalf("%s by %v: %+v, with a full reward of %v", players, way, a.Expressions, a.Full)
@@ -40,7 +40,7 @@ func TestInteractions(t *testing.T) {
 		has := func(text string) float64 { return float64(strings.Count(prompt, text)) }
 		return 0.2 + 0.3*has("2 + 3")*has("5 * 2") + 0.4*max(has("5 * 2"), has("10 - 1"))
 	}})
-	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(30), nil))
+	a := must(byProblem(t.Context(), lab, testDemo(), testProblems(30), nil))
 	for i, want := range []result.Interaction{
 		{Second: 1, Effect: result.Effect{Mean: 0.3, Decision: "complementary"}},
 		{Second: 2, Effect: result.Effect{Decision: "open"}},
@@ -50,7 +50,7 @@ func TestInteractions(t *testing.T) {
 			t.Errorf("got %+v", got)
 		}
 	}
-	if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(30), &options{Budget: 4})); a.Interactions != nil {
+	if a := must(byProblem(t.Context(), lab, testDemo(), testProblems(30), &options{Budget: 4})); a.Interactions != nil {
 		t.Error("sampled games have interactions")
 	}
 }
@@ -59,7 +59,7 @@ func TestACustomReward(t *testing.T) {
 	problems := salamander.Problems{Rows: []salamander.Problem{{Question: "Capital of Peru?", Answer: "Lima"}, {Question: "Twice 2?", Answer: "4"}}}
 	lab, _ := mockLab(t, salamandertest.Model{Problems: problems.Rows, Base: -0.1, Values: map[string]float64{"2 + 3 = 5": 0.5}})
 	run := func(score func(salamander.Response) (float64, error)) (*salamander.Attribution, error) {
-		return lab.Attribute(t.Context(), testDemo(), problems, &options{Custom: &salamander.CustomReward{Name: "mine", Score: score}})
+		return byProblem(t.Context(), lab, testDemo(), problems, &options{Custom: &salamander.CustomReward{Name: "mine", Score: score}})
 	}
 	a := must(run(func(r salamander.Response) (float64, error) {
 		return 10*r.Confidence + float64(strings.Count(r.Text, r.Problem.Answer+".")), nil

@@ -48,7 +48,7 @@ const requestBody = `{"max_tokens": 77, "response_format": {"type": "json_object
 func TestAChatPromptIsAttributedAsItIsSent(t *testing.T) {
 	lab, sent := watchedLab(t, salamandertest.Model{Base: 0.4, Values: map[string]float64{"Be kind": 0.2, "2 + 3 = 5": 0.1}})
 	demo := must(salamander.ParseDemo(requestBody, &salamander.DemoOptions{Players: "rules,expressions"}))
-	a := must(lab.Attribute(t.Context(), demo, testProblems(3), nil))
+	a := must(byProblem(t.Context(), lab, demo, testProblems(3), nil))
 	for i, want := range []float64{0.2, 0, 0.1} {
 		if !near(a.Expressions[i].Mean, want) {
 			t.Errorf("player %d: %+v", i+1, a.Expressions[i])
@@ -68,7 +68,7 @@ func TestAChatPromptIsAttributedAsItIsSent(t *testing.T) {
 	lab.Save("first", a)
 	exported := must(salamander.Export(demo, filepath.Join(t.TempDir(), "chat.json"), nil))
 	for source, o := range map[string]*salamander.DemoOptions{"first": nil, exported.Files[0]: {Players: "rules,expressions"}} {
-		if again := must(lab.Attribute(t.Context(), must(lab.LoadDemo(t.Context(), source, o)), testProblems(3), nil)); again.Usage.Requests > 0 {
+		if again := must(byProblem(t.Context(), lab, must(lab.LoadDemo(t.Context(), source, o)), testProblems(3), nil)); again.Usage.Requests > 0 {
 			t.Errorf("%s took %+v", source, again.Usage)
 		}
 	}
@@ -99,7 +99,7 @@ func TestALabOverridesAPromptsFile(t *testing.T) {
 func TestMarksOfASystemPromptPlay(t *testing.T) {
 	lab, sent := watchedLab(t, salamandertest.Model{Base: 0.4, Values: map[string]float64{"Be kind": 0.2}})
 	lab.System = "[[Be kind.]] Be quick."
-	a := must(lab.Attribute(t.Context(), must(lab.LoadDemo(t.Context(), "starter:demos:6", nil)), testProblems(1), nil))
+	a := must(byProblem(t.Context(), lab, must(lab.LoadDemo(t.Context(), "starter:demos:6", nil)), testProblems(1), nil))
 	systems := map[string]bool{}
 	for _, b := range sent() {
 		systems[strings.TrimSpace(b.Messages[0].Content)] = true

@@ -37,7 +37,7 @@ func TestRealLlamaServer(t *testing.T) {
 		t.Errorf("doctor: %+v", d)
 	}
 
-	a := must(lab.Attribute(t.Context(), demo, problems, &options{Limit: 5}))
+	a := must(byProblem(t.Context(), lab, demo, problems, &options{Limit: 5}))
 	if a.Reward != "confidence" || a.Accuracy < 0.4 || warned(a, "no-signal") || a.Usage.Requests != 20 || !near(a.SSV, a.Full-a.Empty) {
 		t.Errorf("confidence: %+v", a)
 	}
@@ -48,11 +48,11 @@ func TestRealLlamaServer(t *testing.T) {
 	}
 
 	// A worked example in the problems' own style makes their solutions likelier, and a solution of nonsense is far less likely.
-	sound := must(lab.Attribute(t.Context(), demo, problems, &options{Limit: 2, Reward: "likelihood"}))
+	sound := must(byProblem(t.Context(), lab, demo, problems, &options{Limit: 2, Reward: "likelihood"}))
 	for i := range problems.Rows {
 		problems.Rows[i].Solution = "Velvet × quorum ÷ 😀 pickle"
 	}
-	nonsense := must(lab.Attribute(t.Context(), demo, problems, &options{Limit: 1, Reward: "likelihood"}))
+	nonsense := must(byProblem(t.Context(), lab, demo, problems, &options{Limit: 1, Reward: "likelihood"}))
 	if !(sound.SSV > 0 && sound.Full >= -2 && nonsense.Full <= sound.Full-2) {
 		t.Errorf("likelihood: %v to %v, and %v for nonsense", sound.Empty, sound.Full, nonsense.Full)
 	}
@@ -98,7 +98,7 @@ func TestRealScoresMatchGeneration(t *testing.T) {
 	if !strings.Contains(problem.Solution, "answer is") {
 		t.Fatalf("the reply %q does not follow the demo", problem.Solution)
 	}
-	a := must(lab.Attribute(t.Context(), demo, salamander.Problems{Rows: []salamander.Problem{problem}}, &options{Reward: "likelihood"}))
+	a := must(byProblem(t.Context(), lab, demo, salamander.Problems{Rows: []salamander.Problem{problem}}, &options{Reward: "likelihood"}))
 	if !(math.Abs(a.Full-sum/n) <= 0.02) {
 		t.Errorf("scored %v, generated %v", a.Full, sum/n)
 	}

@@ -61,7 +61,7 @@ func TestShotsThatEndInCodeAreNotGraded(t *testing.T) {
 	demoOf := func(answer string) *salamander.Demo { return must(salamander.ParseDemo("Q: Figs?\nA:\n"+answer, nil)) }
 	for _, demo := range []*salamander.Demo{demoOf(program), demoOf("```python\n" + program + "\n```")} {
 		for verb, err := range map[string]error{
-			"attribute": errorOf(lab.Attribute(ctx, demo, problems, nil)),
+			"attribute": errorOf(byProblem(ctx, lab, demo, problems, nil)),
 			"decide":    errorOf(lab.Decide(ctx, demo, problems, &salamander.DecideOptions{Within: 0.2})),
 			"evaluate":  errorOf(lab.Evaluate(ctx, demo, problems, nil)),
 			"refine":    errorOf(lab.Refine(ctx, demo, problems, &salamander.RefineOptions{Reward: "likelihood"})),
@@ -77,7 +77,7 @@ func TestShotsThatEndInCodeAreNotGraded(t *testing.T) {
 			t.Errorf("%q gives %v", stated, e.Accuracy)
 		}
 	}
-	if a := must(lab.Attribute(ctx, demoOf(program), problems, &options{Reward: "likelihood"})); !warned(a, "code-not-run") {
+	if a := must(byProblem(ctx, lab, demoOf(program), problems, &options{Reward: "likelihood"})); !warned(a, "code-not-run") {
 		t.Errorf("likelihood gives %v", a.Warnings)
 	}
 }
@@ -104,7 +104,7 @@ func TestLikelihoodNeedsWrittenSolutions(t *testing.T) {
 		problems.Rows[i].Solution = ""
 	}
 	o.Reward = "likelihood"
-	checkRefused(t, "attribute", errorOf(lab.Attribute(ctx, testDemo(), problems, &options{Reward: o.Reward})), "solution")
+	checkRefused(t, "attribute", errorOf(byProblem(ctx, lab, testDemo(), problems, &options{Reward: o.Reward})), "solution")
 	checkRefused(t, "perturb", errorOf(lab.Perturb(ctx, testDemo(), problems, o)), "solution")
 	if server.Requests() > 0 {
 		t.Errorf("%d requests were sent", server.Requests())
@@ -113,7 +113,7 @@ func TestLikelihoodNeedsWrittenSolutions(t *testing.T) {
 
 func TestABudgetThatSalamaWouldPassIsRefused(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{})
-	_, err := lab.Attribute(t.Context(), sums(7), testProblems(2), &options{Estimator: "salama", Budget: 8})
+	_, err := byProblem(t.Context(), lab, sums(7), testProblems(2), &options{Estimator: "salama", Budget: 8})
 	checkRefused(t, "attribute", err, "--budget")
 }
 
@@ -156,7 +156,7 @@ func TestTheHeadlineOfAChoiceSaysWhetherItBeatsChance(t *testing.T) {
 
 func TestASoundRunHasNoWarnings(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{Noisy: true, NoLogprobs: true})
-	a := must(lab.Attribute(t.Context(), sums(7), testProblems(4), &options{Budget: 16, Shard: "1/2"}))
+	a := must(byProblem(t.Context(), lab, sums(7), testProblems(4), &options{Budget: 16, Shard: "1/2"}))
 	if len(a.Warnings) > 0 {
 		t.Errorf("got %v", a.Warnings)
 	}

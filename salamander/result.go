@@ -54,6 +54,13 @@ const (
 	Open       = result.Open
 )
 
+// Advice on a part whose removal was measured, besides [Open].
+const (
+	Remove   = result.Remove
+	Keep     = result.Keep
+	Optional = result.Optional
+)
+
 // Compare sets two attributions, or two evaluations, side by side: two models or rewards on one demo,
 // or a demo before and after.
 func Compare(first, second Result) (*Comparison, error) { return compare.Results(first, second) }

@@ -34,7 +34,7 @@ func TestSavedValuesKeepTheRewardThatAutoStoodFor(t *testing.T) {
 func TestAnExperimentWithAFailedProblemIsShownAgain(t *testing.T) {
 	clean, _ := mockLab(t, salamandertest.Model{Noisy: true})
 	shuffled := func(skip int) string {
-		return must(clean.Attribute(t.Context(), testDemo(), testProblems(20), &salamander.AttributeOptions{Skip: skip, Limit: 1})).Problems[0].Question
+		return must(byProblem(t.Context(), clean, testDemo(), testProblems(20), &salamander.AttributeOptions{Skip: skip, Limit: 1})).Problems[0].Question
 	}
 	for part, question := range map[string]string{"values": shuffled(1), "answers": shuffled(5)} {
 		lab, _ := mockLab(t, salamandertest.Model{Noisy: true, Strength: func(string, salamander.Problem) float64 { return 0.5 }})

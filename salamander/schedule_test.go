@@ -50,7 +50,7 @@ func TestNeighboursShareTheirPrefixes(t *testing.T) {
 	lab.Concurrency = 1
 	demo := must(lab.LoadDemo(t.Context(), "starter:demos:36", nil))
 	// In no order, nearly all of the answer would be read each time.
-	if a := must(lab.Attribute(t.Context(), demo, testProblems(8), nil)); read/a.Evaluations > len(demo.Shots[0].Answer)/3 {
+	if a := must(byProblem(t.Context(), lab, demo, testProblems(8), nil)); read/a.Evaluations > len(demo.Shots[0].Answer)/3 {
 		t.Errorf("a slot reads %d of the answer's %d bytes again", read/a.Evaluations, len(demo.Shots[0].Answer))
 	}
 }
@@ -72,7 +72,7 @@ func TestASlowReplyHoldsUpNoOtherProblem(t *testing.T) {
 		return false
 	}})
 	lab.Concurrency = 4
-	must(lab.Attribute(t.Context(), testDemo(), testProblems(50), nil))
+	must(byProblem(t.Context(), lab, testDemo(), testProblems(50), nil))
 }
 
 func TestConcurrencyRisesAndBacksOff(t *testing.T) {
@@ -88,7 +88,7 @@ func TestConcurrencyRisesAndBacksOff(t *testing.T) {
 		time.Sleep(100 * time.Millisecond)
 		return false
 	}})
-	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(100), &options{Limit: 100}))
+	a := must(byProblem(t.Context(), lab, testDemo(), testProblems(100), &options{Limit: 100}))
 	if n := int(refused.Load()); n == 0 || n > 160 || server.Requests()-n != 800 || !near(a.Expressions[0].Mean, 0.3) {
 		t.Errorf("%d of %d requests were refused", n, server.Requests())
 	}
@@ -108,10 +108,10 @@ func TestRacingRunsAgreeOnTheFirstStoredReply(t *testing.T) {
 	results := make([]*salamander.Attribution, 3)
 	var group sync.WaitGroup
 	for i := range results {
-		group.Go(func() { results[i] = must(lab.Attribute(t.Context(), testDemo(), testProblems(8), nil)) })
+		group.Go(func() { results[i] = must(byProblem(t.Context(), lab, testDemo(), testProblems(8), nil)) })
 	}
 	group.Wait()
-	again := must(lab.Attribute(t.Context(), testDemo(), testProblems(8), nil))
+	again := must(byProblem(t.Context(), lab, testDemo(), testProblems(8), nil))
 	for _, a := range results {
 		if !reflect.DeepEqual(a.Problems, again.Problems) || asked.Load() <= 64 {
 			t.Errorf("after %d replies, a run differs from the cache", asked.Load())
@@ -128,7 +128,7 @@ func withTwins() salamander.Problems {
 
 func TestEqualRequestsArePaidForOnce(t *testing.T) {
 	lab, server := mockLab(t, salamandertest.Model{Latency: func(int) time.Duration { return 5 * time.Millisecond }})
-	if a := must(lab.Attribute(t.Context(), testDemo(), withTwins(), nil)); a.Evaluations != 20*8 || server.Requests() != 19*8 {
+	if a := must(byProblem(t.Context(), lab, testDemo(), withTwins(), nil)); a.Evaluations != 20*8 || server.Requests() != 19*8 {
 		t.Errorf("%d requests", server.Requests())
 	}
 }
@@ -144,10 +144,10 @@ func TestLogprobsAreLeftOutWhereTheyCanBeHadLater(t *testing.T) {
 			return false
 		}})
 		lab.API = api
-		if must(lab.Attribute(t.Context(), testDemo(), testProblems(2), &options{Reward: "correct"})); asked.Load() != want {
+		if must(byProblem(t.Context(), lab, testDemo(), testProblems(2), &options{Reward: "correct"})); asked.Load() != want {
 			t.Errorf("%s: %d requests asked for them", api, asked.Load())
 		}
-		if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(2), nil)); a.Usage.CacheHits != 16 || !near(a.Expressions[0].Mean, 0.3) {
+		if a := must(byProblem(t.Context(), lab, testDemo(), testProblems(2), nil)); a.Usage.CacheHits != 16 || !near(a.Expressions[0].Mean, 0.3) {
 			t.Errorf("%s: confidence then gives %+v", api, a)
 		}
 	}
@@ -170,7 +170,7 @@ func TestProblemsThatSharePromptsDoNotWaitForEachOther(t *testing.T) {
 		}
 	}}
 	lab.Concurrency = evaluations
-	_, err := lab.Attribute(t.Context(), testDemo(), withTwins(), &salamander.AttributeOptions{Custom: slow})
+	_, err := byProblem(t.Context(), lab, testDemo(), withTwins(), &salamander.AttributeOptions{Custom: slow})
 	if err != nil || server.Requests() != 19*8 {
 		t.Errorf("after %d requests: %v", server.Requests(), err)
 	}

@@ -36,12 +36,12 @@ func conformAcrossARestart(t *testing.T, lab salamander.Lab, stop func(), start 
 			stop()
 		}
 	}
-	if a, err := killing.Attribute(t.Context(), demo, problems, o); err == nil {
+	if a, err := byProblem(t.Context(), killing, demo, problems, o); err == nil {
 		t.Fatalf("with no server: %+v", a.Run)
 	}
 	again := start()
 	lab.URL, lab.APIKey = again.URL, again.APIKey
-	a := must(lab.Attribute(t.Context(), demo, problems, o))
+	a := must(byProblem(t.Context(), lab, demo, problems, o))
 	if u := a.Usage; a.Status != result.Complete || u.CacheHits < 2 || u.Requests == 0 || u.CacheHits+u.Requests != 8 {
 		t.Errorf("after the restart: %+v, %v", a.Run, a.Warnings)
 	}
@@ -154,7 +154,7 @@ func TestPeerVLLMRunsABatch(t *testing.T) {
 	demo, problems := easyStudy()
 	in, out := filepath.Join(t.TempDir(), "in.jsonl"), filepath.Join(t.TempDir(), "out.jsonl")
 	must(lab.WriteBatch(in, 0, func(lab salamander.Lab) (salamander.Result, error) {
-		return lab.Attribute(t.Context(), demo, problems, nil)
+		return byProblem(t.Context(), lab, demo, problems, nil)
 	}))
 
 	flags := testenv.VLLM.ModelFlags()
@@ -206,8 +206,8 @@ func BenchmarkPrefixScoring(b *testing.B) {
 			if name == "vllm" { // Triton's interpreter takes many seconds a request
 				o.Limit, o.Budget = 1, 24
 			}
-			after := must(lab.Attribute(b.Context(), demo, problems, o))
-			before := must(throughEcho(lab).Attribute(b.Context(), demo, problems, o))
+			after := must(byProblem(b.Context(), lab, demo, problems, o))
+			before := must(byProblem(b.Context(), throughEcho(lab), demo, problems, o))
 			computed := func(a *salamander.Attribution) float64 {
 				return float64(a.Usage.PromptTokens - a.Usage.CachedPromptTokens)
 			}

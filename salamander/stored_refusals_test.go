@@ -44,10 +44,10 @@ func TestARefusalIsBoughtOnce(t *testing.T) {
 				return refuses
 			}})
 			lab.Retries, lab.Concurrency = -1, 1
-			first := must(lab.Attribute(t.Context(), testDemo(), testProblems(6), nil))
+			first := must(byProblem(t.Context(), lab, testDemo(), testProblems(6), nil))
 			sent, refused := server.Requests(), refusals.Load()
 			lab.Concurrency = 8
-			must(lab.Attribute(t.Context(), testDemo(), testProblems(6), nil))
+			must(byProblem(t.Context(), lab, testDemo(), testProblems(6), nil))
 			if (refusals.Load() == refused) != c.stored || c.stored && server.Requests() != sent {
 				t.Errorf("a second run sent %d requests", server.Requests()-sent)
 			}
@@ -55,12 +55,12 @@ func TestARefusalIsBoughtOnce(t *testing.T) {
 				return
 			}
 			if plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
-				return lab.Attribute(t.Context(), testDemo(), testProblems(6), nil)
+				return byProblem(t.Context(), lab, testDemo(), testProblems(6), nil)
 			})); plan.Missing > 0 {
 				t.Errorf("the plan misses %d", plan.Missing)
 			}
 			lab.Offline = true
-			a := must(lab.Attribute(t.Context(), testDemo(), testProblems(6), nil))
+			a := must(byProblem(t.Context(), lab, testDemo(), testProblems(6), nil))
 			if a.Status != result.Partial || !reflect.DeepEqual(a.Problems, first.Problems) || !slices.Equal(a.LeftOut.Problems, []string{"3"}) {
 				t.Errorf("offline: %+v", a.Run)
 			}

@@ -68,7 +68,7 @@ func TestPeerDSPyAndPandasLoadOurFiles(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{Noisy: true})
 	dir, demo := t.TempDir(), must(lab.LoadDemo(t.Context(), "starter:demos:12,3", nil))
 	must(salamander.Export(demo, filepath.Join(dir, "demo.jsonl"), nil))
-	a, e := must(lab.Attribute(t.Context(), demo, testProblems(20), nil)), must(lab.Evaluate(t.Context(), demo, testProblems(20), nil))
+	a, e := must(byProblem(t.Context(), lab, demo, testProblems(20), nil)), must(lab.Evaluate(t.Context(), demo, testProblems(20), nil))
 	for name, r := range map[string]salamander.Result{"values": a, "answers": e} {
 		tables := must(plots.Tables(r))
 		tables[slices.IndexFunc(tables, func(t *plots.Table) bool { return t.Name == name })].Save(filepath.Join(dir, name+".csv"))

@@ -23,7 +23,7 @@ func TestShardsMergeIntoTheWholeRun(t *testing.T) {
 	var sources []string
 	for _, shard := range []string{"0/3", "1/3", "2/3"} {
 		lab.Home = t.TempDir()
-		if a := must(lab.Attribute(t.Context(), testDemo(), testProblems(30), &options{Limit: 20, Shard: shard})); a.Data.Shard == "" || len(a.Problems) > 7 {
+		if a := must(byProblem(t.Context(), lab, testDemo(), testProblems(30), &options{Limit: 20, Shard: shard})); a.Data.Shard == "" || len(a.Problems) > 7 {
 			t.Errorf("shard %s is %+v", shard, a.Run)
 		}
 		if sources = append(sources, lab.Home); shard == "1/3" {
@@ -34,7 +34,7 @@ func TestShardsMergeIntoTheWholeRun(t *testing.T) {
 	if merged := must(gatherer.MergeCache(t.Context(), append(sources, sources[1])...)); merged.Added != 160 || merged.Known != 56 || server.Requests() != 160 {
 		t.Errorf("%d requests merge as %+v", server.Requests(), merged)
 	}
-	checkIsStart(t, must(gatherer.Attribute(t.Context(), testDemo(), testProblems(30), &options{Limit: 20})), testProblems(30))
+	checkIsStart(t, must(byProblem(t.Context(), gatherer, testDemo(), testProblems(30), &options{Limit: 20})), testProblems(30))
 
 	junk := filepath.Join(t.TempDir(), "junk")
 	os.WriteFile(junk, bytes.Repeat([]byte("junk"), 500), 0o644)
@@ -84,7 +84,7 @@ func TestABatchStandsInForTheServer(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "requests.jsonl")
 		write := func() *result.Batch {
 			return must(lab.WriteBatch(path, 0, func(lab salamander.Lab) (salamander.Result, error) {
-				return lab.Attribute(t.Context(), testDemo(), testProblems(10), nil)
+				return byProblem(t.Context(), lab, testDemo(), testProblems(10), nil)
 			}))
 		}
 		b := write()
@@ -118,11 +118,11 @@ func TestABatchStandsInForTheServer(t *testing.T) {
 		lab.Offline = true
 		other := lab
 		if other.Model = "other/model"; must(other.Plan(func(lab salamander.Lab) (salamander.Result, error) {
-			return lab.Attribute(t.Context(), testDemo(), testProblems(10), nil)
+			return byProblem(t.Context(), lab, testDemo(), testProblems(10), nil)
 		})).Cached > 0 {
 			t.Errorf("%s: another model shares the replies", name)
 		}
-		a := must(lab.Attribute(t.Context(), testDemo(), testProblems(10), nil))
+		a := must(byProblem(t.Context(), lab, testDemo(), testProblems(10), nil))
 		if checkIsStart(t, a, testProblems(10)); a.Reward != "confidence" {
 			t.Errorf("%s: got %+v", name, a.Header)
 		}
@@ -131,9 +131,9 @@ func TestABatchStandsInForTheServer(t *testing.T) {
 
 func TestAnOfflineRunKeepsTheProblemsThatAreStored(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{Noisy: true})
-	must(lab.Attribute(t.Context(), testDemo(), testProblems(20), &options{Limit: 5}))
+	must(byProblem(t.Context(), lab, testDemo(), testProblems(20), &options{Limit: 5}))
 	lab.Offline = true
-	if a, err := lab.Attribute(t.Context(), testDemo(), testProblems(20), nil); err == nil || !strings.Contains(err.Error(), "120 of") || a == nil || len(a.Problems) != 5 {
+	if a, err := byProblem(t.Context(), lab, testDemo(), testProblems(20), nil); err == nil || !strings.Contains(err.Error(), "120 of") || a == nil || len(a.Problems) != 5 {
 		t.Errorf("got %+v, %v", a, err)
 	}
 }

@@ -68,7 +68,7 @@ func TestADefaultCapGrowsUntilTheReplyEnds(t *testing.T) {
 		m := &thoroughModel{needs: 3000, hidden: hidden}
 		lab := m.lab(t)
 		for _, lab.Offline = range []bool{false, true} {
-			a := must(lab.Attribute(t.Context(), testDemo(), testProblems(100), &options{Reward: "correct", Limit: 100}))
+			a := must(byProblem(t.Context(), lab, testDemo(), testProblems(100), &options{Reward: "correct", Limit: 100}))
 			if e := a.Expressions[0]; e.Decision != salamander.Helps || math.Abs(e.Mean-0.4) > 0.1 || warned(a, "truncated") {
 				t.Errorf("%+v, with %v", e, a.Warnings)
 			}
@@ -89,7 +89,7 @@ func TestARepliesRoomIsFoundOnAnyServer(t *testing.T) {
 
 func TestALoopGetsNoMoreRoom(t *testing.T) {
 	m := &thoroughModel{needs: 3000, loops: true}
-	a := must(m.lab(t).Attribute(t.Context(), testDemo(), testProblems(50), &options{Reward: "correct"}))
+	a := must(byProblem(t.Context(), m.lab(t), testDemo(), testProblems(50), &options{Reward: "correct"}))
 	if len(m.caps) != 1 || a.Expressions[0].Decision != salamander.Hurts || a.Usage.Looping != 200 {
 		t.Errorf("%v gives %+v and %+v", m.caps, a.Expressions[0], a.Usage)
 	}
@@ -105,7 +105,7 @@ func TestCutRepliesDecideNothing(t *testing.T) {
 			lab, problems := m.lab(t), testProblems(400)
 			lab.MaxTokens = maxTokens
 
-			a := must(lab.Attribute(t.Context(), testDemo(), problems, &options{Reward: "correct"}))
+			a := must(byProblem(t.Context(), lab, testDemo(), problems, &options{Reward: "correct"}))
 			if e := a.Expressions[0]; e.Decision != salamander.Open || !holds(e.Interval, 0.4) ||
 				!holds(a.AccuracyInterval, 0.9) || !holds(a.SSVInterval, 0.4) || !warned(a, "truncated") || warned(a, "no-answer") {
 				t.Errorf("%+v, %v, with %v", e, a.AccuracyInterval, a.Warnings)
@@ -158,7 +158,7 @@ func TestAFewCutRepliesLeaveALargeEffectDecided(t *testing.T) {
 		return cut
 	}})
 	lab.MaxTokens = 50
-	a := must(lab.Attribute(t.Context(), testDemo(), testProblems(100), &options{Limit: 100}))
+	a := must(byProblem(t.Context(), lab, testDemo(), testProblems(100), &options{Limit: 100}))
 	if e := a.Expressions[0]; e.Decision != salamander.Helps || a.Status != result.Complete || !near(a.Problems[6].Unfinished.Values[0].Above, 1) {
 		t.Errorf("%+v", e)
 	}
@@ -183,7 +183,7 @@ func TestManyProblemsLeftOutWidenTheIntervals(t *testing.T) {
 		if strings.HasPrefix(e.Finding(), "60% of the problems") != many {
 			t.Error(e.Finding())
 		}
-		a := must(lab.Attribute(t.Context(), testDemo(), testProblems(50), nil))
+		a := must(byProblem(t.Context(), lab, testDemo(), testProblems(50), nil))
 		d := must(lab.Decide(t.Context(), testDemo(), testProblems(50), &salamander.DecideOptions{Within: 0.2}))
 		if (a.Expressions[0].Decision == salamander.Open) != many || (d.Expressions[0].Decision == salamander.Open) != many {
 			t.Errorf("with %d left out: %+v and %+v", failing, a.Expressions[0], d.Expressions[0])

@@ -7,13 +7,18 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 )
 
-// An Attribution is the result of Lab.Attribute: each player's mean Shapley value, and the decision on it.
+// An Attribution is the result of Lab.Attribute: each player's mean Shapley value, the decision on it,
+// and what its removal does.
 type Attribution struct {
 	Header
 	Run
 	Method
 
+	// Expressions has every part that was studied. In a study of the whole prompt, those are the shots and the rules,
+	// and then the Demo's own expressions, which alone give CoSP, SSV, NoE, Empty and Full.
 	Expressions []ExpressionValue `json:"expressions"`
+	// Lengths is accuracy against the prompt's length, in a run with a margin that leaves out shots or rules.
+	Lengths []Length `json:"lengths,omitempty"`
 	// Next is what would settle the open players, if there are any.
 	Next *Forecast `json:"next,omitempty"`
 	// Interactions has every pair, where every coalition was evaluated.
@@ -71,10 +76,19 @@ type Method struct {
 // An ExpressionValue is a player's mean Shapley value over the problems.
 type ExpressionValue struct {
 	Text string `json:"text"`
+	// Kind is "shot", "rule", "expression", "step", "marked", "instruction" or "system".
+	Kind string `json:"kind"`
+	// Shot is the one that it lies in, from 1, if any. Start and End count bytes of the demo's text.
+	Shot  int `json:"shot,omitempty"`
+	Start int `json:"start"`
+	End   int `json:"end"`
 	Effect
+	// Removal is there if it was measured, and then so is the Advice: [Remove], [Keep], [Optional] or [Open].
+	Removal *Removal `json:"removal,omitempty"`
+	Advice  string   `json:"advice,omitempty"`
 	// Positives counts the problems on which its value is above 0. It needs [Attribution.HasValues].
 	Positives *int `json:"positives,omitempty"`
-	// Example is there, in a run with a margin, for a player that helps or hurts.
+	// Example is there, in a run with a margin, for a player that helps or hurts, or whose removal changes a case.
 	Example *Example `json:"example,omitempty"`
 }
 
@@ -186,11 +200,20 @@ func (a *Attribution) Check() error {
 		return err
 	}
 	n := len(a.Demo.Expressions)
+	if a.IsWhole() {
+		n = len(a.Expressions)
+	}
 	misfit := func(p ProblemValues) bool {
 		return (a.HasValues() || p.Values != nil) && len(p.Values) != n || !p.contrastsFit()
 	}
 	if n == 0 || a.Within == 0 && !a.HasValues() || len(a.Expressions) != n || slices.ContainsFunc(a.Problems, misfit) {
 		return errors.New("the result does not have one value for each expression and problem")
+	}
+	if a.Expressions[0].Kind != "" && !a.partsFit() { // format 1 gains them once it is checked
+		return errors.New("the result's parts do not match its demo's text")
+	}
+	if slices.ContainsFunc(a.Expressions, func(e ExpressionValue) bool { return (e.Advice == "") != (e.Removal == nil) }) {
+		return errors.New("the result has advice without a removal, or a removal without advice")
 	}
 	outside := func(i Interaction) bool { return i.First < 0 || i.First >= i.Second || i.Second >= n }
 	if slices.ContainsFunc(a.Interactions, outside) {

@@ -12,66 +12,61 @@ import (
 // Finding states the result in plain sentences.
 func (a *Attribution) Finding() string { return FindingOf(a).String() }
 
+// These sentences go with advice on several parts, since each removal is measured with all the others in place.
+const (
+	OneAtATime   = "Each was tested with the others in place, so remove one, and then run this again."
+	NotAllAtOnce = "That does not show that they can all go."
+)
+
 func (a *Attribution) find() Finding {
-	scope, noun := "On "+problems(a.Data.Used)+", ", a.Demo.Noun()
+	scope := "On " + problems(a.Data.Used) + ", "
 	if a.Responded == 0 {
-		return Finding{Headline: scope + "no " + noun + " made any difference."}
+		return Finding{Headline: scope + "no " + a.Noun() + " made any difference."}
 	}
-	if len(a.With(Open)) == len(a.Expressions) {
-		return Finding{Headline: scope + "no " + noun + " is shown to help or hurt: every one is still open."}
+	if len(a.WithStanding(Open)) == len(a.Expressions) {
+		return Finding{Headline: scope + "no " + a.Noun() + " is shown to help or hurt: every one is still open."}
 	}
 	clauses := slices.Concat(
-		a.clause(Helps, "helps", "help"),
-		a.clause(Hurts, "hurts", "hurt"),
-		a.clause(Negligible, "is negligible", "are negligible"),
-		a.clause(Open, "is still open", "are still open"),
+		a.clause(Remove, "remove %s", "remove one of %s"),
+		a.clause(Keep, "keep %s", "keep %s"),
+		a.clause(Optional, "%s is optional", "any one of %s is optional"),
+		a.clause(Helps, "%s helps", "%s help"),
+		a.clause(Hurts, "%s hurts", "%s hurt"),
+		a.clause(Negligible, "%s is negligible", "%s are negligible"),
+		a.clause(Open, "%s is still open", "%s are still open"),
 	)
-	return Finding{Headline: scope + strings.Join(clauses, "; ") + ".", Detail: a.advice()}
+	return Finding{Headline: scope + strings.Join(clauses, "; ") + ".", Detail: a.detail()}
 }
 
-// NamePlayers lists some players, as in "steps 1, 3", or counts them if they are many.
-func (d *Demo) NamePlayers(players []int) string {
-	const mostListed = 12
-	if len(players) > mostListed {
-		return words.Count(len(players), d.Noun())
-	}
-	return words.Numbered(d.Noun(), players)
-}
-
-// clause is empty if no player has the decision.
-func (a *Attribution) clause(decision, singular, plural string) []string {
-	players := a.With(decision)
-	switch len(players) {
+// clause is empty if no part has the standing.
+func (a *Attribution) clause(standing, singular, plural string) []string {
+	parts := a.WithStanding(standing)
+	switch len(parts) {
 	case 0:
 		return nil
 	case 1:
-		return []string{a.Demo.NamePlayers(players) + " " + singular}
+		return []string{fmt.Sprintf(singular, a.Name(parts...))}
 	}
-	return []string{a.Demo.NamePlayers(players) + " " + plural}
+	return []string{fmt.Sprintf(plural, a.Name(parts...))}
 }
 
-func (a *Attribution) advice() string {
-	var advice []string
-	if helping := a.With(Helps); helping != nil {
-		advice = append(advice, "Keep "+a.quote(helping)+".")
-	}
-	if hurting := a.With(Hurts); hurting != nil {
-		advice = append(advice, "Change or remove "+a.quote(hurting)+".")
-	}
-	negligible := a.With(Negligible)
-	if negligible != nil {
-		advice = append(advice, fmt.Sprintf("Negligible means within ±%g.", a.Within))
-	}
-	if len(negligible) > 1 { // small values can add up, and two players can stand in for each other
-		advice = append(advice, "Before you drop many negligible ones at once, check the shorter prompt with evaluate.")
-	}
-	return sentences(advice...)
-}
-
-func (a *Attribution) quote(players []int) string {
+func (a *Attribution) detail() string {
 	const mostQuoted = 2
-	if len(players) > mostQuoted {
-		return a.Demo.NamePlayers(players)
+	var detail []string
+	for _, i := range lists.First(slices.Concat(a.WithStanding(Remove), a.WithStanding(Keep)), mostQuoted) {
+		e := a.Expressions[i]
+		detail = append(detail,
+			fmt.Sprintf("Without “%s”, accuracy changes by %s.", words.Excerpt(e.Text), e.Removal.Estimate().Points()))
 	}
-	return words.List(lists.Map(players, func(i int) string { return "“" + words.Excerpt(a.Expressions[i].Text) + "”" }))
+	if len(a.WithStanding(Remove)) > 1 {
+		detail = append(detail, OneAtATime)
+	}
+	small := len(a.WithStanding(Optional)) + len(a.WithStanding(Negligible))
+	if small > 0 {
+		detail = append(detail, fmt.Sprintf("The margin is ±%g.", a.Within))
+	}
+	if small > 1 {
+		detail = append(detail, "Several are each within it.", NotAllAtOnce)
+	}
+	return sentences(append(detail, a.Disagreements()...)...)
 }

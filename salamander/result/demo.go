@@ -23,6 +23,8 @@ type Demo struct {
 	After  string `json:"after"`
 	// Players is the kind of the Expressions, as in DemoOptions.
 	Players string `json:"players"`
+	// Chosen says that the expressions were asked for by name, so that a study leaves the shots and the rules alone.
+	Chosen bool `json:"chosen,omitempty"`
 	// System, if any, is the first paragraph of Text, and is sent as the system prompt.
 	System string `json:"system,omitempty"`
 	// Labels are those of DemoOptions.
@@ -88,6 +90,7 @@ func DemoOf(p prompt.Named) *Demo {
 		Before:      p.Layout.Before,
 		After:       p.Layout.After,
 		Players:     p.Kind,
+		Chosen:      p.Chosen,
 		System:      p.Text[:p.System],
 		Labels:      p.Labels,
 	}
@@ -113,7 +116,7 @@ func DemoOf(p prompt.Named) *Demo {
 		d.Warn("code-not-run", "The shots answer in code. A reply's code is never run, so accuracy counts only an answer "+
 			"that the reply states.")
 	}
-	if len(p.Players) == 0 {
+	if len(p.Players) == 0 && !hasOuter(p.Demo) {
 		d.Warn("no-expressions", "%v.", ErrNoPlayers)
 	}
 	return d
@@ -132,6 +135,7 @@ func PromptOf(d *Demo) (*prompt.Demo, error) {
 	}
 	layout := prompt.Layout{Before: d.Before, After: d.After}
 	p := &prompt.Demo{Text: d.Text, Layout: layout, Kind: d.Players, System: len(d.System), Labels: d.Labels}
+	p.Chosen = d.Chosen
 	if d.Settings != nil {
 		p.Settings = prompt.Settings(*d.Settings)
 	}
@@ -183,3 +187,9 @@ var ErrNoPlayers = errors.New(
 
 // Noun is the word for one of its players: "expression", "step", "shot", "rule", or else "player".
 func (d *Demo) Noun() string { return prompt.Noun(d.Players) }
+
+// hasOuter reports whether a study of the whole prompt would find shots or rules.
+func hasOuter(p *prompt.Demo) bool {
+	outer, _ := p.Outer("")
+	return outer != nil
+}

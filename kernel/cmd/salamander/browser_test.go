@@ -128,9 +128,9 @@ func (p *page) run(cell int) {
 func (w *workbench) testJupyterLab(t *testing.T, b *rod.Browser) {
 	w.write("lab.ipynb", "salamander",
 		"%salamander use --url "+w.mock.URL+" --data starter:level3 --limit 8",
-		"%salamander attribute mine",
+		"%salamander attribute mine --estimator auto --reward confidence",
 		"%%\nfmt.Println(\"sum\", 40+2)",
-		"%salamander attribute mine --skip 20 --concurrency 1 --header 'Stall: yes'",
+		"%salamander attribute mine --estimator auto --reward confidence --skip 20 --concurrency 1 --header 'Stall: yes'",
 		"%salamander attribute nothing",
 		"%%\nfmt.Println(\"after\", \"the error\")",
 		"%%\nsignal.Ignore(os.Interrupt)\nfmt.Println(\"now\", \"stubborn\")\ntime.Sleep(time.Hour)",

@@ -23,7 +23,7 @@ func faultyJob(t *testing.T) (command func(home, limits string) *exec.Cmd, clean
 	})
 	t.Cleanup(server.Close)
 	command = func(home, limits string) *exec.Cmd {
-		cmd := exec.Command("sh", "-c", limits+` exec "$@"`, "sh", binary, "attribute", "starter:demos:12", "--limit", "100", "--concurrency", "4", "--json", "--url", server.URL)
+		cmd := exec.Command("sh", "-c", limits+` exec "$@"`, "sh", binary, "attribute", "starter:demos:12", "--estimator", "auto", "--reward", "confidence", "--limit", "100", "--concurrency", "4", "--json", "--url", server.URL)
 		cmd.Env, cmd.Dir = append(os.Environ(), "SALAMANDER_HOME="+home), home
 		return cmd
 	}

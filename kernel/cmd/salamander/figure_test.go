@@ -100,7 +100,7 @@ func TestFiguresInABrowser(t *testing.T) {
 
 	for _, players := range []string{"expressions", "steps"} {
 		t.Run("25 "+players, func(t *testing.T) {
-			a := must(lab.Attribute(ctx, longDemo(25, players), data, &salamander.AttributeOptions{Limit: 2, Budget: 50}))
+			a := must(lab.Attribute(ctx, longDemo(25, players), data, &salamander.AttributeOptions{Limit: 2, Budget: 50, Reward: "auto"}))
 			var labels []string
 			for i, e := range a.Expressions {
 				labels = append(labels, fmt.Sprintf("(%d) %s", i+1, e.Text))
@@ -122,12 +122,12 @@ func TestFiguresInABrowser(t *testing.T) {
 
 	t.Run("72 expressions", func(t *testing.T) {
 		// To decide so many would take a minute, so a small result is given them. All have a sign, so none is left out.
-		d := must(lab.Decide(ctx, longDemo(1, ""), data, &salamander.DecideOptions{Within: 0.3}))
+		d := must(lab.Decide(ctx, longDemo(1, ""), data, &salamander.DecideOptions{Within: 0.3, Reward: "confidence"}))
 		helpful := d.Expressions[0]
-		d.Demo, d.Expressions = longDemo(72, ""), nil
+		d.Demo, d.Expressions, d.Problems, helpful.Removal, helpful.Advice = longDemo(72, ""), nil, nil, nil, ""
 		var labels []string
 		for i, e := range d.Demo.Expressions {
-			helpful.Text, helpful.Decision = e.Text, salamander.Helps
+			helpful.Text, helpful.Start, helpful.End, helpful.Decision = e.Text, e.Start, e.End, salamander.Helps
 			d.Expressions = append(d.Expressions, helpful)
 			labels = append(labels, fmt.Sprintf("(%d) %s", i+1, e.Text))
 		}

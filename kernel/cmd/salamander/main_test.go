@@ -81,7 +81,7 @@ func TestSignalsLoseNoReply(t *testing.T) {
 	})
 	defer server.Close()
 	command := func(home string) *exec.Cmd {
-		cmd := exec.Command(binary, "attribute", "starter:demos:12", "--limit", "10", "--concurrency", "1", "--json", "--url", server.URL)
+		cmd := exec.Command(binary, "attribute", "starter:demos:12", "--estimator", "auto", "--reward", "confidence", "--limit", "10", "--concurrency", "1", "--json", "--url", server.URL)
 		cmd.Env = append(os.Environ(), "SALAMANDER_HOME="+home)
 		return cmd
 	}

@@ -173,7 +173,7 @@ func (w *workbench) testNbconvert(t *testing.T) {
 	cells := w.execute(t, "first.ipynb", "salamander",
 		"%env SALAMANDER_API_KEY sk-never-shown\n% \n%salamander use --url "+w.mock.URL+" --data starter:level2 --limit 16",
 		"%%salamander demo mine\n"+hostileDemo,
-		"%salamander attribute mine",
+		"%salamander attribute mine --estimator auto --reward confidence",
 		`%%
 lab, ctx := salamander.Lab{}, context.Background()
 saved, _ := lab.Load("mine")
@@ -181,7 +181,7 @@ fmt.Printf("from a magic: %.1f\n", saved.(*salamander.Attribution).Expressions[0
 demo, _ := salamander.ParseDemo("Q: Twelve?\nA: So 3 × 4 = 12.", nil)
 problems, _ := lab.LoadProblems(ctx, "starter:level1")
 lab.Progress = plots.Progress(nil)
-a, _ := lab.Attribute(ctx, demo, problems, &salamander.AttributeOptions{Limit: 7})
+a, _ := lab.Attribute(ctx, demo, problems, &salamander.AttributeOptions{Limit: 7, Estimator: "auto", Reward: "confidence"})
 lab.Save("fromgo", demo)
 lab.Save("fromgo", a)
 plots.Show(a)`,

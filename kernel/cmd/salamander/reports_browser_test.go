@@ -98,7 +98,7 @@ func (d desk) testPlayers(t *testing.T, b *rod.Browser) {
 	p.show(d.url("decided"), desktop)
 	summary = p.text(".salamander-summary")
 	if got := p.MustEval(marks).Str(); got != "blue orange grey grey grey" || !strings.Contains(summary, "Keep: 4 * 8 = 32") ||
-		!strings.Contains(summary, "Change or remove: 32 - 15 = 19") || !strings.Contains(summary, "Negligible: expressions 3, 4, 5") {
+		!strings.Contains(summary, "Remove: 32 - 15 = 19") || !strings.Contains(summary, "Negligible: expressions 3, 4, 5") {
 		t.Errorf("decided players are %s, and the summary is\n%s", got, summary)
 	}
 	if key := p.text(".salamander-key"); key != "Key: helps hurts negligible still open" {

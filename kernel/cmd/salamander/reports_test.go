@@ -78,8 +78,9 @@ func (d desk) run(line string) string {
 var studies = [][2]string{
 	{"open", "attribute old/p.txt --limit 3 --budget 8 --seed 2"},
 	{"other", "attribute new/p.txt --limit 3 --budget 8 --seed 2 --system Hush"},
-	{"decided", "attribute old/p.txt --within 0.2"},
-	{"algebra", "attribute algebra.txt --limit 40 --reward correct"},
+	{"decided", "attribute old/p.txt --within 0.2 --players expressions --reward confidence"},
+	{"whole", "attribute old/p.txt --within 0.25"},
+	{"algebra", "attribute algebra.txt --limit 40 --estimator auto"},
 	{"before", "evaluate old/p.txt --limit 60"},
 	{"after", "evaluate new/p.txt --limit 60"},
 	{"few", "evaluate new/p.txt --limit 2"},

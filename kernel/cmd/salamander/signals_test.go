@@ -39,7 +39,7 @@ func TestSignalsWaitForTheRequestsInFlight(t *testing.T) {
 		})
 		defer server.Close()
 		home := t.TempDir()
-		cmd := exec.Command(binary, "attribute", "starter:demos:12", "--concurrency", "4", "--price", "1,1", "--url", server.URL)
+		cmd := exec.Command(binary, "attribute", "starter:demos:12", "--estimator", "auto", "--reward", "confidence", "--concurrency", "4", "--price", "1,1", "--url", server.URL)
 		cmd.Env = append(os.Environ(), "SALAMANDER_HOME="+home)
 		lines := bufio.NewScanner(must(cmd.StderrPipe()))
 		if err := cmd.Start(); err != nil {

@@ -78,7 +78,7 @@ func (w *workbench) testNothingInSilence(t *testing.T, b *rod.Browser) {
 	var (
 		use       = add("%salamander use --url " + w.mock.URL + " --data planted:crates --limit 60 --system Hush")
 		demo      = add("%%salamander demo pears\nQuestion: How many pears are in 2 crates?\nAnswer: 2 crates * 9 pears per crate = 18 pears.\nThe answer is 18.")
-		attribute = add("%salamander attribute pears --limit 6 --only finding,values")
+		attribute = add("%salamander attribute pears --limit 6 --estimator auto --only finding,values")
 		refine    = add("%salamander refine pears --reward correct --only finding")
 		export    = add("%salamander export pears")
 		show      = add("%salamander show --only run")
@@ -91,7 +91,7 @@ func (w *workbench) testNothingInSilence(t *testing.T, b *rod.Browser) {
 		unlabeled = add("%%salamander demo nothing\nSo 2 + 2 = 4.")
 		newer     = add("%%salamander demo rules --players rules\n- Be brief.\n- Check your sums.")
 		flags     = add("%salamander demo pears --shots-as turns --coalition all --data own.csv --where part=b\n" +
-			"%salamander attribute rules --players rules --answer-field answer --limit 2 --only run")
+			"%salamander attribute rules --players rules --answer-field answer --limit 2 --estimator auto --only run")
 		header = add("%salamander use --header 'X-Team: never-stored'")
 		study  = add("%salamander evaluate pears --limit 1 --only run")
 	)

@@ -62,8 +62,8 @@ func (v *attributeVerb) Run(c *call) error {
 		return err
 	}
 	options, flags := v.options(v.sampleFlags), v.studyFlags
-	if v.Within != 0 {
-		options.Within, flags = v.Within, flags.sayingCost()
+	if options.Within = v.Within; options.Margin() != 0 {
+		flags = flags.sayingCost()
 	}
 	return perform(c, flags, lab, v.Demo, func(lab salamander.Lab) (*salamander.Attribution, error) {
 		return lab.Attribute(c.ctx, demo, problems, options)

@@ -21,7 +21,7 @@ func TestHelpAndCompletionOfferTheLibrarysMethods(t *testing.T) {
 		if got := Complete([]string{"attribute", flag}, ""); !slices.Equal(got, want) {
 			t.Errorf("%s completes to %v, want %v", flag, got, want)
 		}
-		_, text, _ := strings.Cut(help.String(), flag+"=auto")
+		_, text, _ := strings.Cut(help.String(), flag+"=")
 		text, _, _ = strings.Cut(text, "--") // the next flag
 		for _, name := range want {
 			if !strings.Contains(text, name) {

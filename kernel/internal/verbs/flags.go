@@ -68,7 +68,7 @@ func (f modelFlags) extraBody() (map[string]any, error) {
 type promptFlags struct {
 	System    string `group:"Request" placeholder:"TEXT" help:"A system prompt."`
 	ShotsAs   string `group:"Request" choices:"text,turns" placeholder:"text" help:"Send the shots as one text, or as chat turns. A chat prompt goes as its own turns by default."`
-	Absent    string `group:"Method" choices:"delete,result,step,placeholder" placeholder:"delete" help:"What stands in for an absent expression: delete, result, placeholder, or step to drop its sentence. Default: delete, or result with --within."`
+	Absent    string `group:"Method" choices:"delete,result,step,placeholder" placeholder:"WAY" help:"What stands in for an absent expression: delete, result, placeholder, or step to drop its sentence. Default: result in attribute and with --within, else delete."`
 	MaxTokens int    `group:"Request" positive:"" placeholder:"N" help:"A fixed cap on a reply. By default, one that is cut off gets more room."`
 }
 
@@ -173,7 +173,7 @@ type demoArg struct {
 }
 
 type playersFlag struct {
-	Players string `choices:"auto,expressions,steps,shots,marked,rules,instruction,system" placeholder:"auto" help:"expressions, steps, shots, rules (of the instructions), marked (between [[ and ]]), or auto: marked if there are marks. Add ,rules ,instruction or ,system to make those play too."`
+	Players string `choices:"auto,expressions,steps,shots,marked,rules,instruction,system" placeholder:"auto" help:"expressions, steps, shots, rules (of the instructions), marked (between [[ and ]]), or auto: marked if there are marks, else expressions, and in attribute the shots and rules too. Add ,rules ,instruction or ,system to make those play too."`
 	Labels  string `placeholder:"Q,A" help:"The labels of a shot's question and answer. Default: those that repeat."`
 }
 
@@ -186,7 +186,7 @@ func (a demoArg) load(c *call, lab salamander.Lab) (*salamander.Demo, error) {
 }
 
 type windowFlags struct {
-	Limit int   `group:"Problems" positive:"" placeholder:"N" help:"How many problems to take from the shuffle. Default: the scale's, else 50."`
+	Limit int   `group:"Problems" positive:"" placeholder:"N" help:"How many problems to take from the shuffle. Default: all in a run that goes on until it is settled; else the scale's, or 50."`
 	Skip  int   `group:"Problems" placeholder:"0" help:"How many to pass over first."`
 	Seed  int64 `group:"Problems" placeholder:"0" help:"Seed of the shuffle and of every draw."`
 }
@@ -201,7 +201,7 @@ func (s sampleFlags) evaluateOptions() *salamander.EvaluateOptions {
 }
 
 type withinFlag struct {
-	Within float64 `group:"Method" positive:"" placeholder:"0.05" help:"Run until each player helps, hurts, or is shown to lie within plus or minus this. Uses all the data, up to --limit if given."`
+	Within float64 `group:"Method" positive:"" placeholder:"0.1" help:"Run until each effect has a sign, or is shown to be smaller than this. attribute takes 0.1, unless --budget, --samples, --estimator or --scale sizes the run."`
 }
 
 type scaleFlag struct {
@@ -209,7 +209,7 @@ type scaleFlag struct {
 }
 
 type rewardFlag struct {
-	Reward string `group:"Method" placeholder:"auto" help:"${rewards}."`
+	Reward string `group:"Method" placeholder:"NAME" help:"${rewards}. Default: correct in attribute, else auto."`
 }
 
 type estimatorFlags struct {

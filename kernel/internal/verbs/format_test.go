@@ -222,6 +222,7 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 			}
 		})
 		t.Run(fmt.Sprint(format, "/cache"), func(t *testing.T) {
+			unused, _ := useStoredHome(t, stored)
 			home, _ := useStoredHome(t, stored)
 			want := decode(t, succeed(t, "show --json cache"))["replies"]
 			if got := decode(t, succeed(t, "cache --json"))["replies"]; got != want {
@@ -230,13 +231,24 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 			os.RemoveAll(filepath.Join(home, "experiments"))
 			for line := range strings.Lines(lines) {
 				name := line[strings.LastIndex(line, " "):]
-				was, now := decode(t, succeed(t, "show --json"+name)), decode(t, succeed(t, line+" --offline --json"))
+				was := decode(t, succeed(t, "show --json"+name))
+				if strings.HasPrefix(format, "format1") && strings.HasPrefix(line, "attribute") {
+					line = upgraded(line)
+				}
+				if strings.HasPrefix(line, "attribute") && strings.Contains(line, "--within") { // it now asks for removals too
+					now := decode(t, succeed(t, line+" --json"))
+					if hits := now["usage"].(map[string]any)["cache_hits"].(float64); hits < was["evaluations"].(float64) {
+						t.Errorf("%s used %v of its %v stored replies", line, hits, was["evaluations"])
+					}
+					continue
+				}
+				now := decode(t, succeed(t, line+" --offline --json"))
 				if now["status"] != result.Complete || fmt.Sprint(now["problems"], now["evaluations"]) != fmt.Sprint(was["problems"], was["evaluations"]) {
 					t.Errorf("the stored replies give another result for %s", line)
 				}
 			}
 			t.Setenv("SALAMANDER_HOME", t.TempDir())
-			if got := decode(t, succeed(t, "cache merge --json "+home))["added"]; got != want {
+			if got := decode(t, succeed(t, "cache merge --json "+unused))["added"]; got != want {
 				t.Errorf("merged %v replies of %v", got, want)
 			}
 		})
@@ -287,4 +299,13 @@ func TestANewerFormatIsRefusedAndLeftAlone(t *testing.T) {
 	if refused(cache, "cache merge "+home); server.Requests() > 0 {
 		t.Errorf("%d requests were paid for", server.Requests())
 	}
+}
+
+// upgraded applies the changelog's step to a format 1 command of attribute. A later flag overrides an earlier one.
+func upgraded(line string) string {
+	flags := "--reward auto --absent delete --estimator auto"
+	if strings.Contains(line, "--within") {
+		flags = "--reward auto --players expressions"
+	}
+	return strings.Replace(line, "attribute ", "attribute "+flags+" ", 1)
 }

@@ -51,7 +51,7 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 		"demo long.txt":                      "limit of 4 MB",
 		"demo long.jsonl":                    "limit of 4 MB",
 		"attribute 40.txt --estimator exact": "the limit is 20 expressions",
-		"attribute 66.txt":                   "the limit is 64",
+		"attribute 66.txt --budget 64":       "the limit is 64",
 		"attribute 40.txt --budget 2000000":  "from 4 to 1048576",
 		"attribute 40.txt --samples 1000000": "the limit is 1048576",
 		"converge 40.txt":                    "3 to 10",

@@ -9,7 +9,7 @@ import (
 
 // parts are the charts and tables that a study's result can have, by its kind. A test holds them to the results.
 var parts = map[string]string{
-	"attribute": "text values heatmap interactions decisions expressions metrics run",
+	"attribute": "text calculations removals lengths values heatmap interactions cases decisions expressions metrics run",
 	"evaluate":  "accuracy answers run",
 	"converge":  "errors run",
 	"correlate": "correlations heatmap scatter-cosp0 scatter-cosp1 scatter-ssv scatter-noe " +

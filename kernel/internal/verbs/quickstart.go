@@ -3,13 +3,12 @@ package verbs
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/local"
 )
 
-// Below this accuracy, too few answers are right for the confidence reward to tell expressions apart.
+// Below this accuracy, too few answers are right to tell expressions apart.
 const weakAccuracy = 0.2
 
 type quickstartVerb struct {
@@ -44,11 +43,15 @@ func (v *quickstartVerb) Run(c *call) error {
 	}
 	o := &salamander.AttributeOptions{Within: quickstartWithin, Limit: cmp.Or(v.Limit, quickstartProblems), Seed: v.Seed}
 	a, err := lab.Attribute(c.ctx, demo, problems, o)
+	if errors.Is(err, salamander.ErrNothingRight) || err == nil && a.Accuracy < weakAccuracy {
+		o := &salamander.AttributeOptions{Reward: "likelihood", Estimator: "exact", Limit: o.Limit, Seed: v.Seed}
+		if scored, failed := lab.Attribute(c.ctx, demo, problems, o); !errors.Is(failed, errors.ErrUnsupported) {
+			c.screen.note("The model got too few problems right to tell by accuracy, so this uses likelihood.")
+			a, err = scored, failed
+		}
+	}
 	if a == nil {
 		return err
-	}
-	if err == nil && a.Accuracy < weakAccuracy {
-		a, err = byLikelihood(c, lab, a, problems)
 	}
 	if err := conclude(c, studyFlags{outputFlags: v.outputFlags, Name: "quickstart"}, lab, "", a, err); err != nil {
 		return err
@@ -61,24 +64,6 @@ func (v *quickstartVerb) Run(c *call) error {
 	return nil
 }
 
-// byLikelihood attributes again for a model that is seldom right, if its server can score a text.
-func byLikelihood(
-	c *call, lab salamander.Lab, weak *salamander.Attribution, problems salamander.Problems,
-) (*salamander.Attribution, error) {
-	lab.Absent = weak.Decoding.Absent
-	options := &salamander.AttributeOptions{Reward: "likelihood", Limit: weak.Data.Used, Seed: weak.Seed}
-	a, err := lab.Attribute(c.ctx, weak.Demo, problems, options)
-	if errors.Is(err, errors.ErrUnsupported) {
-		return weak, nil
-	}
-	if a != nil {
-		message := fmt.Sprintf("The model got only %.0f%% right, too few for the %s reward, so this uses likelihood.",
-			100*weak.Accuracy, weak.Reward)
-		c.screen.note(message)
-	}
-	return a, err
-}
-
 // The demo has two expressions, so a problem takes four evaluations, and the first look comes after twelve problems.
 const (
 	quickstartCase     = "planted:first"
@@ -89,5 +74,5 @@ const (
 const quickstartIntroduction = "This demo has a planted part. Its problems ask about crates of pears, and only\n" +
 	"expression 2 says how many pears a crate holds. Expression 1 is about something else.\n" +
 	"SalaMAnder is not told that, and finds out by leaving them out.\n" +
-	"Next, on your own prompt:  salamander attribute PROMPT.txt --data PROBLEMS.csv --within 0.1 --plan\n" +
+	"Next, on your own prompt:  salamander attribute PROMPT.txt --data PROBLEMS.csv --plan\n" +
 	"Or take the tour:          salamander lab"

@@ -177,7 +177,7 @@ func TestAGoCellFollowsUse(t *testing.T) {
 	if a == nil || a.Status != result.Capped || server.Requests() > 16 {
 		t.Fatalf("%d requests: %v", server.Requests(), err)
 	}
-	const want = "{Hush turns 0.5 77  map[top_k:3]   0.01} b {1 2 0}"
+	const want = "{Hush turns 0.5 77  map[top_k:3] result  0.01} b {1 2 0}"
 	if d := a.Decoding; fmt.Sprintf("{%s %s %v %d %s %v %s %s %v} %s %v", d.System, d.ShotsAs, float64(d.Temperature), d.MaxTokens,
 		d.Reasoning, d.ExtraBody, d.Absent, d.AnswerField, d.Tolerance, a.Endpoint.CacheTag, a.Price) != want {
 		t.Errorf("got %+v, %+v, %+v", d, a.Endpoint, a.Price)
@@ -297,7 +297,10 @@ func TestAMisspeltPartCostsNothing(t *testing.T) {
 
 func TestThePartsAreThoseOfTheResults(t *testing.T) {
 	found := map[string][]string{"refine": {"values2"}} // that of a second round
-	for _, path := range must(filepath.Glob("testdata/format*/*/*.json")) {
+	useMock(t, rightOrWrong)
+	whole := filepath.Join(t.TempDir(), "whole.json")
+	succeed(t, "attribute starter:demos:12,3 --within 0.3 --out "+whole)
+	for _, path := range append(must(filepath.Glob("testdata/format*/*/*.json")), whole) {
 		r := must(salamander.ReadResult(path))
 		kind := r.Head().Kind
 		if many, ok := r.(*salamander.Trace); ok && many.Traces != nil {

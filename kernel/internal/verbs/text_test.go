@@ -37,7 +37,7 @@ func TestAServersTextStaysText(t *testing.T) {
 	}
 	shown(0, "doctor")
 	shown(0, "rank starter:demos:1 starter:demos:6 --data starter --scale smoke --reward correct --results results")
-	id := decode(t, shown(0, "attribute starter:demos:1 --limit 1 --reward correct --json"))["problems"].([]any)[0].(map[string]any)["id"].(string)
+	id := decode(t, shown(0, "attribute starter:demos:1 --limit 1 --estimator exact --json"))["problems"].([]any)[0].(map[string]any)["id"].(string)
 	if !strings.Contains(shown(0, "show --expression 1 --problem "+id), "The answer is 7.") {
 		t.Error("the reply is not shown")
 	}

@@ -77,11 +77,11 @@ func TestTranscript(t *testing.T) {
 		"doctor",
 		"demo starter:demos:12 --name buns --coalition 2 --data starter --problem 3 --shots-as turns",
 		"evaluate buns --limit 8 --data starter:level4",
-		"attribute buns --limit 8 --data starter:level4 --plan --price 0.15,0.60",
-		"attribute buns --limit 8 --data starter:level4 --lambda 0.5",
+		"attribute buns --limit 8 --budget 64 --data starter:level4 --plan --price 0.15,0.60",
+		"attribute buns --limit 8 --data starter:level4 --lambda 0.5 --estimator auto --reward auto --absent delete",
 		"show buns --problem 801 --expression 1",
 		"attribute starter:demos:12,3 --within 0.2 --plan --price 0.15,0.60",
-		"attribute starter:demos:12,3 --within 0.05 --limit 40",
+		"attribute starter:demos:12,3 --within 0.05 --limit 40 --players expressions --reward confidence",
 		"suite --data starter --shots 2 --size 3",
 		"correlate --data starter:level4 --scale smoke --plan",
 		"perturb buns --data starter:level4 --scale smoke --only finding,alterations",
@@ -93,7 +93,11 @@ func TestTranscript(t *testing.T) {
 	} {
 		got.WriteString("\n$ salamander " + line + "\n" + succeed(t, line))
 	}
-	varying := strings.NewReplacer(server.URL, "URL", must(url.Parse(server.URL)).Host, "HOST", os.Getenv("SALAMANDER_HOME"), "HOME")
+	home, second := os.Getenv("SALAMANDER_HOME"), useMock(t, rightOrWrong)
+	for _, line := range []string{"attribute starter:demos:12,3", "attribute starter:demos:12,3,1 --limit 20"} {
+		got.WriteString("\n$ salamander " + line + "\n" + succeed(t, line))
+	}
+	varying := strings.NewReplacer(server.URL, "URL", second.URL, "URL", must(url.Parse(server.URL)).Host, "HOST", home, "HOME")
 	text := seconds.ReplaceAllString(varying.Replace(got.String()), "N s\n")
 	text = regexp.MustCompile(`(?m)^(Time +)\d.*(, going)`).ReplaceAllString(text, "${1}N s$2")
 	const golden = "testdata/transcript.txt"
@@ -157,8 +161,9 @@ func TestErrors(t *testing.T) {
 		{"attribute starter:demos:1 --max-cost 1", 2, "needs --price"},
 		{"attribute starter:demos:1 --shard 2", 2, "2/8"},
 		{"attribute starter:demos:1 --max-requests 1", 3, "no problem was finished"},
-		{"batch attribute starter:demos:1 --reward likelihood", 2, "live server"},
-		{"batch attribute starter:demos:1 --url local --cache-tag new", 2, "--model"},
+		{"batch attribute starter:demos:1 --budget 4 --reward likelihood", 2, "live server"},
+		{"batch attribute starter:demos:1", 2, "give --budget"},
+		{"batch attribute starter:demos:1 --budget 4 --url local --cache-tag new", 2, "--model"},
 		{"batch attribute starter:demos:1 --max-time 1m", 2, "unknown flag"},
 		{"batch read testdata/outputs.jsonl", 1, "line 1"},
 		{"cache merge testdata/outputs.jsonl", 1, "not a database"},
@@ -217,8 +222,8 @@ func TestClearingTheCacheNeedsConsent(t *testing.T) {
 
 func TestQuickstartTurnsToLikelihoodOnAWeakModel(t *testing.T) {
 	for reward, model := range map[string]salamandertest.Model{
-		"confidence": {Base: 0.3, Values: map[string]float64{"12 pears per crate": 0.5}},
-		"likelihood": {Noisy: true, Base: 0.01, Values: map[string]float64{"12 pears per crate": 0.01}},
+		"correct":    {Noisy: true, Base: 0.3, Values: map[string]float64{"12 pears per crate": 0.5}},
+		"likelihood": {Noisy: true, Base: 0.001, Values: map[string]float64{"12 pears per crate": 0.001}},
 	} {
 		useMock(t, model)
 		report := filepath.Join(t.TempDir(), "report.html")
@@ -238,7 +243,7 @@ func TestWithinSettlesWhatAnOrdinaryRunLeavesOpen(t *testing.T) {
 	os.Mkdir("my prompts", 0o755)
 	succeed(t, "export starter:demos:12,3 --out p.txt")
 	os.Rename("p.txt", "my prompts/p.txt")
-	_, shown, _ := run(t, "attribute", "my prompts/p.txt", "--limit", "4", "--players", "steps")
+	_, shown, _ := run(t, "attribute", "my prompts/p.txt", "--limit", "4", "--players", "steps", "--budget", "64", "--reward", "confidence")
 	_, next, _ := strings.Cut(shown, "\n  salamander ")
 	next, _, _ = strings.Cut(next, "\n")
 	code, output, stderr := run(t, append(must(shellquote.Split(next)), "--json")...)
@@ -366,3 +371,6 @@ func TestExportKeepsWhatAResultWasMeasuredWith(t *testing.T) {
 		t.Errorf("got %s", table)
 	}
 }
+
+// rightOrWrong needs one calculation of starter:demos:12, and is misled by the question of starter:demos:3.
+var rightOrWrong = salamandertest.Model{Noisy: true, Base: 0.6, Values: map[string]float64{"4 * 8 = 32": 0.4, "6 rows of 7 leeks": -0.5}}

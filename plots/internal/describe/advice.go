@@ -5,70 +5,120 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/internal/latex"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// summary says what to do with each player.
+// summary gives the advice on each part whose removal was measured, and the decision on each other's value.
 func (s standing) summary() view.Summary {
 	summary := view.Summary{Scope: scope(s.Run, problemsOf(s.Data)), Certainty: s.certainty()}
-	add := func(label, decision, advice string) {
-		if indices := s.with(decision); len(indices) > 0 {
-			summary.Lines = append(summary.Lines, s.line(label, indices, advice))
+	add := func(label string, parts []int, remark func(result.ExpressionValue) string, text string) {
+		if parts != nil {
+			summary.Lines = append(summary.Lines, s.line(label, parts, remark, text))
 		}
 	}
-	above, below := "Keep", "Change or remove"
-	if s.isInverted() {
-		above, below = "Above 0", "Below 0"
+	ifSeveral := func(parts []int, text string) string {
+		if len(parts) > 1 {
+			return " " + text
+		}
+		return ""
 	}
-	add(above, result.Helps, "")
-	add(below, result.Hurts, "")
-	add("Negligible", result.Negligible, fmt.Sprintf("Each is worth under %s either way, "+
-		"the margin that was asked for. Smaller effects are not ruled out, and they add up, "+
-		"so test a prompt that drops any.", s.size(s.Within)))
-	add("Still open", result.Open, "Not shown to help, to hurt or to be useless, so no reason for an edit yet.")
+	helps, hurts := "Helps", "Hurts"
+	if s.isInverted() {
+		helps, hurts = "Above 0", "Below 0"
+	}
+	remove, optional, negligible := s.with(result.Remove), s.with(result.Optional), s.with(result.Negligible)
+	add("Remove", remove, s.removalRemark, ifSeveral(remove, result.OneAtATime))
+	add("Keep", s.with(result.Keep), s.removalRemark, "")
+	add("Optional", optional, nil, fmt.Sprintf("Removing one changes accuracy by under %s.%s",
+		s.size(s.Within), ifSeveral(optional, result.NotAllAtOnce)))
+	add("Suspects", s.suspects(), s.removalRemark, "That may be chance.")
+	add(helps, s.with(result.Helps), s.value, "")
+	add(hurts, s.with(result.Hurts), s.value, "")
+	add("Negligible", negligible, nil, fmt.Sprintf("Each is worth under %s either way.%s",
+		s.size(s.Within), ifSeveral(negligible, result.NotAllAtOnce)))
+	add("Still open", s.with(result.Open), nil, "Not shown to help, to hurt or to be useless.")
+	if why := s.Disagreements(); why != nil {
+		summary.Lines = append(summary.Lines, view.Line{Label: "Why", Text: strings.Join(why, " ")})
+	}
+	summary.Lines = append(summary.Lines, lengthLines(s.Lengths)...)
 	return summary
 }
 
-// with lists the players that have a decision, the largest first.
-func (s standing) with(decision string) []int {
-	indices := s.With(decision)
-	size := func(i int) float64 { return math.Abs(s.Expressions[i].Mean) }
-	slices.SortStableFunc(indices, func(i, j int) int { return cmp.Compare(size(j), size(i)) })
-	return indices
+// with lists the parts that have a standing, the largest first.
+func (s standing) with(word string) []int {
+	parts := s.WithStanding(word)
+	size := func(i int) float64 { return math.Abs(s.Expressions[i].Worth().Mean) }
+	slices.SortStableFunc(parts, func(i, j int) int { return cmp.Compare(size(j), size(i)) })
+	return parts
 }
 
-// line quotes the largest players that help or hurt. The means of the others may be noise, so they are only listed.
-func (s standing) line(label string, indices []int, advice string) view.Line {
-	const mostQuoted = 3
-	line := view.Line{Label: label}
-	if !s.Expressions[indices[0]].HasSign() {
-		line.Text = s.Demo.NamePlayers(indices) + ". " + advice
+const mostQuoted, longestQuote = 3, 70
+
+// suspects are the parts whose advice is open, and whose removal gained the most.
+func (s standing) suspects() (parts []int) {
+	for i, e := range s.Expressions {
+		if e.Advice == result.Open && e.Removal.Mean > 0 {
+			parts = append(parts, i)
+		}
+	}
+	gain := func(i int) float64 { return s.Expressions[i].Removal.Mean }
+	slices.SortStableFunc(parts, func(i, j int) int { return cmp.Compare(gain(j), gain(i)) })
+	return parts[:min(mostQuoted, len(parts))]
+}
+
+// line quotes the first parts with a remark, or only names them all, where their means may be noise.
+func (s standing) line(label string, parts []int, remark func(result.ExpressionValue) string, text string) view.Line {
+	line := view.Line{Label: label, Text: strings.TrimSpace(text)}
+	if remark == nil {
+		line.Text = s.Name(parts...) + ". " + line.Text
 		return line
 	}
-	formulas := latex.Formulas(s.Demo.Text)
-	for _, i := range indices[:min(mostQuoted, len(indices))] {
-		q := quote(s.Demo, formulas, i)
-		q.Share = shareOf(s.Expressions[i], largestSigned(s.Expressions))
-		q.Remark = s.value(s.Expressions[i])
-		line.Quotes = append(line.Quotes, q)
+	formulas, largest := latex.Formulas(s.Demo.Text), largestSigned(s.Expressions)
+	for _, i := range parts[:min(mostQuoted, len(parts))] {
+		e, name := s.Expressions[i], ""
+		if s.IsWhole() { // its number alone does not tell it
+			name = "(" + s.Name(i) + ") "
+		}
+		line.Quotes = append(line.Quotes, view.Quote{
+			Span:      view.Span{Text: view.Shorten(e.Text, longestQuote), Number: s.Number(i), Share: shareOf(e, largest)},
+			InFormula: within(formulas, e.Start, e.End),
+			Remark:    name + remark(e),
+		})
 	}
-	if len(indices) > mostQuoted {
-		line.Text = "Also " + s.Demo.NamePlayers(indices[mostQuoted:]) + "."
+	if len(parts) > mostQuoted {
+		line.Text = strings.TrimSpace("Also " + s.Name(parts[mostQuoted:]...) + ". " + line.Text)
 	}
 	return line
 }
 
-// quote is the start of a player's text.
-func quote(d *result.Demo, formulas []latex.Formula, i int) view.Quote {
-	const longest = 70
-	e := d.Expressions[i]
-	return view.Quote{
-		Span:      view.Span{Text: view.Shorten(e.Text, longest), Number: i + 1},
-		InFormula: within(formulas, e.Start, e.End),
+// removalRemark is what a part's removal does, with the cases of a suspect.
+func (s standing) removalRemark(e result.ExpressionValue) string {
+	const mostCases = 5
+	r := e.Removal
+	fixes := counted(len(r.Fixes), "problem")
+	if e.Advice == result.Open && len(r.Fixes) > 0 {
+		fixes += " (" + strings.Join(r.Fixes[:min(mostCases, len(r.Fixes))], ", ")
+		if len(r.Fixes) > mostCases {
+			fixes += ", …"
+		}
+		fixes += ")"
 	}
+	return fmt.Sprintf("%s without it%s, which fixes %s and breaks %d",
+		r.Estimate().Points(), s.leaving(e), fixes, len(r.Breaks))
+}
+
+// leaving says what stood in for a part in its removal, unless that was nothing.
+func (s standing) leaving(e result.ExpressionValue) string {
+	if e.Shot == 0 {
+		return ""
+	}
+	return map[string]string{
+		"result": " (its result stays)", "placeholder": " (dots take its place)", "step": " (its sentence goes too)",
+	}[s.Decoding.Absent]
 }
 
 // within reports whether a part of a text lies inside one of its formulas.
@@ -97,10 +147,10 @@ func (s standing) size(value float64) string {
 
 func (s standing) certainty() string {
 	if len(s.with(result.Open)) == len(s.Expressions) {
-		return "Nothing is decided. That does not show that the " + s.Demo.Noun() + "s are useless."
+		return "Nothing is decided. That does not show that the " + s.Noun() + "s are useless."
 	}
 	text := "The chance that any of these decisions is false is at most 5%, for this model on problems like these."
-	if !slices.ContainsFunc(s.Expressions, result.ExpressionValue.HasSign) {
+	if s.with(result.Helps) == nil && s.with(result.Hurts) == nil {
 		return text
 	}
 	unit := "units of the reward “" + s.Reward + "”, which is not accuracy"
@@ -111,5 +161,5 @@ func (s standing) certainty() string {
 		unit += ", weighted by the model's confidence"
 	}
 	return text + " Figures are Shapley values with their ranges, in " + unit + ". " +
-		"They are averages, so one edit can gain or lose more."
+		"They are averages over shorter prompts, so they do not say what an edit would do."
 }

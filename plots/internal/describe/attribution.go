@@ -1,8 +1,10 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
@@ -17,8 +19,14 @@ func attribution(a *result.Attribution) view.Document {
 	}
 	d.Finding = headline(a)
 	d.Summary, d.Next = standing{a}.summary(), standing{a}.goingOn()
-	d.Charts = []view.Chart{valuesText(a.Demo, a.Expressions), valuesBars(a.Reward, a.Expressions)}
-	d.Tables = []*view.Table{expressionsTable(a), decisionsTable(a.Expressions)}
+	d.Charts, d.Tables = markedPrompts(a), []*view.Table{expressionsTable(a)}
+	if slices.ContainsFunc(a.Expressions, hasRemoval) {
+		d.Charts, d.Tables = append(d.Charts, removalBars(a)), append(d.Tables, removalsTable(a), casesTable(a))
+	}
+	if a.Lengths != nil {
+		d.Charts, d.Tables = append(d.Charts, lengthsChart(a.Lengths)), append(d.Tables, lengthsTable(a.Lengths))
+	}
+	d.Charts, d.Tables = append(d.Charts, valuesBars(a)), append(d.Tables, decisionsTable(a))
 	if a.HasValues() {
 		d.Charts = append(d.Charts, valuesHeatMap(a))
 		d.Tables = append(d.Tables, valuesTable(a))
@@ -65,6 +73,7 @@ func attributeCommand(demo string, m result.Method, lambda float64, run result.R
 	if lambda != 0 {
 		c.flag("lambda", lambda)
 	}
+	run.Decoding.Absent = cmp.Or(run.Decoding.Absent, "delete")
 	return c.line(run)
 }
 
@@ -73,16 +82,27 @@ func expressionsTable(a *result.Attribution) *view.Table {
 	t := &view.Table{
 		Name:   "expressions",
 		Title:  decisionsNote,
-		Header: []string{"number", "mean", "low", "high", "positives", "decision", "expression"},
+		Header: []string{"number", "mean", "low", "high", "positives", "decision", "expression", "kind", "shot"},
 		Hidden: true,
+	}
+	advises := slices.ContainsFunc(a.Expressions, hasRemoval)
+	if advises {
+		t.Header = append(t.Header, "removal", "removal low", "removal high", "advice")
 	}
 	for i, e := range a.Expressions {
 		positives := math.NaN()
 		if e.Positives != nil {
 			positives = float64(*e.Positives)
 		}
-		t.Add(row(i+1, withInterval(shapley, e.Mean, e.Interval), blankIfUndefined(row(count(positives))),
-			e.Decision, e.Text)...)
+		cells := row(a.Number(i), withInterval(shapley, e.Mean, e.Interval), blankIfUndefined(row(count(positives))),
+			e.Decision, e.Text, e.Kind, blankIfUndefined(row(count(cmp.Or(float64(e.Shot), math.NaN())))))
+		if removal := result.Undefined(); advises {
+			if e.Removal != nil {
+				removal = e.Removal.Estimate()
+			}
+			cells = row(cells, blankIfUndefined(withInterval(change, removal.Value, removal.Interval)), e.Advice)
+		}
+		t.Add(cells...)
 	}
 	return t
 }
@@ -109,6 +129,15 @@ func metricsTable(a *result.Attribution) *view.Table {
 		}
 		add(cospName(lambda), "%.6g", value, i, note)
 	}
+	addAccuracy := func() {
+		if n := len(a.Problems); n > 0 {
+			add("Accuracy", "%.2f", float64(a.Accuracy), a.AccuracyInterval, "with the whole demo, on "+counted(n, "problem"))
+		}
+	}
+	if a.IsWhole() && !slices.ContainsFunc(a.Expressions, result.ExpressionValue.IsExpression) { // the rest are theirs
+		addAccuracy()
+		return t
+	}
 	addCoSP(0, a.CoSP0, a.CoSP0Range, a.PooledCoSP0)
 	addCoSP(1, a.CoSP1, a.CoSP1Range, a.PooledCoSP1)
 	if a.Lambda != 0 && a.Lambda != 1 {
@@ -116,9 +145,7 @@ func metricsTable(a *result.Attribution) *view.Table {
 	}
 	add("SSV", "%+.4f", a.SSV, a.SSVInterval,
 		fmt.Sprintf("mean reward %.4f with the demo, %.4f with its whiteboard", a.Full, a.Empty))
-	if n := len(a.Problems); n > 0 {
-		add("Accuracy", "%.2f", float64(a.Accuracy), a.AccuracyInterval, "with the whole demo, on "+counted(n, "problem"))
-	}
+	addAccuracy()
 	t.Add("NoE", a.NoE, "", "", a.Demo.Noun()+"s")
 	return t
 }

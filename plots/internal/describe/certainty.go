@@ -110,6 +110,6 @@ func finishRun(line string) *view.Next {
 func claimIsDecided() *view.Next {
 	return &view.Next{
 		Text:    "This claim needs no larger run. To price finding which parts of your own prompt matter, at no cost:",
-		Command: "salamander attribute PROMPT --data PROBLEMS --within 0.05 --plan",
+		Command: "salamander attribute PROMPT --data PROBLEMS --plan",
 	}
 }

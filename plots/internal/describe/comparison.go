@@ -136,7 +136,7 @@ func comparisonTable(c *result.Comparison, first, second string) *view.Table {
 			"paired on those that they share if both have it by problem. What a result lacks is blank.",
 		Header: []string{"of", first, "low", "high", second, "low", "high", "difference", "low", "high", "decision"},
 	}
-	cells := func(e result.Estimate) []any { return blankIfUndefined(withInterval(shapley, e.Value, e.Interval)) }
+	cells := func(e result.Estimate) []any { return blankIfUndefined(withInterval(change, e.Value, e.Interval)) }
 	add := func(r result.ComparedRow) {
 		t.Add(row(r.Name, cells(r.First), cells(r.Second), cells(r.Difference.Estimate), r.Difference.Decision)...)
 	}

@@ -54,7 +54,9 @@ func convergenceNext(c *result.Convergence) *view.Next {
 		if c.Demo.Players != "expressions" && c.Demo.Players != "marked" {
 			next.setting("players", c.Demo.Players)
 		}
-		line := next.line(withoutDefaults(c.Run))
+		run := withoutDefaults(c.Run)
+		run.Decoding.Absent = cmp.Or(run.Decoding.Absent, "delete")
+		line := next.line(run)
 		return &view.Next{Command: line, Text: fmt.Sprintf("Errors shrink in the mean over problems. A budget of %d "+
 			"leaves %.3f there, under a tenth of the typical size, so use it with a higher --limit. "+
 			"The problems already run cost nothing more, and each further one about %.0f evaluations%s:",

@@ -34,16 +34,24 @@ func demo(d *result.Demo) view.Document {
 
 // markExpressions numbers a demo's expressions. The function gives each its colour and tip, by its index.
 func markExpressions(d *result.Demo, mark func(i int) (share float64, tip string)) view.MarkedText {
+	return markSpans(d.Text, d.Expressions, func(i int) view.Span {
+		share, tip := mark(i)
+		return view.Span{Number: i + 1, Share: share, Tip: tip}
+	})
+}
+
+// markSpans marks parts of a text, which are in reading order. The function gives each all but its text.
+func markSpans(text string, parts []result.Expression, mark func(i int) view.Span) view.MarkedText {
 	var m view.MarkedText
 	done := 0
-	for i, e := range d.Expressions {
-		text := trimEnd(e.Text)
-		share, tip := mark(i)
-		m.Add(view.Span{Text: d.Text[done:e.Start]})
-		m.Add(view.Span{Text: text, Number: i + 1, Share: share, Tip: tip})
-		done = e.Start + len(text)
+	for i, e := range parts {
+		span := mark(i)
+		span.Text = trimEnd(e.Text)
+		m.Add(view.Span{Text: text[done:e.Start]})
+		m.Add(span)
+		done = e.Start + len(span.Text)
 	}
-	m.Add(view.Span{Text: trimEnd(d.Text[done:])})
+	m.Add(view.Span{Text: trimEnd(text[done:])})
 	return m
 }
 

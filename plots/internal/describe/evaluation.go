@@ -65,7 +65,9 @@ func afterEvaluation(e *result.Evaluation) *view.Next {
 	run.Data = data
 	c := newCommand("attribute", sourceOf(e.Demo))
 	c.flag("within", forecast.Within)
-	c.players(e.Demo)
+	if !c.players(e.Demo) && len(e.Demo.Shots) > 1 { // the forecast leaves out the shots
+		c.setting("players", e.Demo.Players)
+	}
 	c.setting("labels", e.Demo.Labels)
 	c.price(run.Price)
 	text := fmt.Sprintf("To learn which %ss help and which hurt, to within %g points, usually takes %s%s:",

@@ -3,6 +3,7 @@ package describe
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
@@ -28,22 +29,31 @@ func (s standing) goingOn() *view.Next {
 		return &view.Next{Text: "Do not edit by these signs. " +
 			"To learn what to keep, run this again with --reward confidence, which uses the same replies."}
 	}
-	if s.With(result.Open) == nil {
+	if remove := s.with(result.Remove); remove != nil {
+		edit := "Remove " + s.Name(remove[0]) + s.leaving(s.Expressions[remove[0]])
+		return &view.Next{Text: edit + ", and run this again on the new prompt."}
+	}
+	isOpen := func(e result.ExpressionValue) bool { return cmp.Or(e.Advice, e.Decision) == result.Open }
+	if !slices.ContainsFunc(s.Expressions, isOpen) {
 		return s.editing()
 	}
 	if s.Next == nil {
-		return &view.Next{Text: "So few problems do not tell what would settle the open " + s.Demo.Noun() + "s. Take more."}
+		return &view.Next{Text: "So few problems do not tell what would settle the open " + s.Noun() + "s. Take more."}
 	}
 	text := fmt.Sprintf("To settle the open %ss to within %s takes %s",
-		s.Demo.Noun(), s.size(s.Next.Within), costOf(s.Next.Evaluations, s.Run))
+		s.Noun(), s.size(s.Next.Within), costOf(s.Next.Evaluations, s.Run))
 	data := s.Data
 	if s.Within == 0 { // its forecast is for all the data
 		data.Limit = 0
 	}
-	data, remark := dataFor(s.Next.Problems, data)
+	needed := s.Next.Problems
+	if s.Within > 0 && isUnfinished(s.Run) && s.Status != result.Partial { // it has not yet shown the data to be too few
+		needed = 0
+	}
+	data, remark := dataFor(needed, data)
 	text += remark
 	if s.Status == result.Capped {
-		text += ". This has no cap unless you add one"
+		text += ". This leaves out your cap"
 	}
 	if s.CustomReward {
 		return &view.Next{Text: text + ". Call Lab.Attribute with that Within and the same reward."}
@@ -53,9 +63,9 @@ func (s standing) goingOn() *view.Next {
 
 // editing says how to act on players that are all decided.
 func (s standing) editing() *view.Next {
-	hurts, negligible := len(s.with(result.Hurts)) > 0, len(s.with(result.Negligible)) > 0
-	if !hurts && !negligible {
-		return &view.Next{Text: "Keep the prompt as it is. Nothing more needs to be run."}
+	hurts := s.with(result.Hurts) != nil
+	if !hurts && s.with(result.Negligible) == nil && s.with(result.Optional) == nil {
+		return &view.Next{Text: "Every " + s.Noun() + " helps, so nothing more needs to be run."}
 	}
 	if s.CustomReward {
 		return &view.Next{Text: "Edit the prompt, and check it on other problems with the same reward."}
@@ -69,7 +79,7 @@ func (s standing) editing() *view.Next {
 		c.setting("reward", s.Reward)
 		c.players(s.Demo)
 	} else {
-		text = "Nothing needs to change. To save tokens, refine can look for a shorter prompt, and test it."
+		text = "No " + s.Noun() + " was shown to hurt. To save tokens, refine can look for a shorter prompt, and test it."
 		c.flag("goal", result.Shorter)
 		run.Decoding.Absent = ""
 	}
@@ -134,6 +144,9 @@ func (s standing) command(data result.Sample) string {
 	run := onward(s.Run, s.Demo)
 	run.Data = data
 	c.setting("labels", s.Demo.Labels)
+	if s.Demo.Players == "expressions" && !s.IsWhole() && (s.Demo.Chosen || s.Within == 0) { // the forecast is theirs
+		c.setting("players", s.Demo.Players)
+	}
 	// If the format broke, the default of --within is the better game.
 	if !c.players(s.Demo) && !s.Warns("format-broken") {
 		run.Decoding.Absent = cmp.Or(run.Decoding.Absent, "delete")

@@ -28,7 +28,7 @@ func refinement(r *result.Refinement) view.Document {
 	}
 	d.Charts = []view.Chart{editsText(r), checkBars(r)}
 	for i, a := range r.Attributions {
-		c := valuesBars(a.Reward, a.Expressions)
+		c := valuesBars(a)
 		if i > 0 { // values, values2, …
 			c.Name += fmt.Sprint(i + 1)
 		}

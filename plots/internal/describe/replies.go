@@ -112,7 +112,10 @@ func reply(reward string, r result.Reply) view.Reply {
 	if len(present) > 64 {
 		present = []string{fmt.Sprint(len(present), " players")}
 	}
-	summary := fmt.Sprintf("present: %s; reward %.3f", cmp.Or(strings.Join(present, ", "), "none"), r.Reward)
+	summary := fmt.Sprintf("reward %.3f", r.Reward)
+	if r.Coalition != nil {
+		summary = "present: " + cmp.Or(strings.Join(present, ", "), "none") + "; " + summary
+	}
 	if reward == "likelihood" {
 		return view.Reply{Summary: summary, Text: "(The reference solution was scored, so there is no reply.)"}
 	}

@@ -42,7 +42,7 @@ func mendRun(t *result.Trace, command string) *view.Next {
 			"Its stored replies cost nothing."}
 	case isUnfinished(t.Run) && t.Status != result.Partial:
 		return &view.Next{Command: command, Text: "Finish the search. Its stored replies cost nothing, " +
-			"and this has no cap unless you add one:"}
+			"and this leaves out your cap:"}
 	case t.Warns("few-rollouts") && t.Traces == nil && len(t.Moves()) == 0:
 		return &view.Next{Text: "Raise --rollouts, or leave it out."}
 	}

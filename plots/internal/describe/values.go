@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
@@ -13,12 +14,12 @@ import (
 // paleOpacity is for a bar that says less than its neighbours.
 const paleOpacity = 0.42
 
-// decisionColour is blue or orange by a player's sign, and grey unless that sign is decided.
-func decisionColour(p result.ExpressionValue) color.NRGBA {
-	if !p.HasSign() {
+// effectColour is blue or orange by an effect's sign, and grey unless that sign is decided.
+func effectColour(e result.Effect) color.NRGBA {
+	if !e.HasSign() {
 		return view.Faint(view.Grey)
 	}
-	return view.Shade(math.Copysign(1, p.Mean), 1)
+	return view.Shade(math.Copysign(1, e.Mean), 1)
 }
 
 // signedKey says what the largest value of each sign means.
@@ -32,36 +33,63 @@ func signedKey(largest float64, negative, positive string) view.Key {
 func valuesKey(largest float64) view.Key { return signedKey(largest, "hurts", "helps") }
 
 func valueTip(p result.ExpressionValue) string {
-	return fmt.Sprintf("%s: %s, %s", view.OneLine(p.Text), shapleyRange(p.Mean, p.Interval), p.Decision)
+	tip := fmt.Sprintf("%s: %s, %s", view.OneLine(p.Text), shapleyRange(p.Mean, p.Interval), p.Decision)
+	if p.Removal != nil {
+		tip += fmt.Sprintf(". Without it: %s, %s", p.Removal.Estimate().Points(), p.Advice)
+	}
+	return tip
 }
 
-// largestSigned is the size of the largest mean that helps or hurts.
+// largestSigned is the size of the largest worth that helps or hurts.
 func largestSigned(players []result.ExpressionValue) float64 {
 	largest := 0.0
 	for _, p := range players {
-		if p.HasSign() {
-			largest = max(largest, math.Abs(p.Mean))
+		if worth := p.Worth(); worth.HasSign() {
+			largest = max(largest, math.Abs(worth.Mean))
 		}
 	}
 	return largest
 }
 
 // shareOf is 0 unless a player's sign is decided, since it may be noise. A decided one is never too pale to tell.
-func shareOf(p result.ExpressionValue, largest float64) float64 {
+func shareOf(player result.ExpressionValue, largest float64) float64 {
 	const palest = 0.25
+	p := player.Worth()
 	if !p.HasSign() || largest == 0 {
 		return 0
 	}
 	return math.Copysign(max(palest, math.Abs(p.Mean)/largest), p.Mean)
 }
 
-// valuesText colours the players that help or hurt by their means.
-func valuesText(d *result.Demo, players []result.ExpressionValue) view.Chart {
-	largest := largestSigned(players)
-	text := markExpressions(d, func(i int) (float64, string) { return shareOf(players[i], largest), valueTip(players[i]) })
-	for i, span := range text.Spans {
-		text.Spans[i].Open = span.IsMarked() && players[span.Number-1].Decision == result.Open
+// markedPrompts colour the parts. Expressions lie inside shots, so in a study of both they get a text of their own,
+// if any has a sign.
+func markedPrompts(a *result.Attribution) []view.Chart {
+	all := everyIndex(a.Expressions)
+	first := slices.IndexFunc(a.Expressions, result.ExpressionValue.IsExpression)
+	if !a.IsWhole() || first < 0 {
+		return []view.Chart{valuesText("text", a, all)}
 	}
+	charts := []view.Chart{valuesText("text", a, all[:first])}
+	if largestSigned(a.Expressions[first:]) > 0 {
+		charts = append(charts, valuesText("calculations", a, all[first:]))
+	}
+	return charts
+}
+
+// valuesText colours those of some consecutive parts that help or hurt.
+func valuesText(name string, a *result.Attribution, parts []int) view.Chart {
+	players := a.Expressions[parts[0]:][:len(parts)]
+	largest := largestSigned(players)
+	spans := make([]result.Expression, len(players))
+	for i, p := range players {
+		spans[i] = result.Expression{Text: p.Text, Start: p.Start, End: p.End}
+	}
+	text := markSpans(a.Demo.Text, spans, func(i int) view.Span {
+		p := players[i]
+		return view.Span{
+			Number: a.Number(parts[i]), Share: shareOf(p, largest), Tip: valueTip(p), Open: p.Standing() == result.Open,
+		}
+	})
 	text.Legend = []view.Span{
 		{Text: "helps", Share: 1},
 		{Text: "hurts", Share: -1},
@@ -69,21 +97,29 @@ func valuesText(d *result.Demo, players []result.ExpressionValue) view.Chart {
 		{Text: "still open", Open: true},
 	}
 	if largest == 0 {
-		return view.Chart{Name: "text", Data: text}
+		return view.Chart{Name: name, Data: text}
 	}
 	key := valuesKey(largest)
 	text.Key = &key
-	caption := fmt.Sprintf("Blue helps and orange hurts. The strongest colour is a mean value of ±%.2g.", largest)
-	return view.Chart{Name: "text", Caption: caption, Data: text}
+	caption := fmt.Sprintf("Blue helps and orange hurts. The strongest colour is a worth of ±%.2g.", largest)
+	return view.Chart{Name: name, Caption: caption, Data: text}
 }
 
-func valuesBars(reward string, players []result.ExpressionValue) view.Chart {
-	means := view.Bars{Axis: "Mean Shapley value (" + reward + ")"}
-	indices, leftOut := notable(players)
+// partLabel is a part's text after its number, and its kind where each is numbered by itself.
+func partLabel(a *result.Attribution, i int) string {
+	if a.IsWhole() {
+		return fmt.Sprintf("(%s) %s", a.Name(i), a.Expressions[i].Text)
+	}
+	return expressionLabel(i, a.Expressions[i].Text)
+}
+
+func valuesBars(a *result.Attribution) view.Chart {
+	means := view.Bars{Axis: "Mean Shapley value (" + a.Reward + ")"}
+	indices, leftOut := notable(a.Expressions)
 	for _, i := range indices {
-		p := players[i]
-		bar := estimateBar("", p.Estimate(), decisionColour(p))
-		bar.Label = expressionLabel(i, p.Text)
+		p := a.Expressions[i]
+		bar := estimateBar("", p.Estimate(), effectColour(p.Effect))
+		bar.Label = partLabel(a, i)
 		bar.Tip = valueTip(p)
 		means.Bars = append(means.Bars, bar)
 	}

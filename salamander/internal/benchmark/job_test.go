@@ -105,7 +105,7 @@ func BenchmarkRecord(b *testing.B) {
 }
 
 func (j job) record(b *testing.B, path string) {
-	lab := salamander.Lab{Model: j.model}
+	lab := salamander.Lab{Model: j.model, Absent: "delete"}
 	a := must(lab.Attribute(b.Context(), j.demo, j.problems, &salamander.AttributeOptions{Reward: j.reward, Estimator: "exact"}))
 	file := must(store.Open(b.Context(), filepath.Join(must(lab.HomeDir()), "cache.db")))
 	defer file.Close()

@@ -37,10 +37,10 @@ func loadProblems(n int) (problems salamander.Problems) {
 // attributeMany makes about so many evaluations, with the default estimator on 10 expressions.
 func attributeMany(tb testing.TB, lab salamander.Lab, evaluations int) (perSecond float64) {
 	lab.Home, lab.Progress = tb.TempDir(), func(salamander.Progress) {}
-	lab.MaxRequests = 2 * evaluations
+	lab.MaxRequests, lab.Absent = 2*evaluations, "delete"
 	demo, problems := must(lab.LoadDemo(tb.Context(), "starter:demos:36", nil)), loadProblems(evaluations/64)
 	start := time.Now()
-	a := must(lab.Attribute(tb.Context(), demo, problems, &salamander.AttributeOptions{Limit: len(problems.Rows)}))
+	a := must(lab.Attribute(tb.Context(), demo, problems, &salamander.AttributeOptions{Limit: len(problems.Rows), Estimator: "auto", Reward: "auto"}))
 	must(salamander.MarshalResult(a))
 	return float64(a.Usage.Requests) / time.Since(start).Seconds()
 }
@@ -156,7 +156,7 @@ func BenchmarkMockLargest(b *testing.B) {
 		}
 	}
 	lab := salamander.Lab{URL: url, Home: b.TempDir(), MaxRequests: evaluations, Progress: func(salamander.Progress) {}}
-	d, err := lab.Decide(b.Context(), must(salamander.NewDemo(shots, nil)), loadProblems(1319), &salamander.DecideOptions{Within: 0.01})
+	d, err := lab.Decide(b.Context(), must(salamander.NewDemo(shots, &salamander.DemoOptions{Players: "expressions"})), loadProblems(1319), &salamander.DecideOptions{Within: 0.01, Reward: "auto"})
 	if !errors.Is(err, salamander.ErrCapped) || len(d.Expressions) != 512 || d.Evaluations < 0.99*evaluations {
 		b.Fatal(err)
 	}

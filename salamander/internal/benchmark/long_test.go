@@ -53,7 +53,7 @@ func BenchmarkMockLongReplies(b *testing.B) {
 	demo := must(salamander.Lab{}.LoadDemo(b.Context(), "starter:demos:36", nil))
 	attribute := func(lab salamander.Lab) (seconds float64) {
 		start := time.Now()
-		must(lab.Attribute(b.Context(), demo, loadProblems(problems), nil))
+		must(lab.Attribute(b.Context(), demo, loadProblems(problems), &salamander.AttributeOptions{Estimator: "auto", Reward: "auto"}))
 		return time.Since(start).Seconds()
 	}
 	if url, home, ok := strings.Cut(os.Getenv(jobVariable), " "); ok {
@@ -72,7 +72,7 @@ func BenchmarkMockLongReplies(b *testing.B) {
 	must(whole.Doctor(b.Context()))
 	path := filepath.Join(b.TempDir(), "batch.jsonl")
 	must(whole.WriteBatch(path, 0, func(lab salamander.Lab) (salamander.Result, error) {
-		return lab.Attribute(b.Context(), demo, loadProblems(problems), nil)
+		return lab.Attribute(b.Context(), demo, loadProblems(problems), &salamander.AttributeOptions{Estimator: "auto", Reward: "auto"})
 	}))
 	answers := must(os.Create(path + ".out"))
 	for line := range strings.Lines(string(must(os.ReadFile(path)))) {
@@ -98,7 +98,7 @@ func BenchmarkMockRunsAtOnce(b *testing.B) {
 	const runs, problems = 3, 20
 	if url, home, ok := strings.Cut(os.Getenv(jobVariable), " "); ok {
 		lab := salamander.Lab{URL: url, Home: home}
-		must(lab.Attribute(b.Context(), must(lab.LoadDemo(b.Context(), "starter:demos:36", nil)), loadProblems(problems), nil))
+		must(lab.Attribute(b.Context(), must(lab.LoadDemo(b.Context(), "starter:demos:36", nil)), loadProblems(problems), &salamander.AttributeOptions{Estimator: "auto", Reward: "auto"}))
 		return
 	}
 	requests := func(runs int) float64 {

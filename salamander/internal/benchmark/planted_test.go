@@ -176,7 +176,7 @@ func (r plantedRun) judge(method string, truth []result.Estimate, players []resu
 }
 
 func (r plantedRun) decide(limit int) (players []result.Effect, evaluations int) {
-	d := must(r.lab.Decide(r.b.Context(), r.demo, r.problems, &salamander.DecideOptions{Within: plantedMargin, Limit: limit}))
+	d := must(r.lab.Decide(r.b.Context(), r.demo, r.problems, &salamander.DecideOptions{Within: plantedMargin, Limit: limit, Reward: "auto"}))
 	for _, e := range d.Expressions {
 		players = append(players, e.Effect)
 	}
@@ -197,7 +197,7 @@ func bonferroni(columns [][]float64) []result.Effect {
 
 func (r plantedRun) algorithm1(budget int) (players []result.Effect, evaluations int) {
 	limit := min(plantedLimit, int(float64(budget)/shapley.SalamaCost(len(r.Shots), 1)))
-	a := must(r.lab.Attribute(r.b.Context(), r.demo, r.problems, &salamander.AttributeOptions{Samples: 1, Limit: limit}))
+	a := must(r.lab.Attribute(r.b.Context(), r.demo, r.problems, &salamander.AttributeOptions{Samples: 1, Limit: limit, Reward: "auto"}))
 	columns := lists.Map(lists.Indices(a.NoE), func(i int) []float64 {
 		return lists.Map(a.Problems, func(p result.ProblemValues) float64 { return p.Values[i] })
 	})

@@ -46,6 +46,7 @@ func (j job) attribute(b *testing.B, lab salamander.Lab, budget int) timing {
 	lab.Model, lab.Home = j.model, b.TempDir()
 	must(lab.Doctor(b.Context()))
 	start := time.Now()
+	lab.Absent = "delete"
 	a := must(lab.Attribute(b.Context(), j.demo, j.problems, &salamander.AttributeOptions{Reward: j.reward, Budget: budget}))
 	t := timing{time.Since(start).Seconds(), a.Usage.Requests, a.Usage.PromptTokens, a.Usage.CachedPromptTokens, a.Usage.CompletionTokens, nil}
 	for _, p := range a.Problems {

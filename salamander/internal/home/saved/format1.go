@@ -157,6 +157,11 @@ func derive(r result.Result) {
 }
 
 func deriveAttribution(a *result.Attribution) {
+	demo, _ := result.PromptOf(a.Demo) // it has been checked
+	for i, part := range result.PartsOf(demo) {
+		e := &a.Expressions[i]
+		e.Kind, e.Shot, e.Start, e.End = part.Kind, part.Shot, part.Start, part.End
+	}
 	if a.Within == 0 && a.Expressions[0].Decision == "" {
 		attribute.Decide(a)
 		a.Next = attribute.Forecast(a)

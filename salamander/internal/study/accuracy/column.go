@@ -36,6 +36,11 @@ func slackOf(columns ...Column) (s result.Slack) {
 	return s
 }
 
+// SlackOver is how far unfinished replies could move the column's accuracy less a baseline's.
+func (c Column) SlackOver(baseline Column) result.Slack {
+	return slackOf(c).Plus(slackOf(baseline).Times(-1))
+}
+
 // Less is the column's accuracy less a baseline's, with the paired interval of one comparison among so many.
 func (c Column) Less(baseline Column, comparisons int) result.Estimate {
 	return Gap([]Column{c}, []Column{baseline}, comparisons)

@@ -1,5 +1,6 @@
 // Package attribute finds the Shapley values of a demo's players, in one of two ways. An estimator gives each problem
-// values of its own. With a margin, evaluations are pooled over many problems until every player is settled.
+// values of its own. With a margin, evaluations are pooled over many problems until every player is settled,
+// and advice comes from measuring what each part's removal does to the whole prompt.
 package attribute
 
 import (
@@ -20,7 +21,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// StandIn is the default for absent expressions in a study with a margin. docs/performance.md has the measurements.
+// StandIn is the default for absent expressions, outside the paper's verbs. docs/performance.md has the measurements.
 const StandIn = prompt.Result
 
 // Rules say how a demo is attributed.
@@ -40,6 +41,8 @@ type Rules struct {
 	Share map[string]bool
 	// Affords, if not nil, is asked before each round but the first. If it refuses, the study ends without an error.
 	Affords func(requests int) bool
+
+	ofWhole bool // the game is one of a study of the whole prompt
 }
 
 // Size readies the rules for their demo, with the estimator that some options ask for unless there is a margin.
@@ -77,7 +80,11 @@ func (r *Rules) play(
 	ctx context.Context, m *run.Model, step string, s sample.Sample,
 ) (a *result.Attribution, addDetail func(), err error) {
 	if r.Margin > 0 {
-		return r.pool(ctx, m, s)
+		game, err := r.newPooled(s.Problems, 1, false)
+		if err != nil {
+			return nil, nil, err
+		}
+		return game.play(ctx, m, s.Record)
 	}
 	found, err := r.Round(step, s.Problems).Run(ctx, m)
 	games := found.Answered
@@ -97,12 +104,36 @@ func (r *Rules) play(
 type Study struct {
 	// Rules have the Reward as it was asked for, which may be "auto" until the study runs.
 	Rules
+	// Outer, in a study of the whole prompt, is the Demo with its shots and rules as the players.
+	Outer  *prompt.Demo
 	Given  *result.Demo
 	Sample sample.Sample
 	// Budget is the one that was asked for, if any.
 	Budget int
 	// Custom, if not nil, makes the user's own reward from the built-in one.
 	Custom func(*reward.Reward) *reward.Reward
+}
+
+// Widen makes it a study of the whole prompt, which may have a system prompt beside the demo.
+func (s *Study) Widen(system string) {
+	if s.Outer, s.Demo = s.Demo.Outer(system); s.Demo.Text != s.Given.Text {
+		given := result.DemoOf(prompt.Named{Demo: s.Demo, Name: s.Given.Name})
+		given.Header, given.Source = s.Given.Header, s.Given.Source
+		s.Given = given
+	}
+}
+
+// Size is [Rules.Size] for each of the study's games.
+func (s *Study) Size(o estimator.Options) error {
+	if s.Outer == nil {
+		return s.Rules.Size(o)
+	}
+	for _, demo := range s.demos() {
+		if err := (&Rules{Demo: demo, Margin: s.Margin}).Size(o); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Take sets the sample to a window of the data. With a margin that is by default all of it, and a shard also gets
@@ -149,13 +180,20 @@ func (s *Study) Run(ctx context.Context, m *run.Model) (*result.Attribution, err
 	if err := s.ChooseReward(m); err != nil {
 		return nil, err
 	}
-	a, addDetail, err := s.play(ctx, m, "Attributing", s.Sample)
+	play := s.decide
+	if s.Margin == 0 {
+		play = s.estimate
+	}
+	a, err := play(ctx, m)
 	if a == nil {
 		return nil, err
 	}
-	WarnOfSignal(a, m.Warn)
-	addDetail()
 	a.Demo, a.CustomReward, a.Budget = s.Given, s.Custom != nil, cmp.Or(a.Budget, s.Budget)
+	if n := len(a.Lengths); n > 0 { // the whole prompt has answered more problems than the design drew for it
+		whole := &a.Lengths[n-1]
+		whole.Accuracy, whole.Interval, whole.Problems = float64(a.Accuracy), a.AccuracyInterval, len(a.Problems)
+	}
+	WarnOfSignal(a, m.Warn)
 	covered := words.Count(a.Data.Used, "problem")
 	if s.Margin > 0 {
 		covered = words.Count(a.Evaluations, "evaluation")
@@ -164,8 +202,15 @@ func (s *Study) Run(ctx context.Context, m *run.Model) (*result.Attribution, err
 	allowForLeftOut(a)
 	if s.Margin == 0 {
 		a.Next = Forecast(a)
-	} else { // delete is not the default here
-		a.Decoding.Absent = cmp.Or(a.Decoding.Absent, prompt.Delete)
+	}
+	return a, err
+}
+
+// estimate gives each problem values of its own.
+func (s *Study) estimate(ctx context.Context, m *run.Model) (*result.Attribution, error) {
+	a, addDetail, err := s.play(ctx, m, "Attributing", s.Sample)
+	if a != nil {
+		addDetail()
 	}
 	return a, err
 }

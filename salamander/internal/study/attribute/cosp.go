@@ -12,17 +12,21 @@ func CoSP(positive, all int, lambda float64) float64 {
 
 // CountSigns gives an attribution its CoSP. The ranges follow the decisions: a player without a sign may have either.
 func CountSigns(a *result.Attribution) {
-	n := len(a.Expressions)
-	positive := len(lists.Filter(a.Expressions, func(e result.ExpressionValue) bool { return e.Mean > 0 }))
-	onProblems := 0
-	for _, e := range a.Expressions {
+	players, n := a.Expressions, len(a.Expressions)
+	if a.IsWhole() { // it may not have reached the expressions
+		players, n = lists.Filter(players, result.ExpressionValue.IsExpression), len(a.Demo.Expressions)
+	}
+	positive := len(lists.Filter(players, func(e result.ExpressionValue) bool { return e.Mean > 0 }))
+	onProblems, decided := 0, map[string]int{}
+	for _, e := range players {
+		decided[e.Decision]++
 		if e.Positives != nil {
 			onProblems += *e.Positives
 		}
 	}
 	count := func(lambda float64) (value float64, span result.Interval, pooled result.Float) {
-		span.Low = result.Float(CoSP(len(a.With(result.Helps)), n, lambda))
-		span.High = result.Float(CoSP(n-len(a.With(result.Hurts)), n, lambda))
+		span.Low = result.Float(CoSP(decided[result.Helps], n, lambda))
+		span.High = result.Float(CoSP(n-decided[result.Hurts], n, lambda))
 		pooled = result.NaN()
 		if a.HasValues() {
 			pooled = result.Float(CoSP(onProblems, n*len(a.Problems), lambda))

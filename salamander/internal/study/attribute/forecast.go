@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
@@ -55,17 +54,53 @@ func (s *Study) Outline(p *result.Plan) {
 	if !s.Reward.Bounded {
 		return
 	}
-	players, problems := len(s.Demo.Players), len(s.Sample.Problems)
-	p.SmallestEffect = min(1, s.smallestEffect(players, problems))
-	if s.Margin == 0 {
-		problems = p.Data.Total - p.Data.Skip
+	for _, demo := range s.demos() {
+		p.SmallestEffect = max(p.SmallestEffect, min(1, s.smallestEffect(len(demo.Players), len(s.Sample.Problems))))
 	}
 	for _, margin := range margins {
-		need := sequential.Likely(players, problems, margin).Typical
+		need := s.usualNeed(margin, p.Data.Total-p.Data.Skip)
 		cost := float64(need.Evaluations)
 		p.Forecasts = append(p.Forecasts, need)
 		p.Range.Forecasts = append(p.Range.Forecasts, result.Range{Low: math.Floor(usualLow * cost), High: usualHigh * cost})
 	}
+}
+
+// usualNeed forecasts the study at a margin, before any reply. One that has none would then take all the data.
+func (s Study) usualNeed(margin float64, all int) (need result.Forecast) {
+	if s.Margin == 0 {
+		s.Sample.Problems = make([]sample.Problem, all)
+	}
+	s.Margin = margin
+	games, _ := s.games() // a study that cannot start has no plan
+	for _, g := range games {
+		need = plus(need, g.withRemovals(g.usualNeed()))
+	}
+	return need
+}
+
+func plus(a, b result.Forecast) result.Forecast {
+	return result.Forecast{
+		Within: max(a.Within, b.Within), Evaluations: a.Evaluations + b.Evaluations, Problems: max(a.Problems, b.Problems),
+	}
+}
+
+// usualNeed is that of the game's values, before any reply.
+func (s *pooled) usualNeed() result.Forecast {
+	return sequential.Typical(len(s.parts), cmp.Or(len(s.Share), len(s.problems)), s.Margin, s.alpha)
+}
+
+// need is what would settle the game, beyond its evaluations so far.
+func (s *pooled) need() result.Forecast { return s.withRemovals(s.report.More) }
+
+// withRemovals adds their need to that of the values. A design that evaluates every set has the removals among those.
+func (s *pooled) withRemovals(values result.Forecast) result.Forecast {
+	removals := s.needOfRemovals()
+	need := plus(values, removals)
+	if len(s.parts) <= sequential.MaxEnumerated {
+		need.Evaluations = max(values.Evaluations, removals.Evaluations)
+	}
+	need.Within = s.Margin
+	return need
 }
 
 // smallestEffect is about the smallest that so many problems decide four times in five. It may be infinite.
@@ -82,21 +117,20 @@ func (r *Rules) smallestEffect(players, problems int) float64 {
 // The whole cost lies within these factors of its forecast: from the run's own noise, and from the usual noise.
 const (
 	ownLow, ownHigh     = 0.3, 3.0
-	usualLow, usualHigh = 0.4, 6.0
+	usualLow, usualHigh = 0.1, 6.0
 )
 
 // MayNeed is the top of the range of the study's evaluations, before any reply.
-func (s *Study) MayNeed() int {
+func (s *Study) MayNeed() (evaluations int) {
 	if s.Margin == 0 {
 		return s.Round("", s.Sample.Problems).Size()
 	}
-	rules := s.Rules
-	if option.WithoutAuto(rules.Reward.Name) == "" && s.Custom == nil {
-		rules.Reward = reward.Correct // every default is bounded
+	games, _ := s.games() // the run reports that
+	for _, g := range games {
+		o := g.outlook(0, notice.Ignore)
+		evaluations += min(o.Most, o.High)
 	}
-	search := pooled{Rules: &rules, problems: s.Sample.Problems}
-	o := search.outlook(0, notice.Ignore)
-	return min(o.Most, o.High)
+	return evaluations
 }
 
 // Outlook implements [run.Search].
@@ -114,13 +148,17 @@ func (s *pooled) Outlook(m *run.Model, missing int) run.Outlook {
 func (s *pooled) outlook(missing int, warn notice.Warn) run.Outlook {
 	const enoughToTell = 12 // problems
 	players, problems := len(s.Demo.Players), cmp.Or(len(s.Share), len(s.problems))
-	done := s.report.Evaluations
-	most := max(missing, sequential.MostEvaluations(players, problems)-done)
-	need, below, above := s.report.More, ownLow, ownHigh
+	done, _, _ := s.table.counts()
+	most := sequential.MostEvaluations(players, problems)
+	if s.removals != nil {
+		most = int(min(float64(most+(players+1)*problems), float64(problems)*math.Exp2(float64(players))))
+	}
+	most = max(missing, most-done)
+	need, below, above := s.need(), ownLow, ownHigh
 	switch {
 	case s.report.Problems >= enoughToTell:
 	case s.Reward.Bounded:
-		need, below, above = sequential.Likely(players, problems, s.Margin).Typical, usualLow, usualHigh
+		need, below, above = s.withRemovals(s.usualNeed()), usualLow, usualHigh
 		need.Evaluations -= done
 	default: // nothing says how much the reward varies
 		return run.Outlook{Low: missing, Likely: int(math.Sqrt(float64(missing) * float64(most))), High: most, Most: most}

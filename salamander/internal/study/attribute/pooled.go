@@ -2,8 +2,8 @@ package attribute
 
 import (
 	"cmp"
-	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
@@ -12,186 +12,184 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/estimator"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// pooled is the [run.Search] of a study with a margin. Its design chooses each round's evaluations, and tests their
-// rewards.
+// firstRound is the most requests that a study spends before some prompt has got something right.
+const firstRound = 300
+
+// pooled is the [run.Search] of one game with a margin. Its design chooses the evaluations for the values.
+//
+// If it advises, the order is: the design's first look, which has the empty prompt and short ones; the removals of
+// the larger parts; the rest of the design; and the removals of the calculations and steps whose values have a sign.
 type pooled struct {
 	*Rules
+	step     string
 	problems []sample.Problem
-	design   *sequential.Design
-	report   sequential.Report
+	parts    []result.ExpressionValue // without figures
+	table    *table
 
-	round []sequential.Request      // the latest, by place
-	whole map[string]reward.Verdict // on the problems that were put to the whole demo
+	design *sequential.Design
+	report sequential.Report
+	alpha  float64 // the design's share of the 5%
+
+	// removals is nil unless the game advises. Then it has a series for each player whose removal is asked for.
+	removals []*sequential.Series
+	hopeless bool // the first round got nothing right
+
+	round    []lot
+	conclude func(m *run.Model, cut bool) error // takes the round from the table
 }
 
-// A part is one problem's rewards in a round.
-type part struct {
-	problem  int // its index
-	outcomes []*reward.Outcome
-	whole    *reward.Verdict // nil unless the whole demo was graded
-}
-
-// pool is [Rules.play] for a study with a margin.
-func (r *Rules) pool(ctx context.Context, m *run.Model, from sample.Sample) (*result.Attribution, func(), error) {
-	ids := sample.IDs(from.Problems)
-	design, err := sequential.NewDesign(len(r.Demo.Players), ids, r.Margin, r.Seed, r.Reward.Bounded)
+// newPooled starts a game that has a share of the 5%. If it advises, half of that goes to the removals.
+func (r *Rules) newPooled(problems []sample.Problem, share float64, advises bool) (*pooled, error) {
+	design, err := sequential.NewDesign(len(r.Demo.Players), sample.IDs(problems), r.Margin, r.Seed, r.Reward.Bounded)
 	if err := cmp.Or(checkMargin(r.Margin, r.Reward), err); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	s := &pooled{Rules: r, problems: from.Problems, design: design, whole: map[string]reward.Verdict{}}
-	stopped := run.Rounds(ctx, m, s)
-	switch {
-	case m.Planning:
-		return nil, nil, stopped
-	case s.report.Ends == 0: // without the whiteboard and the whole demo on some problem, there are no means
-		return nil, nil, cmp.Or(stopped, run.ErrNoneAnswered)
+	s := &pooled{
+		Rules: r, step: "Deciding", problems: problems, parts: result.PartsOf(r.Demo), table: newTable(len(problems)),
+		design: design, alpha: share,
 	}
-	ctx = context.WithoutCancel(ctx) // the rest reads what is stored
-	a, addDetail, err := s.byProblem(ctx, m)
-	if err != nil {
-		return nil, nil, cmp.Or(stopped, err)
+	for k, p := range problems {
+		s.table.out[k] = r.Share != nil && !r.Share[p.ID]
 	}
-	a.Within, a.Next, a.Data = r.Margin, ifKnown(s.report.More), from.Record
-	a.Data.Used, a.Evaluations, a.Responded = s.report.Problems, s.report.Evaluations, s.report.Responded
-	a.Empty, a.Full = s.report.Empty, s.report.Full
-	a.SSV, a.SSVInterval = float64(s.report.Gain.Value), s.report.Gain.Interval
-	for i, effect := range s.report.Players { // where the run stopped depended on them, which only these allow for
-		a.Expressions[i].Effect = effect
+	if advises {
+		s.alpha /= 2
+		s.removals = make([]*sequential.Series, len(s.parts))
+		s.askRemovals(func(i int) bool { return isLarger(s.parts[i]) })
 	}
-	CountSigns(a)
-	return a, func() {
-		addDetail()
-		s.addExamples(ctx, m, a)
-		s.warnOfShots(m.Warn)
-	}, stopped
-}
-
-// byProblem returns what is known of each problem: the whole demo's answer, and with few players its own values.
-func (s *pooled) byProblem(ctx context.Context, m *run.Model) (*result.Attribution, func(), error) {
-	visited := lists.Map(s.design.Visited(), func(index int) sample.Problem { return s.problems[index] })
-	if len(s.Demo.Players) <= sequential.MaxEnumerated && !s.Reward.ScoresText { // a scored text gives no answer
-		exact := *s.Rules
-		exact.Margin = 0
-		_ = exact.Size(estimator.Options{}) // so few are exact
-		return exact.play(ctx, m.Replay(), "", sample.Sample{Problems: visited})
-	}
-	a, sheet := s.start(), accuracy.Sheet{Verdicts: s.whole}
-	answered := sample.InDataOrder(lists.Filter(visited, sheet.Has))
-	a.Problems = []result.ProblemValues{}
-	for _, p := range answered {
-		v := s.whole[p.ID]
-		row := result.ProblemValues{ID: p.ID, Gold: p.Gold.Text, Answer: v.Answer, Correct: v.Correct}
-		if v.Unfinished() {
-			row.Unfinished = &result.Unfinished{Accuracy: result.Slack{Above: 1}}
-		}
-		a.Problems = append(a.Problems, row)
-	}
-	share := result.Undefined()
-	if len(answered) > 0 {
-		share = sheet.On(answered).Accuracy()
-	}
-	a.Accuracy, a.AccuracyInterval = share.Value, share.Interval
-	return a, func() {}, nil
+	design.ShareAlpha(s.alpha)
+	return s, nil
 }
 
 // Next implements [run.Search].
-func (s *pooled) Next(*run.Model) (run.Round[part], bool) {
-	round := run.Round[part]{Step: "Deciding", Continues: s.report.Problems > 0 || s.Share != nil}
-	var requests []sequential.Request
-	for _, request := range s.design.Round() {
-		p := s.problems[request.Problem]
-		if s.Share != nil && !s.Share[p.ID] {
-			_ = s.design.Drop(request.Problem) // it is awaited
-			continue
-		}
-		requests, round.Problems = append(requests, request), append(round.Problems, p)
+func (s *pooled) Next(*run.Model) (run.Round[lot], bool) {
+	wanted := s.choose()
+	evaluations, _, _ := s.table.counts()
+	round := run.Round[lot]{Step: s.step, Continues: evaluations > 0 || s.Share != nil}
+	lots := lists.Filter(lists.Map(wanted, s.table.lacking), func(l lot) bool { return l.absent != nil })
+	for _, l := range lots {
+		round.Problems = append(round.Problems, s.problems[l.problem])
 	}
-	s.round = requests
-	round.Draw = func(k int, ask run.Ask) func() part { return s.draw(requests[k], ask) }
-	if s.report.Stop == "" && s.Affords != nil && s.report.Problems > 0 && !s.Affords(round.Size()) {
+	round.Draw = func(k int, ask run.Ask) func() lot {
+		l := lots[k]
+		l.outcomes = lists.Map(l.absent, func(absent shapley.Set) *reward.Outcome { return ask(s.trial(absent)) })
+		return func() lot { return l }
+	}
+	s.round = lots
+	if s.conclude != nil && s.Affords != nil && evaluations > 0 && !s.Affords(round.Size()) {
 		s.report = s.design.Look()
 		return round, false
 	}
-	return round, s.report.Stop == ""
+	return round, s.conclude != nil
 }
 
-func (s *pooled) draw(request sequential.Request, ask run.Ask) func() part {
-	p, everyone := part{problem: request.Problem}, shapley.Everyone(len(s.Demo.Players))
-	for _, present := range request.Sets {
-		outcome := ask(s.trial(present.Xor(everyone)))
-		p.outcomes = append(p.outcomes, outcome)
-		if present == everyone && !s.Reward.ScoresText {
-			p.whole = &outcome.Verdict
-		}
+// choose returns what the next round is to know, and sets its conclusion, which is nil if the game is over.
+func (s *pooled) choose() []lot {
+	s.conclude = nil
+	if s.removals != nil && !s.table.anyRight {
+		return s.opening()
 	}
-	return func() part { return p }
+	if s.report.Stop != "" && s.report.Stop != sequential.Cut && s.Share == nil { // a shard's signs are not the run's
+		s.askRemovals(func(i int) bool { return s.report.Players[i].HasSign() })
+	}
+	switch {
+	case s.report.Players != nil && slices.ContainsFunc(s.removals, isUnderWay):
+		s.conclude = s.lookAtRemovals
+		return s.removalLots()
+	case s.report.Stop == "":
+		s.conclude = s.lookAtValues
+		return s.valueLots()
+	}
+	return nil
 }
 
-// Add implements [run.Search]. It tells of players as they are found.
-func (s *pooled) Add(m *run.Model, found run.Conclusions[part]) (err error) {
-	for _, p := range found.Answered {
-		s.design.MarkUnfinished(p.problem, lists.Map(p.outcomes, (*reward.Outcome).Unfinished))
-		rewards := lists.Map(p.outcomes, func(o *reward.Outcome) float64 { return o.Value })
-		err = errors.Join(err, s.design.Add(p.problem, rewards))
-		if p.whole != nil {
-			s.whole[s.problems[p.problem].ID] = *p.whole
+// opening goes on with the design while that fits the first round.
+func (s *pooled) opening() []lot {
+	spent, _, _ := s.table.counts()
+	lots, fit := s.valueLots(), 0
+	for size := spent; fit < len(lots) && (size == 0 || size+len(lots[fit].absent) <= firstRound); fit++ {
+		size += len(lots[fit].absent)
+	}
+	if s.report.Stop != "" || fit == 0 && lots != nil {
+		s.hopeless = spent > 0
+		return nil
+	}
+	s.conclude = s.lookAtValues
+	return lots[:fit]
+}
+
+// valueLots are what the design awaits.
+func (s *pooled) valueLots() (lots []lot) {
+	everyone := shapley.Everyone(len(s.parts))
+	for _, request := range s.design.Round() {
+		if s.table.out[request.Problem] {
+			_ = s.design.Drop(request.Problem) // it is awaited
+			continue
 		}
+		lots = append(lots, lot{problem: request.Problem, absent: lists.Map(request.Sets, everyone.Xor)})
+	}
+	return lots
+}
+
+// Add implements [run.Search].
+func (s *pooled) Add(m *run.Model, found run.Conclusions[lot]) error {
+	for _, l := range found.Answered {
+		s.table.add(l)
 	}
 	for _, f := range found.Failed {
-		err = errors.Join(err, s.design.Drop(s.round[f.Place].Problem))
+		s.table.drop(s.round[f.Place].problem)
+	}
+	return s.conclude(m, len(found.Answered)+len(found.Failed) < len(s.round))
+}
+
+// lookAtValues gives the design what it awaits, and tells of players as they are found.
+func (s *pooled) lookAtValues(m *run.Model, cut bool) (err error) {
+	for _, l := range s.valueLots() {
+		if outcomes, known := s.table.get(l); known {
+			s.design.MarkUnfinished(l.problem, lists.Map(outcomes, reward.Outcome.Unfinished))
+			rewards := lists.Map(outcomes, func(o reward.Outcome) float64 { return o.Value })
+			err = errors.Join(err, s.design.Add(l.problem, rewards))
+		}
+	}
+	if !cut && s.design.Round() != nil { // the opening took only the start of the round
+		return err
 	}
 	before := s.report.Players
 	s.report = s.design.Look()
 	for i, p := range s.report.Players {
-		if isNew := before == nil || before[i].Decision != p.Decision; isNew && p.HasSign() && s.report.Stop == "" {
-			text := words.Excerpt(s.Demo.Slice(s.Demo.Players[i]))
-			m.Progress.Notice("Found: %s %d %s (%s)", prompt.Noun(s.Demo.Kind), i+1, p.Decision, text)
+		isNew := before == nil || before[i].Decision != p.Decision
+		if isNew && p.HasSign() && s.report.Stop == "" && (s.removals == nil || s.removals[i] == nil) {
+			s.announce(m, "%s "+p.Decision, i)
 		}
 	}
 	return err
 }
 
+// announce puts a player's name into a finding.
+func (s *pooled) announce(m *run.Model, finding string, player int) {
+	a := s.start()
+	if s.ofWhole {
+		a.Demo.Players = prompt.Expressions
+	}
+	m.Progress.Notice("Found: %s (%s)", fmt.Sprintf(finding, a.Name(player)), words.Excerpt(s.parts[player].Text))
+}
+
 // Left implements [run.Search].
 func (s *pooled) Left() notice.Progress {
-	settled := lists.Filter(s.report.Players, func(e result.Effect) bool { return e.Decision != result.Open })
-	left := notice.Progress{Players: len(s.Demo.Players), Settled: len(settled)}
-	if s.report.More.Problems == 0 { // a forecast that needs other data says nothing of how long this run goes on
-		left.Total = int64(s.report.More.Evaluations)
+	left := notice.Progress{Players: len(s.parts)}
+	for i, e := range s.report.Players {
+		if e.Decision != result.Open && (s.removals == nil || s.removals[i] == nil || s.removals[i].Likely() == 0) {
+			left.Settled++
+		}
+	}
+	// A forecast that needs other data says nothing of how long this run goes on.
+	if need := s.need(); need.Problems == 0 && s.report.Players != nil {
+		left.Total = int64(need.Evaluations)
 	}
 	return left
-}
-
-// addExamples gives each player that helps or hurts its clearest pair of replies.
-func (s *pooled) addExamples(ctx context.Context, m *run.Model, a *result.Attribution) {
-	for i, c := range s.design.Contrasts() {
-		if c == nil || !a.Expressions[i].HasSign() {
-			continue
-		}
-		p := &s.problems[c.Problem]
-		a.Expressions[i].Example = &result.Example{
-			Problem:  p.ID,
-			Question: prompt.Question(p.Question, p.Choices),
-			Gold:     p.Gold.Text,
-			With:     s.recall(ctx, m, c.With, p, c.RewardWith),
-			Without:  s.recall(ctx, m, c.Without, p, c.RewardWithout),
-		}
-	}
-}
-
-// warnOfShots is for a study that found no expression to matter. On the planted demos, a shot often misled the model
-// with or without its expression.
-func (s *pooled) warnOfShots(warn notice.Warn) {
-	anyFound := slices.ContainsFunc(s.report.Players, result.Effect.HasSign)
-	if s.Demo.PlaysExpressions() && len(s.Demo.Shots) > 1 && !anyFound {
-		warn("try-shots", "No expression was shown to help or hurt, but a whole shot still may, "+
-			"since its question and its result stay in the prompt. Try --players shots.")
-	}
 }

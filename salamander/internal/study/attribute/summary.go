@@ -46,15 +46,12 @@ func (r *Rules) Summarise(rows []result.ProblemValues) *result.Attribution {
 
 // start returns an attribution that has no figures.
 func (r *Rules) start() *result.Attribution {
-	a := &result.Attribution{
-		Method: result.Method{Reward: r.Reward.Name, Within: r.Margin},
-		Lambda: r.Lambda,
-		Demo:   result.DemoOf(prompt.Named{Demo: r.Demo, Name: r.Name}),
+	return &result.Attribution{
+		Method:      result.Method{Reward: r.Reward.Name, Within: r.Margin},
+		Expressions: result.PartsOf(r.Demo),
+		Lambda:      r.Lambda,
+		Demo:        result.DemoOf(prompt.Named{Demo: r.Demo, Name: r.Name}),
 	}
-	for _, text := range r.Demo.PlayerTexts() {
-		a.Expressions = append(a.Expressions, result.ExpressionValue{Text: text})
-	}
-	return a
 }
 
 // Decide derives each player's effect, and CoSP, from one look at the problems' values.
@@ -73,6 +70,13 @@ func allowForLeftOut(a *result.Attribution) {
 	a.SSVInterval = l.Widen(a.SSVInterval, -scale, scale)
 	for i, e := range a.Expressions {
 		a.Expressions[i].Effect = e.Widened(l.Widen(e.Interval, -scale, scale), a.Within)
+		if r := e.Removal; r != nil {
+			r.Effect = r.Widened(l.Widen(r.Interval, -1, 1), a.Within)
+			a.Expressions[i].Advice = r.Advice()
+		}
+	}
+	for i, point := range a.Lengths {
+		a.Lengths[i].Interval = l.Widen(point.Interval, 0, 1)
 	}
 	for i, pair := range a.Interactions {
 		a.Interactions[i].Effect = pair.Widened(l.Widen(pair.Interval, -2*scale, 2*scale), 0)

@@ -207,7 +207,10 @@ func sharedProblems(first, second side, warn notice.Warn) []string {
 		_, has := theirs[id]
 		return has
 	})
-	if len(shared) < max(len(ours), len(theirs)) {
+	x, y := first.Data, second.Data
+	onlyStopped := first.Within > 0 && second.Within > 0 && first.Seed == second.Seed && // at different points
+		x.Limit == y.Limit && x.Skip == y.Skip && x.Shard == y.Shard
+	if len(shared) < max(len(ours), len(theirs)) && !onlyStopped {
 		warn("other-problems", "The results share %s, and paired differences are on those alone. "+
 			"Give both runs the same --data, --limit, --skip and --seed.", words.Count(len(shared), "problem"))
 	}

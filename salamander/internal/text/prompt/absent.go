@@ -57,9 +57,7 @@ func (d *Demo) PlaysExpressions() bool {
 	return len(inside) > 0 && !slices.ContainsFunc(inside, func(p Span) bool { return !d.isExpression(p) })
 }
 
-func (d *Demo) isInsideShot(p Span) bool {
-	return slices.ContainsFunc(d.Shots, func(s Shot) bool { return s.Question.Holds(p) || s.Answer.Holds(p) })
-}
+func (d *Demo) isInsideShot(p Span) bool { return d.ShotOf(p) > 0 }
 
 func (d *Demo) isExpression(p Span) bool {
 	if d.isCode(p) { // a line of code states no result

@@ -52,6 +52,7 @@ type Demo struct {
 	Shots   []Shot
 	Players []Span
 	Kind    string // of the players
+	Chosen  bool   // a user asked for the expressions alone
 	System  int    // the length of the system prompt, which starts Text as a paragraph of its own
 
 	Ending   Ending    // zero if a problem follows Text after a blank line, within Layout

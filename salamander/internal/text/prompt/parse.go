@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 )
 
 // maxSize is about a million tokens.
@@ -72,8 +74,12 @@ func ParseLabelled(text, players, labels string) (*Demo, error) {
 }
 
 // playsWithoutShots reports whether a text that has no shots and no slot can be meant as a prompt.
+// With no choice of players that takes a list, and no calculation, which would suggest shots with unknown labels.
 func playsWithoutShots(text, players string, marks []Span) bool {
 	c, _ := ParseChoice(players) // it has been checked
+	if c == (Choice{Main: Auto}) && marks == nil {
+		return len(lists.Filter(strings.Split(text, "\n"), listItem.MatchString)) > 1 && len(Calculations(text)) == 0
+	}
 	return strings.TrimSpace(text) != "" && (c.Rules || c.Instruction || c.System || marks != nil)
 }
 
