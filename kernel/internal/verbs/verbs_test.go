@@ -372,5 +372,15 @@ func TestExportKeepsWhatAResultWasMeasuredWith(t *testing.T) {
 	}
 }
 
+func TestAListOfRulesNeedsNoFlag(t *testing.T) {
+	useMock(t, rightOrWrong)
+	t.Chdir(t.TempDir())
+	os.WriteFile("rules.txt", []byte("- Name the unit.\n- Check the result once.\n"), 0o644)
+	got := succeed(t, "attribute rules.txt --within 0.4")
+	if !strings.Contains(got, "any one of rules 1, 2 is optional") || strings.Contains(got, "salamander refine") {
+		t.Error(got)
+	}
+}
+
 // rightOrWrong needs one calculation of starter:demos:12, and is misled by the question of starter:demos:3.
 var rightOrWrong = salamandertest.Model{Noisy: true, Base: 0.6, Values: map[string]float64{"4 * 8 = 32": 0.4, "6 rows of 7 leeks": -0.5}}

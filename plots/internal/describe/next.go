@@ -70,6 +70,9 @@ func (s standing) editing() *view.Next {
 	if s.CustomReward {
 		return &view.Next{Text: "Edit the prompt, and check it on other problems with the same reward."}
 	}
+	if !hurts && len(s.Demo.Shots) == 0 { // refine shortens only shots
+		return &view.Next{Text: "No " + s.Noun() + " was shown to hurt. To save tokens, drop one, and run this again."}
+	}
 	c := newCommand("refine", sourceOf(s.Demo))
 	run := onward(s.Run, s.Demo)
 	run.Data.Limit = 0
