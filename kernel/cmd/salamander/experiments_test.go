@@ -12,6 +12,7 @@ import (
 	"github.com/go-rod/rod"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
 
 // useStandIns puts the starter set where the outside data sets would be.
@@ -35,7 +36,7 @@ var firstCell = regexp.MustCompile(`%salamander use(?: --url local)?(?: --scale 
 func (w *workbench) testShippedNotebooks(t *testing.T, b *rod.Browser) {
 	useStandIns(t)
 	want := map[string][]string{
-		"tour":         {"expression 1 helps; expression 3 hurts; expression 2 is negligible", "Wrote pears.tex"},
+		"tour":         {"keep shot 1 and expression 1; any one of shots 2, 3 is optional", "Wrote pears.tex"},
 		"method":       {"sum of values +0.0000 = demo 0.4000", "Algorithm 1 misses a value by", "opposite signs"},
 		"validity":     {"To send: ", "accuracy is constant", "paper: LLaMA-3-8B-Instruct", "4-shot", "noe    undefined"},
 		"reliability":  {"no order to test", "accuracy 100.0%"},
@@ -65,6 +66,14 @@ func (w *workbench) testShippedNotebooks(t *testing.T, b *rod.Browser) {
 			use := "%salamander use --scale smoke --url " + w.mock.URL
 			if name == "trace" {
 				use = "%salamander use --api completions --url " + slippingMock(t)
+			}
+			if name == "tour" { // it scores by accuracy, so its mock must sometimes be wrong
+				server := salamandertest.NewServer(salamandertest.Model{
+					Problems: must(salamander.Lab{}.LoadProblems(t.Context(), "planted:crates")).Rows,
+					Noisy:    true, Values: map[string]float64{"12 pears per crate": 1},
+				})
+				defer server.Close()
+				use = "%salamander use --url " + server.URL
 			}
 			cells[0] = firstCell.ReplaceAllString(cells[0], use)
 			var outputs string

@@ -26,7 +26,7 @@ func (v *quickstartVerb) check() error { return cmp.Or(checkOutput(v.Report), v.
 
 func (v *quickstartVerb) Run(c *call) error {
 	in := inputs{
-		demoArg:  demoArg{Demo: quickstartCase},
+		demoArg:  demoArg{Demo: quickstartCase, playersFlag: playersFlag{Players: "expressions"}},
 		dataFlag: dataFlag{Data: quickstartCase},
 		labFlags: labFlags{
 			modelFlags: v.modelFlags, patienceFlags: v.patienceFlags,
