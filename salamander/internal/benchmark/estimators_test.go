@@ -98,11 +98,12 @@ func TestPairedBeatsAlgorithm1OnRealGames(t *testing.T) {
 	}
 }
 
+// The intervals allow for their number, so all of them must hold at once in 95% of runs.
 func TestIntervalsOfPairedCover(t *testing.T) {
-	if share := recordedGames(t).coverage(20, 150, false); !(0.93 <= share && share <= 0.97) {
+	if share := recordedGames(t).coverage(20, 150, false); !(share >= 0.95) {
 		t.Errorf("real games: coverage %.3f", share)
 	}
-	if share := sparseGames(200).coverage(20, 150, true); !(share >= 0.93) {
+	if share := sparseGames(200).coverage(20, 150, true); !(share >= 0.95) {
 		t.Errorf("sparse games: coverage %.3f", share)
 	}
 }
