@@ -33,13 +33,14 @@ func (s *Series) Until() int {
 	if s.over {
 		return 0
 	}
-	return s.after(s.passed, s.all)
+	return nextLook(s.passed, s.all)
 }
 
 // Passed is the number of problems that the latest look took.
 func (s *Series) Passed() int { return s.passed }
 
-func (s *Series) after(passed, all int) int {
+// nextLook is the number of problems at the look that follows one at passed.
+func nextLook(passed, all int) int {
 	return min(all, max(firstWithEnds, int(math.Ceil(growth*float64(passed)))))
 }
 
@@ -72,9 +73,9 @@ func (s *Series) Likely() int {
 	t := newTimetable(1, mostProblems)
 	t.share = s.monitor.share
 	a := assumption{effect: s.assuming.mean, between: s.assuming.variance, unseen: 1, scale: 1}
-	n := s.after(s.passed, mostProblems)
+	n := nextLook(s.passed, mostProblems)
 	for n < mostProblems && !t.settles(a, s.monitor.margin, float64(n)) {
-		n = s.after(n, mostProblems)
+		n = nextLook(n, mostProblems)
 	}
 	return n
 }

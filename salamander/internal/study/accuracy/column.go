@@ -36,9 +36,9 @@ func slackOf(columns ...Column) (s result.Slack) {
 	return s
 }
 
-// SlackOver is how far unfinished replies could move the column's accuracy less a baseline's.
-func (c Column) SlackOver(baseline Column) result.Slack {
-	return slackOf(c).Plus(slackOf(baseline).Times(-1))
+// GapSlack is how far unfinished replies could move a [Gap].
+func GapSlack(more, less []Column) result.Slack {
+	return slackOf(more...).Plus(slackOf(less...).Times(-1))
 }
 
 // Less is the column's accuracy less a baseline's, with the paired interval of one comparison among so many.
@@ -70,7 +70,7 @@ func (c Column) PromptTokens() float64 {
 // among so many.
 func Gap(more, less []Column, comparisons int) result.Estimate {
 	gaps := Differences(more, less)
-	slack := slackOf(more...).Plus(slackOf(less...).Times(-1))
+	slack := GapSlack(more, less)
 	return stats.Bonferroni(stats.Mean(gaps, 1), len(gaps), comparisons).With(slack).Clip(-1, 1)
 }
 

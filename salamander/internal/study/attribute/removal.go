@@ -72,8 +72,8 @@ func (s *pooled) lookAtRemovals(m *run.Model, _ bool) error {
 			continue
 		}
 		with, without, _, cut := s.paired(i, series.Until())
-		differences := accuracy.Differences([]accuracy.Column{without}, []accuracy.Column{with})
-		series.Look(differences, without.SlackOver(with), cut)
+		after, before := []accuracy.Column{without}, []accuracy.Column{with}
+		series.Look(accuracy.Differences(after, before), accuracy.GapSlack(after, before), cut)
 		if series.Effect.HasSign() {
 			s.announce(m, result.Removal{Effect: series.Effect}.Advice()+" %s", i)
 		}
