@@ -96,8 +96,10 @@ type ExpressionValue struct {
 type ProblemValues struct {
 	ID      string `json:"id"`
 	Gold    string `json:"gold"`
-	Answer  string `json:"answer"` // empty if there was none
-	Correct bool   `json:"correct"`
+	Answer  string `json:"answer"`  // empty if there was none
+	Correct bool   `json:"correct"` // the score is 1
+	// Credit is the score, if a grader gave one between 0 and 1.
+	Credit float64 `json:"score,omitempty"`
 	// Unfinished is there if a cap cut off some of its replies.
 	Unfinished *Unfinished `json:"unfinished,omitempty"`
 
@@ -115,6 +117,14 @@ type ProblemValues struct {
 	Replies   []Reply    `json:"replies,omitempty"`
 }
 
+// Score is that of the whole demo's reply, from 0 to 1.
+func (p ProblemValues) Score() float64 {
+	if p.Correct {
+		return 1
+	}
+	return p.Credit
+}
+
 // MarshalJSON leaves out the figures that a problem without values lacks.
 func (p ProblemValues) MarshalJSON() ([]byte, error) {
 	type fields ProblemValues
@@ -122,6 +132,9 @@ func (p ProblemValues) MarshalJSON() ([]byte, error) {
 		return Marshal(fields(p), "")
 	}
 	answer := map[string]any{"id": p.ID, "gold": p.Gold, "answer": p.Answer, "correct": p.Correct}
+	if p.Credit > 0 {
+		answer["score"] = p.Credit
+	}
 	if p.Unfinished != nil {
 		answer["unfinished"] = p.Unfinished
 	}

@@ -49,14 +49,26 @@ type ProblemAnswers struct {
 	ID      string   `json:"id"`
 	Gold    string   `json:"gold"`
 	Answers []string `json:"answers"`
-	Correct []bool   `json:"correct"`
+	Correct []bool   `json:"correct"` // the score is 1
+	// Scores is there if a grader gave any of the replies partial credit.
+	Scores []float64 `json:"scores,omitempty"`
 	// Unfinished is there if a cap cut off any of the replies.
 	Unfinished []bool `json:"unfinished,omitempty"`
 }
 
+// Score is that of the i-th condition's reply, from 0 to 1.
+func (p ProblemAnswers) Score(i int) float64 {
+	if p.Scores != nil {
+		return p.Scores[i]
+	}
+	return ProblemValues{Correct: p.Correct[i]}.Score()
+}
+
 // allHave reports whether each problem has an answer for each of n conditions.
 func allHave(problems []ProblemAnswers, n int) bool {
-	misfit := func(p ProblemAnswers) bool { return len(p.Correct) != n || len(p.Answers) != n }
+	misfit := func(p ProblemAnswers) bool {
+		return len(p.Correct) != n || len(p.Answers) != n || p.Scores != nil && len(p.Scores) != n
+	}
 	return !slices.ContainsFunc(problems, misfit)
 }
 

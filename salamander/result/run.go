@@ -63,6 +63,15 @@ type Decoding struct {
 	Absent      string         `json:"absent,omitempty"` // as in Lab; if it is empty, delete
 	AnswerField string         `json:"answer_field,omitempty"`
 	Tolerance   float64        `json:"tolerance,omitempty"`
+	Grader      Grader         `json:"grader,omitzero"`
+}
+
+// A Grader says what scored the replies. It is zero for the built-in grader. Nothing in it is ever run.
+type Grader struct {
+	// Name is for people: a command less any key, or a judge's file and model.
+	Name string `json:"name"`
+	// Hash tells graders apart. It covers a command and the files that it names, or a judge's template and model.
+	Hash string `json:"hash"`
 }
 
 // A Sample says which problems were used.

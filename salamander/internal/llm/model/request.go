@@ -37,6 +37,8 @@ type Request struct {
 
 	// The rest does not change what the model says, so it is no part of the key.
 	NoLogprobs bool `json:"-"`
+	// ToJudge says that the request is for the model that grades replies, and not for the one under study.
+	ToJudge bool `json:"-"`
 	// Ceiling is how far MaxTokens may be raised for a reply that it cuts off. It is 0 if the cap is the user's.
 	Ceiling int `json:"-"`
 	// StoredOnly says that no reply can be had but those that are stored.

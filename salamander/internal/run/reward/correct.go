@@ -4,10 +4,9 @@ import (
 	"context"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 )
 
-// Correct is 1 for a right answer and 0 for a wrong one.
+// Correct is the grader's score: 1 for a right answer and 0 for a wrong one.
 var Correct = &Reward{
 	Name:            "correct",
 	Evaluate:        correct,
@@ -18,6 +17,6 @@ var Correct = &Reward{
 
 func correct(ctx context.Context, backend model.Backend, q Question) (Result, error) {
 	s, err := solve(ctx, backend, q)
-	s.Value = stats.OneIf(s.Correct)
+	s.Value = s.Score()
 	return s.Result, err
 }

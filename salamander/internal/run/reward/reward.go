@@ -15,6 +15,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 )
 
 // table has every built-in reward. A changed formula gets a new name.
@@ -51,6 +52,7 @@ type Question struct {
 	Problem *sample.Problem
 	Request model.Request // generates the model's solution
 	Model   model.Abilities
+	Grader  Grader // nil for the built-in one
 	// Stop is how the demo opens a new question, and Gap the space that the prompt leaves for the reply to start with.
 	Stop, Gap string
 }
@@ -64,12 +66,16 @@ type Outcome struct {
 
 // A Verdict is what the grader made of a reply. Its JSON is part of the stored format.
 type Verdict struct {
-	Answer       string `json:"answer"`
-	Correct      bool   `json:"correct,omitempty"`
-	Truncated    bool   `json:"truncated,omitempty"`
-	Looping      bool   `json:"looping,omitempty"` // it was cut off for repeating itself
-	PromptTokens int32  `json:"prompt_tokens,omitempty"`
+	Answer       string  `json:"answer"`
+	Correct      bool    `json:"correct,omitempty"` // its score is 1
+	Credit       float64 `json:"credit,omitempty"`  // its score, if that is less
+	Truncated    bool    `json:"truncated,omitempty"`
+	Looping      bool    `json:"looping,omitempty"` // it was cut off for repeating itself
+	PromptTokens int32   `json:"prompt_tokens,omitempty"`
 }
+
+// Score is the reply's accuracy, from 0 to 1. Only a user's grader gives anything between.
+func (v Verdict) Score() float64 { return max(stats.OneIf(v.Correct), v.Credit) }
 
 // Unfinished reports a reply that a cap cut off before it was right, so that it might yet have been.
 func (v Verdict) Unfinished() bool { return v.Truncated && !v.Looping && !v.Correct }
