@@ -34,6 +34,7 @@ type Model struct {
 	settings Settings
 	file     *store.Store
 	expected expectation
+	judge    dearer
 }
 
 // Settings say how a model is to be asked.
