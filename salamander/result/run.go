@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
@@ -83,10 +84,19 @@ type Sample struct {
 	Skip  int    `json:"skip"`
 	Shard string `json:"shard,omitempty"`
 	Used  int    `json:"used"`
+	// Groups counts the used problems, and TotalGroups all of them, with related ones as one.
+	// Each is 0 if none is related.
+	Groups      int `json:"groups,omitempty"`
+	TotalGroups int `json:"total_groups,omitempty"`
 	// These are as in ProblemOptions.
 	Columns string `json:"columns,omitempty"`
 	Where   string `json:"where,omitempty"`
 	SkipBad bool   `json:"skip_bad,omitempty"`
+}
+
+// GroupSize is the mean number of problems that count as one.
+func (s Sample) GroupSize() float64 {
+	return float64(max(1, s.Total)) / float64(cmp.Or(s.TotalGroups, s.Total, 1))
 }
 
 // A Price is what a million tokens cost. Reasoning tokens count as completion tokens.
