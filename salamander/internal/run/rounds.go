@@ -45,6 +45,8 @@ func Rounds[T any](ctx context.Context, m *Model, s Search[T]) error {
 	var stored replies.Sample
 	replay.Ledger.Sample = &stored
 	last, cached, err := drive(ctx, replay, s)
+	each := m.Cache.PerEvaluation()
+	cached *= each
 	if !errors.Is(err, model.ErrMissing) {
 		m.expected.forecast.Cached += cached
 		return err
@@ -52,7 +54,7 @@ func Rounds[T any](ctx context.Context, m *Model, s Search[T]) error {
 	count, err := last.count(ctx, m) // the round that comes next shows how long the requests are
 	count.Cached = cached
 	count.Stored.Merge(stored)
-	o := s.Outlook(m, count.Missing)
+	o := m.withJudge(s.Outlook(m, (count.Missing+each-1)/each))
 	if o.Continues {
 		count.Continue()
 	}

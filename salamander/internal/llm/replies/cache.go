@@ -24,6 +24,8 @@ type Cache struct {
 	Store   Store
 	Source  model.Backend // nil if nothing may be sent
 	Ledger  *Ledger
+	// Judge, if not nil, has the replies of the model that grades this one's. It shares the Ledger.
+	Judge *Cache
 
 	// Fault, if not nil, says why a reply must not be used. A bad reply is not stored, or is replaced.
 	// One that shows its prompt to be unanswerable is stored, since asking again would give the same.
@@ -42,10 +44,27 @@ type Cache struct {
 	fetches     sync.Map     // from a Key to its *fetch
 }
 
+// of returns the cache of the model that a request is for.
+func (c *Cache) of(r model.Request) *Cache {
+	if r.ToJudge {
+		return c.Judge
+	}
+	return c
+}
+
+// PerEvaluation is the usual number of an evaluation's requests.
+func (c *Cache) PerEvaluation() int {
+	if c.Judge != nil {
+		return 2
+	}
+	return 1
+}
+
 // A fetch is the getting of one reply, which equal requests share until the store has it.
 type fetch struct {
-	key  Key
-	done chan struct{} // closed once the rest is set
+	cache *Cache
+	key   Key
+	done  chan struct{} // closed once the rest is set
 
 	reply model.Reply
 	write Write // nil if the store had the reply
@@ -79,12 +98,12 @@ func (t *Transaction) Paid() bool { return t.paid }
 
 // Send implements [model.Backend].
 func (t *Transaction) Send(ctx context.Context, r model.Request) (model.Reply, error) {
-	c := t.cache
+	c := t.cache.of(r)
 	key, err := r.Key(c.Identity)
 	if err != nil {
 		return model.Reply{}, err
 	}
-	mine := &fetch{key: key, done: make(chan struct{})}
+	mine := &fetch{cache: c, key: key, done: make(chan struct{})}
 	for {
 		other, taken := c.fetches.LoadOrStore(mine.key, mine)
 		if !taken {
@@ -247,7 +266,7 @@ func (t *Transaction) wait() (stale bool, err error) {
 		first, failure := f.write.Wait()
 		stale = stale || !first
 		err = cmp.Or(err, failure)
-		t.cache.fetches.CompareAndDelete(f.key, f)
+		f.cache.fetches.CompareAndDelete(f.key, f)
 	}
 	t.unstored = nil
 	return stale, err

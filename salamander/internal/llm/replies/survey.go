@@ -23,6 +23,7 @@ type Visit struct {
 func (c *Cache) Survey(visit func(Visit) error) model.Backend {
 	seen := map[Key]bool{}
 	return model.Func(func(_ context.Context, r model.Request) (model.Reply, error) {
+		c := c.of(r)
 		key, err := r.Key(c.Identity)
 		if err != nil {
 			return model.Reply{}, err
