@@ -26,6 +26,7 @@ type Data struct {
 	Name    string
 	Rows    []dataset.Problem
 	Reading dataset.Reading
+	AnyGold bool // a grader of the user's takes any answer, or none
 }
 
 // A Window is the options that choose problems.
@@ -77,7 +78,7 @@ func (d Data) Take(w Window, warn notice.Warn, demos ...*prompt.Demo) (Sample, e
 	if err != nil {
 		return Sample{}, err
 	}
-	w.Limit = cmp.Or(w.Limit, DefaultLimit)
+	w.Limit, w.AnyAnswer = cmp.Or(w.Limit, DefaultLimit), w.AnyAnswer || d.AnyGold
 	window, err := shard.take(w.distinct(lists.First(all[w.Skip:], w.Limit), warn))
 	if err != nil {
 		return Sample{}, err
@@ -102,7 +103,7 @@ func (d Data) One(id string, warn notice.Warn, demos ...*prompt.Demo) (Sample, e
 	if IsShot(all[i].Problem, demos...) {
 		return Sample{}, option.Bad("problem %s is also a shot of the demo, so the model can copy its solution", id)
 	}
-	chosen, err := Window{}.ready(all[i:i+1], warn, nil)
+	chosen, err := Window{AnyAnswer: d.AnyGold}.ready(all[i:i+1], warn, nil)
 	return Sample{d.record(hash, Window{Limit: 1}, chosen), chosen}, err
 }
 
@@ -135,7 +136,7 @@ func (d Data) shuffle(seed int64) (all []Problem, hash string, err error) {
 		place := sha256.Sum256(fmt.Appendf(nil, "shuffle %d %s", seed, p.ID))
 		places[p.ID] = place[:]
 		all[i] = Problem{Problem: p, Row: i}
-		_ = json.NewEncoder(content).Encode(hashed(p)) // strings always encode
+		_ = json.NewEncoder(content).Encode(hashed{p.ID, p.Question, p.Choices, p.Answer, p.Solution}) // strings always encode
 	}
 	slices.SortFunc(all, func(a, b Problem) int { return bytes.Compare(places[a.ID], places[b.ID]) })
 	return all, fmt.Sprintf("%x", content.Sum(nil)), nil
