@@ -18,6 +18,11 @@ type Problem struct {
 	Choices  []string `json:"choices,omitempty"`  // without their letters
 	Answer   string   `json:"answer"`             // a number, an expression, or an option's letter
 	Solution string   `json:"solution,omitempty"` // what the likelihood reward scores
+
+	// Fields is the whole row, by its file's names. They fill a prompt's placeholders, such as {customer_name}.
+	Fields map[string]any `json:"fields,omitempty"`
+	// Group is the same for related problems, such as the questions on one passage.
+	Group string `json:"group,omitempty"`
 }
 
 // Problems are what a demo is tried on.

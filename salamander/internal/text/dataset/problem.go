@@ -21,6 +21,11 @@ type Problem struct {
 	Choices  []string // without their letters
 	Answer   string   // a number in plain digits, a formula, words, or an option's letter
 	Solution string   // written working, if there is any
+
+	// Fields is the row as its file has it, by the file's own names. Numbers are [json.Number]s. It may be nil.
+	Fields map[string]any
+	// Group is the same for related problems: the column that the user named, or else the passage that they are about.
+	Group string
 }
 
 // Field names, folded, in order of preference.
