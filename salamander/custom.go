@@ -43,7 +43,7 @@ func (c *CustomReward) check(builtIn string) error {
 func (c *CustomReward) onTopOf(base *reward.Reward) *reward.Reward {
 	return reward.Custom(c.Name, base, func(p *sample.Problem, r reward.Result) (float64, error) {
 		return c.Score(Response{
-			Problem:    Problem(p.Problem),
+			Problem:    Problem{ID: p.ID, Question: p.Question, Choices: p.Choices, Answer: p.Answer, Solution: p.Solution},
 			Text:       r.Text,
 			Answer:     r.Answer,
 			Correct:    r.Correct,
