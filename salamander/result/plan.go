@@ -28,10 +28,11 @@ type Plan struct {
 	Missing  int `json:"missing"`
 	// These are estimates, from the cached replies if there are any. Completion tokens include reasoning tokens.
 	// Costs are undefined without a Lab.Price.
-	PromptTokens     int   `json:"prompt_tokens"`
-	CompletionTokens int   `json:"completion_tokens"`
-	ReasoningTokens  int   `json:"reasoning_tokens"`
-	Cost             Float `json:"cost"`
+	PromptTokens       int   `json:"prompt_tokens"`
+	CachedPromptTokens int   `json:"cached_prompt_tokens,omitempty"` // of those
+	CompletionTokens   int   `json:"completion_tokens"`
+	ReasoningTokens    int   `json:"reasoning_tokens"`
+	Cost               Float `json:"cost"`
 	// Range is the forecast.
 	Range PlanRange `json:"range"`
 

@@ -82,8 +82,11 @@ func requestsBound(p *result.Plan) string {
 }
 
 func plannedTokens(p *result.Plan) string {
-	return span(outwards(p.Range.PromptTokens), wholeNumber) + " prompt and " +
-		span(outwards(p.Range.CompletionTokens), wholeNumber) + " completion"
+	prompt := span(outwards(p.Range.PromptTokens), wholeNumber) + " prompt"
+	if p.CachedPromptTokens > 0 {
+		prompt += fmt.Sprintf(" (about %.0f%% cached)", 100*float64(p.CachedPromptTokens)/float64(p.PromptTokens))
+	}
+	return prompt + " and " + span(outwards(p.Range.CompletionTokens), wholeNumber) + " completion"
 }
 
 func plannedCost(p *result.Plan) string { return span(p.Range.Cost, money) }

@@ -87,6 +87,7 @@ func (m *Model) addTo(ctx context.Context, plan *result.Plan, count *replies.Cou
 	plan.Cached += count.Cached
 	plan.Missing += count.Missing
 	plan.PromptTokens += likely.Prompt
+	plan.CachedPromptTokens += likely.CachedPrompt
 	plan.CompletionTokens += likely.Completion
 	plan.ReasoningTokens += likely.Reasoning
 	plan.Cost += costOf(price, likely)

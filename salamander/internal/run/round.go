@@ -7,6 +7,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/endpoint"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
@@ -22,8 +23,12 @@ type Round[T any] struct {
 	// It may be called more than once for a problem, and must ask for the same trials each time.
 	Draw func(k int, ask Ask) (conclude func() T)
 
+	// Model is the one that [Rounds] puts it to, by its place among the search's.
+	Model int
 	// Continues says that earlier rounds have finished problems, so it is no failure if this one does not.
 	Continues bool
+	// InBlocks says that many problems share each prompt, and that the round is a small part of the run.
+	InBlocks bool
 	// KeepsFailed says that a problem which fails here stays in the result.
 	KeepsFailed bool
 
@@ -58,6 +63,12 @@ func (c Conclusions[T]) FailedIDs() []string {
 // ErrNoneAnswered matches the error of a round whose every problem failed.
 var ErrNoneAnswered = errors.New("no problem could be evaluated")
 
+// prefixCaches are those of the kinds of server. Any other may be a hosted API.
+var prefixCaches = map[string]schedule.PrefixCache{
+	endpoint.LlamaCpp: schedule.BySlot, endpoint.Ollama: schedule.BySlot,
+	endpoint.VLLM: schedule.AtOnce, endpoint.SGLang: schedule.AtOnce,
+}
+
 // A conclusion is what is kept of a finished problem.
 type conclusion[T any] struct {
 	value       T
@@ -75,7 +86,9 @@ func (r Round[T]) Run(ctx context.Context, m *Model) (found Conclusions[T], err 
 		return found, nil
 	}
 	conclusions := make([]conclusion[T], len(r.Problems))
-	scheduler := schedule.Scheduler{Cache: m.Cache, Limit: m.Limit, Timed: m.clock != nil, Progress: m.Progress}
+	scheduler := schedule.Scheduler{
+		Cache: m.Cache, Limit: m.Limit, Timed: m.clock != nil, Prefixes: prefixCaches[m.Endpoint().Server], Progress: m.Progress,
+	}
 	report, err := scheduler.Run(ctx, r.work(m, conclusions))
 	for k, fault := range report {
 		id := r.Problems[k].ID
@@ -106,7 +119,7 @@ func (r Round[T]) Run(ctx context.Context, m *Model) (found Conclusions[T], err 
 
 // work describes the round to a scheduler, which leaves each problem's conclusion in its place.
 func (r Round[T]) work(m *Model, conclusions []conclusion[T]) schedule.Work {
-	w := schedule.Work{Step: r.Step, IDs: sample.IDs(r.Problems), Frame: r.frame}
+	w := schedule.Work{Step: r.Step, IDs: sample.IDs(r.Problems), InBlocks: r.InBlocks, Frame: r.frame}
 	w.Task = func(k int) schedule.Task {
 		t := &task{prompter: m.Prompter, problem: &r.Problems[k]}
 		if m.HasRefusals {

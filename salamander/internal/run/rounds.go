@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
@@ -29,22 +30,29 @@ type Outlook struct {
 	// Most cannot be passed, and no evaluation starts with a dearer request than Dearest.
 	Most    int
 	Dearest model.Request
+	// Shared is the share of them whose prompt, up to the problem, an earlier one had.
+	Shared float64
 	// Continues says that they go on from parts of replies, though those of the latest round do not.
 	Continues bool
 }
 
 // Rounds drives a search to its end. After an error, the search has what was finished.
 // A plan takes the search as far as the stored replies reach, and counts its outlook from there.
-func Rounds[T any](ctx context.Context, m *Model, s Search[T]) error {
+// A round may go to one of the other models, but the search is handed only the first.
+func Rounds[T any](ctx context.Context, m *Model, s Search[T], others ...*Model) error {
+	models := append([]*Model{m}, others...)
 	if !m.Planning {
-		_, _, err := drive(ctx, m, s)
+		_, _, err := drive(ctx, models, s)
 		return err
 	}
-	m.Guess(nil)
-	replay := m.Replay()
 	var stored replies.Sample
-	replay.Ledger.Sample = &stored
-	last, cached, err := drive(ctx, replay, s)
+	last, cached, err := drive(ctx, lists.Map(models, func(m *Model) *Model {
+		m.Guess(nil)
+		replay := m.Replay()
+		replay.Ledger.Sample = &stored
+		return replay
+	}), s)
+	m = models[last.Model]
 	each := m.Cache.PerEvaluation()
 	cached *= each
 	if !errors.Is(err, model.ErrMissing) {
@@ -61,17 +69,19 @@ func Rounds[T any](ctx context.Context, m *Model, s Search[T]) error {
 	next, most := count.Missing, max(count.Missing, o.Most)
 	clamp := func(n int) int { return min(most, max(next, n)) }
 	count.Expect(clamp(o.Low), clamp(o.Likely), clamp(o.High))
+	count.Share(o.Shared)
 	count.Limit(most, o.Dearest)
 	m.expected.forecast.Merge(count)
 	return err
 }
 
 // drive returns the last round that it began, and the number of evaluations that it finished.
-func drive[T any](ctx context.Context, m *Model, s Search[T]) (last Round[T], evaluations int, err error) {
+func drive[T any](ctx context.Context, models []*Model, s Search[T]) (last Round[T], evaluations int, err error) {
+	m := models[0]
 	var shown meter
 	for round, more := s.Next(m); more; round, more = s.Next(m) {
 		round.frame = shown.begin(round.Step, s.Left())
-		found, stopped := round.Run(ctx, m)
+		found, stopped := round.Run(ctx, models[round.Model])
 		last, evaluations = round, evaluations+found.Evaluations
 		if err := cmp.Or(stopped, s.Add(m, found)); err != nil {
 			return last, evaluations, err

@@ -14,9 +14,6 @@ var billsCacheWrites = regexp.MustCompile(`(?i)\bgpt-(?:5\.(?:[6-9]|\d\d)|[6-9])
 
 const cacheOptionsField = "prompt_cache_options"
 
-// leastCached is in bytes. A shorter prefix is all but sure to be under the 1,024 tokens at which caching starts.
-const leastCached = 2048
-
 // setBreakpoint has only the start that a request shares with others cached, where cache writes are billed.
 func (p Profile) setBreakpoint(patch fields, r model.Request) {
 	bills := p.Kind == Other && billsCacheWrites.MatchString(p.Model+" "+p.ReplyModel+" "+p.Provider)
@@ -24,7 +21,7 @@ func (p Profile) setBreakpoint(patch fields, r model.Request) {
 		return
 	}
 	patch[cacheOptionsField] = fields{"mode": "explicit"}
-	if r.Shared >= leastCached {
+	if r.Shared >= model.LeastCached {
 		patch["messages"] = withBreakpoint(r.Messages, r.Shared)
 	}
 }

@@ -15,6 +15,7 @@ type Count struct {
 	fewer, more int // than Missing, at the ends of its range
 	// These are of the missing requests.
 	bytes, generations, continuations float64
+	shared, ownBytes                  float64 // those that start as many others do, and their bytes after that start
 	problems                          map[uint32]bool
 	mayGrow, mayRescore               bool
 	most                              bound
@@ -31,6 +32,9 @@ func (c *Count) Add(v Visit) error {
 	c.Missing++
 	c.bytes += float64(r.Size())
 	c.most = c.most.plus(boundOf(r))
+	if r.Shared > 0 {
+		c.shared, c.ownBytes = c.shared+1, c.ownBytes+float64(r.Size()-r.Shared)
+	}
 	if r.IsScoring() {
 		return nil
 	}
@@ -64,6 +68,8 @@ func (c *Count) Merge(other Count) {
 	c.fewer += other.fewer
 	c.more += other.more
 	c.bytes += other.bytes
+	c.shared += other.shared
+	c.ownBytes += other.ownBytes
 	c.generations += other.generations
 	c.continuations += other.continuations
 	if c.problems == nil {
@@ -81,8 +87,17 @@ func (c *Count) Expect(low, likely, high int) {
 	c.Missing = likely
 	c.fewer, c.more = max(0, likely-low), max(0, high-likely)
 	c.bytes *= factor
+	c.shared *= factor
+	c.ownBytes *= factor
 	c.generations *= factor
 	c.continuations *= factor
+}
+
+// Share says that at least a share of the missing requests start as an earlier one does.
+func (c *Count) Share(share float64) {
+	if shared := share * float64(c.Missing); c.shared > 0 && shared > c.shared {
+		c.shared, c.ownBytes = shared, c.ownBytes*shared/c.shared
+	}
 }
 
 // Widen lets the range reach further below and above Missing.

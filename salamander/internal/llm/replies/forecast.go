@@ -99,11 +99,25 @@ func (c *Count) Tokens(guess Length) model.Usage {
 	whole := func(each float64) int { return int(math.Ceil(n * each * (1 - 1e-9))) }
 	used := model.Usage{Prompt: whole(d.prompt.likely), Completion: whole(d.completion.likely)}
 	used.Reasoning = whole(d.reasoning)
-	if seen := c.Stored.tokens; seen.Prompt > 0 {
-		used.CachedPrompt = whole(d.prompt.likely * float64(seen.CachedPrompt) / float64(seen.Prompt))
-		used.CacheWrites = whole(d.prompt.likely * float64(seen.CacheWrites) / float64(seen.Prompt))
-	}
+	cached, written := c.caching()
+	used.CachedPrompt, used.CacheWrites = whole(d.prompt.likely*cached), whole(d.prompt.likely*written)
 	return used
+}
+
+// caching is the shares of the prompt tokens that the server is likely to read from its cache, and to write to it.
+// It is taken to have the starts that requests share, unless its replies so far show no cache.
+func (c *Count) caching() (cached, written float64) {
+	seen := c.Stored.tokens
+	if seen.Prompt > 0 {
+		cached = float64(seen.CachedPrompt) / float64(seen.Prompt)
+		written = float64(seen.CacheWrites) / float64(seen.Prompt)
+	}
+	if c.shared > 0 && (seen.Prompt == 0 || cached > 0) {
+		if start := c.bytes/float64(c.Missing) - c.ownBytes/c.shared; start >= model.LeastCached {
+			cached = max(cached, c.shared*start/c.bytes)
+		}
+	}
+	return cached, min(written, 1-cached)
 }
 
 // Forecast gives the ranges and the bounds that go with [Count.Tokens].
@@ -148,16 +162,16 @@ func (c *Count) costOf(d demand, p result.Price) spread {
 		u := model.Usage{Prompt: tokens, CachedPrompt: int(cached * tokens), CacheWrites: int(written * tokens)}
 		return Cost(p, u) / tokens
 	}
-	cached, written, mostWritten := 0.0, 0.0, 1.0
+	cached, written := c.caching()
+	leastCached, mostWritten := 0.0, 1.0
 	if seen := c.Stored.tokens; seen.Prompt > 0 {
-		cached = float64(seen.CachedPrompt) / float64(seen.Prompt)
-		written = float64(seen.CacheWrites) / float64(seen.Prompt)
-		mostWritten = min(1, float64(seen.CacheWrites)) * (1 - cached/2)
+		leastCached = float64(seen.CachedPrompt) / float64(seen.Prompt) / 2
+		mostWritten = min(1, float64(seen.CacheWrites)) * (1 - leastCached)
 	}
 	prompt := spread{
 		d.prompt.low * perToken(max(cached, mostCached), 0),
 		d.prompt.likely * perToken(cached, written),
-		d.prompt.high * perToken(cached/2, mostWritten),
+		d.prompt.high * perToken(leastCached, mostWritten),
 	}
 	return prompt.plus(d.completion.scaled(p.Completion / tokens))
 }

@@ -16,11 +16,15 @@ type admission struct {
 
 // openWindow starts the next few problems, and returns their jobs.
 func (r *run) openWindow(ctx context.Context) []job {
+	next := func() *problem { return r.admit(ctx) }
+	if r.work.InBlocks {
+		return markBlocks(window(len(r.work.IDs), next))
+	}
 	size := windowProblems
 	if r.Timed {
 		size = min(size, 1+r.bought/4)
 	}
-	return window(size, func() *problem { return r.admit(ctx) })
+	return window(size, next)
 }
 
 // admit starts the next problem. It returns nil if there is none, or if that must wait or cannot be afforded.

@@ -17,6 +17,7 @@ type Scheduler struct {
 	Limit func() int
 	// Timed says that the run may be ended by the clock, which loses the window that is open then.
 	Timed    bool
+	Prefixes PrefixCache
 	Progress notice.Listener
 }
 
@@ -94,7 +95,7 @@ func (r *run) dispatch(ctx context.Context) {
 		}
 		l := r.idle[len(r.idle)-1] // the last to stop, whose slot is the one that is free
 		if len(l.jobs) == 0 {
-			l.refill(r.lanes, func() []job { return r.openWindow(ctx) })
+			l.refill(r.lanes, r.Prefixes, func() []job { return r.openWindow(ctx) })
 		}
 		if len(l.jobs) == 0 {
 			return
@@ -104,7 +105,7 @@ func (r *run) dispatch(ctx context.Context) {
 		if j.problem.place >= r.end {
 			continue
 		}
-		l.busy = true
+		l.busy, l.running = true, j.block
 		r.idle = r.idle[:len(r.idle)-1]
 		r.pending++
 		l.next <- j
@@ -121,6 +122,9 @@ func (r *run) evaluate(ctx context.Context, l *lane, j job) {
 	r.events <- func() {
 		if err != nil && !errors.Is(err, model.ErrUnanswerable) {
 			r.fail(j.problem, err)
+		}
+		if j.block != nil {
+			j.block.answered = true
 		}
 		l.busy = false
 		r.idle = append(r.idle, l)

@@ -246,3 +246,41 @@ func TestAThinnedSurveyCountsEveryProblem(t *testing.T) {
 		t.Errorf("%+v after %v: %v", count, f.sent, err)
 	}
 }
+
+// Three prompts go to so many problems each, on eight lanes.
+func TestABlockIsSplitOnlyWhereItsPrefixIsNotComputedAgain(t *testing.T) {
+	for _, c := range []struct {
+		cache            schedule.PrefixCache
+		problems         int
+		atFirst, highest int // requests in flight
+	}{
+		{schedule.AtOnce, 12, 8, 8},
+		{schedule.AfterReply, 12, 3, 8},
+		{schedule.BySlot, 12, 3, 3},
+		{schedule.BySlot, 20, 6, 6},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			f := newFixture(c.problems, 8, always)
+			f.Prefixes, f.work.InBlocks = c.cache, true
+			var first []string
+			time.AfterFunc(time.Second/2, func() { f.note(func() { first = slices.Clone(f.sent) }) })
+			report, err := f.Run(t.Context(), f.work)
+			leads := slices.Contains(first, "a0") && slices.Contains(first, "b0") && slices.Contains(first, "c0")
+			if err != nil || len(report) != c.problems || len(f.sent) != 3*c.problems || !leads ||
+				len(first) != c.atFirst || f.highest != c.highest {
+				t.Errorf("%+v: sent %v first, and %d at once: %v", c, first, f.highest, err)
+			}
+		})
+	}
+}
+
+func TestBlocksAreSentWhole(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(30, 1, always)
+		f.work.InBlocks = true
+		f.Run(t.Context(), f.work)
+		if got := slices.Compact(lists.Map(f.sent, func(p string) byte { return p[0] })); string(got) != "abc" {
+			t.Errorf("sent %v", f.sent)
+		}
+	})
+}

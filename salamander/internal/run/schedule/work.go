@@ -20,6 +20,9 @@ type Work struct {
 	IDs  []string // of the problems, in the order in which they are wanted
 	// Task returns the evaluations of the k-th problem. It may be called more than once.
 	Task func(k int) Task
+	// InBlocks says that many problems share each prompt. Large windows then keep a prompt's jobs together,
+	// at the price that a run which is stopped has finished few of the problems.
+	InBlocks bool
 	// Frame, if not nil, turns each progress report into that of a larger step.
 	Frame func(notice.Progress) notice.Progress
 }
@@ -49,6 +52,7 @@ type Report []error
 type job struct {
 	problem *problem
 	index   int
+	block   *block // nil unless the work is in blocks
 }
 
 // A problem is a task under way. The task is dropped once it is concluded, which bounds memory.
@@ -84,7 +88,7 @@ func window(size int, next func() *problem) []job {
 			break
 		}
 		for i := range p.task.Size() {
-			jobs = append(jobs, job{p, i})
+			jobs = append(jobs, job{problem: p, index: i})
 		}
 	}
 	sortByPrefix(jobs)

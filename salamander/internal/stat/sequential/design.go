@@ -13,24 +13,29 @@ import (
 // A Design pools evaluations over problems until each player helps, hurts, or lies within a margin.
 //
 // Its caller evaluates a [Design.Round], gives the rewards to [Design.Add] in any order, calls [Design.Look], and
-// repeats that until the report says to stop. The sets of a visit depend only on the seed, the problem's id and the
-// visit's number. Whether it is skipped depends also on that problem's rewards in earlier rounds.
+// repeats that until the report says to stop. Visits come in blocks, which put one pair of sets to several problems.
+// The sets depend only on the seed and the block's first visit. The size of a block, and whether a visit is skipped,
+// depend also on the rewards of earlier rounds.
 // A Design is not safe for concurrent use.
 type Design struct {
 	timetable
-	full     shapley.Set
-	bounded  bool
-	all      []problem
-	visits   int         // scheduled before this round, including those to problems that were dropped
-	round    []*addition // in the order of their first visits
-	awaiting map[int]*addition
-	monitor  monitor
-	report   Report
+	full        shapley.Set
+	bounded     bool
+	all         []problem
+	visits      int           // scheduled before this round, including those to problems that were dropped
+	blocks      []shapley.Set // the set of each
+	correlation float64       // the least that the correlation of a block's residuals can be, as of the last look
+	allMet      int           // the number of visits by which every group has had one
+	round       []*addition   // in the order of their first visits
+	awaiting    map[int]*addition
+	monitor     monitor
+	report      Report
 }
 
 // A problem holds what has been evaluated of one game.
 type problem struct {
 	id      string
+	group   int
 	seed    shapley.Seed
 	pairs   []pair // distinct
 	visits  []visit
@@ -44,11 +49,11 @@ type pair struct {
 	unfinished      [2]bool // the replies inside and outside
 }
 
-// A visit is a draw of a set. Most visits to a problem that has not responded are skipped, and taken to show
+// A visit puts a block's sets to a problem. Most visits to a problem that has not responded are skipped, and taken to show
 // no difference. The rest, chosen at random, count for those too, so the estimate stays unbiased
 // (Horvitz and Thompson's inverse-probability weights).
 type visit struct {
-	set           shapley.Set
+	block         int
 	pair          int     // its index, unless it was skipped
 	inverseChance float64 // of being evaluated; 0 if it was skipped
 }
@@ -81,9 +86,9 @@ func NewDesign(players int, ids []string, margin float64, seed int64, bounded bo
 	d := &Design{timetable: newTimetable(players, len(ids)), full: shapley.Everyone(players), bounded: bounded}
 	d.all = make([]problem, len(ids))
 	for k, id := range ids {
-		d.all[k] = problem{id: id, seed: shapley.NewSeed(seed, id)}
+		d.all[k] = problem{id: id, group: k, seed: shapley.NewSeed(seed, id)}
 	}
-	d.monitor = newMonitor(players, margin)
+	d.monitor, d.allMet = newMonitor(players, margin), len(ids)
 	d.drawRound()
 	return d, nil
 }
@@ -91,9 +96,25 @@ func NewDesign(players int, ids []string, margin float64, seed int64, bounded bo
 // ShareAlpha leaves the design only a share of the 5%, before its first look. The rest is for the run's other tests.
 func (d *Design) ShareAlpha(share float64) { d.share, d.monitor.share = share, share }
 
+// Group makes related problems count as one, before the first look. It takes each problem's group,
+// which are numbered from 0 in the order of their first problems.
+func (d *Design) Group(groups []int) {
+	for k, group := range groups {
+		d.all[k].group = group
+	}
+	for _, a := range d.round {
+		a.group = groups[a.index]
+	}
+	d.allMet = 1 + slices.Index(groups, slices.Max(groups))
+	d.timetable.group(groups)
+}
+
 // drawRound draws the visits that lead to the next look.
 func (d *Design) drawRound() {
-	end := d.lookAfter(d.visits)
+	end, size, firstBlock := d.lookAfter(d.visits), d.blockSize(d.visits, d.correlation), len(d.blocks)
+	for at := d.visits; at < end && !d.enumerated(); at += size {
+		d.blocks = append(d.blocks, d.draw(stream(d.all[at%d.problems].seed, at/d.problems)))
+	}
 	for first := d.visits; first < min(end, d.visits+d.problems); first++ {
 		index := first % d.problems
 		if d.all[index].dropped {
@@ -102,7 +123,7 @@ func (d *Design) drawRound() {
 		a := &addition{index: index, problem: d.all[index], known: len(d.all[index].pairs)}
 		oneIn := a.thinning()
 		for at := first; at < end; at += d.problems {
-			d.drawVisit(a, oneIn)
+			d.addVisit(a, firstBlock+(at-d.visits)/size, oneIn)
 		}
 		a.finished = len(a.pairs) == a.known
 		d.round = append(d.round, a)
@@ -144,8 +165,8 @@ func (p *problem) difference(v *visit) float64 {
 	return v.inverseChance * (q.inside - q.outside)
 }
 
-// drawVisit adds a problem's next visit, which is evaluated with a chance of one in so many.
-func (d *Design) drawVisit(a *addition, oneIn int) {
+// addVisit adds a problem's next visit, which is evaluated with a chance of one in so many.
+func (d *Design) addVisit(a *addition, block, oneIn int) {
 	if d.enumerated() {
 		for c := range shapley.Coalition(1) << (d.n - 1) {
 			a.include(c.Set())
@@ -157,10 +178,9 @@ func (d *Design) drawVisit(a *addition, oneIn int) {
 	if number == d.endsVisit(a.seed, a.index) {
 		a.include("")
 	}
-	random := stream(a.seed, number)
-	v := visit{set: d.draw(random)}
-	if random.Float64()*float64(oneIn) < 1 {
-		v.pair = a.include(v.set)
+	v := visit{block: block}
+	if oneIn == 1 || stream(a.seed, -2-number).IntN(oneIn) == 0 {
+		v.pair = a.include(d.blocks[block])
 		v.inverseChance = float64(oneIn)
 	}
 	a.visits = append(a.visits, v)
@@ -238,22 +258,29 @@ func (d *Design) Visited() []int {
 	return lists.Filter(lists.Indices(len(d.all)), func(k int) bool { return len(d.all[k].visits) > 0 })
 }
 
-// Draws visits the evaluated sets of each problem that counts. With their weights, those of one size are an unbiased
-// sample of the problems and of the sets of that size.
-func (d *Design) Draws(visit func(problem int, set shapley.Set, weight float64)) {
+// A Draw is an evaluated set of a problem. Draws of one Block, unless that is −1, had their sets drawn as one.
+type Draw struct {
+	Problem, Group, Block int
+	Set                   shapley.Set
+	Weight                float64
+}
+
+// Draws yields those of the problems that count. With their weights, those of one size are an unbiased sample
+// of the problems and of the sets of that size.
+func (d *Design) Draws(yield func(Draw)) {
 	for k, p := range d.all {
-		both := func(set shapley.Set, weight float64) {
-			visit(k, set, weight)
-			visit(k, set.Xor(d.full), weight)
+		both := func(block int, set shapley.Set, weight float64) {
+			yield(Draw{k, p.group, block, set, weight})
+			yield(Draw{k, p.group, block, set.Xor(d.full), weight})
 		}
 		for _, q := range p.pairs {
 			if d.enumerated() || q.set == "" {
-				both(q.set, 1)
+				both(-1, q.set, 1)
 			}
 		}
 		for _, v := range p.visits {
 			if v.inverseChance > 0 {
-				both(v.set, v.inverseChance)
+				both(v.block, d.blocks[v.block], v.inverseChance)
 			}
 		}
 	}

@@ -320,7 +320,7 @@ func TestDrawsDependOnSeedAndID(t *testing.T) {
 	}
 	sets := first(1, 0, "a", "b")
 	if !slices.Equal(sets, first(1, 2, "c", "d", "a")) {
-		t.Error("a problem's sets depend on the other problems")
+		t.Error("a problem's first sets depend on the other problems")
 	}
 	if slices.Equal(sets, first(2, 0, "a", "b")) || slices.Equal(sets, first(1, 1, "a", "b")) {
 		t.Error("another seed or problem has the same sets")
@@ -329,7 +329,7 @@ func TestDrawsDependOnSeedAndID(t *testing.T) {
 
 // Stored replies are of use only while a design asks for the same sets, given the same rewards.
 func TestDrawsNeverChange(t *testing.T) {
-	for players, want := range map[int]uint32{3: 0xf8c56b5a, 8: 0x14c28778, 70: 0x3cacf31d} {
+	for players, want := range map[int]uint32{3: 0xf8c56b5a, 8: 0x533b77ca, 70: 0x83bfe515} {
 		g, d, digest := coinFlips(1, 0.5, 0.2), newDesign(t, players, 50, 1e-6, 7), crc32.NewIEEE()
 		for range 12 {
 			for _, r := range d.Round() {

@@ -2,6 +2,7 @@ package sequential
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -19,14 +20,13 @@ func (d *Design) fit(s totals) []estimate {
 	if d.enumerated() {
 		return estimateColumns(d.exactValues(s), scale)
 	}
-	f := pooledFit{sampler: d.sampler, totals: s, slopes: make([]float64, d.n)}
-	if len(s.gains) > 0 {
-		f.gain = stat.Mean(s.gains, nil)
-	}
-	if s.visits >= visitsToFit*d.n {
+	f := newFit(d.sampler, s, d.blocks)
+	if len(f.blocks) >= blocksToFit*d.n {
 		f.regress()
 	}
-	return f.estimates(scale)
+	e := f.errors()
+	d.correlation = e.leastCorrelation()
+	return f.estimates(e, scale)
 }
 
 // exactValues returns a column of the problems' Shapley values for each player.
@@ -46,192 +46,138 @@ func (d *Design) exactValues(s totals) [][]float64 {
 
 // A pooledFit estimates the Shapley values of the mean game, which are the means of the problems' values.
 //
-// For a set S of size s, let xᵢ = 1[i∈S] − s/n and y = (v(S) − v(N∖S))/2, and let Δ = v(N) − v(∅).
-// Player i's value is Δ/n + bᵢ, where the slopes b sum to 0 and best fit y − Δ(s/n − ½) by b·x
-// under Shapley's kernel, as in KernelSHAP with paired sampling.
+// For a set S, let xᵢ = 1[i∈S] − ½ and y = (v(S) − v(N∖S))/2, and let Δ = v(N) − v(∅). The slopes b best fit y by b·x
+// under Shapley's kernel, as in KernelSHAP with paired sampling, and player i's value is Δ/n + bᵢ − mean(b).
+// KernelSHAP would make the slopes sum to Δ. Left free, their sum also fits what the size of a set alone does.
 type pooledFit struct {
 	sampler
 	totals
+	blocks  []block // that have a visit which counts
 	gain    float64 // the mean of Δ
 	slopes  []float64
 	inverse *mat.Dense // of the weighted Gram matrix of x; nil without a regression
 }
 
-// residual is what the gain and the slopes leave unexplained of the difference at a set with the given members.
-func (f *pooledFit) residual(difference float64, members []int) float64 {
-	r := difference/2 - f.gain*(f.share(members)-0.5)
-	for _, i := range members {
-		r -= f.slopes[i]
-	}
-	return r
+// A block is a set, and what its visits observed. Those of one group are side by side.
+type block struct {
+	set          shapley.Set
+	observations []observation
 }
 
-func (f *pooledFit) share(members []int) float64 { return float64(len(members)) / float64(f.n) }
+type observation struct {
+	group int // among the totals' groups
+	y     float64
+}
 
-// regress sets the slopes by weighted least squares. They stay 0 if the visits cannot tell two players apart.
-func (f *pooledFit) regress() {
-	// The sums are over the indicators 1[i∈S], which are mostly 0, and are centred afterwards.
-	n := f.n
-	gram := make([]float64, n*n)
-	crossProducts := make([]float64, n) // of x and the response
-	var members []int
-	for _, p := range f.problems {
-		for _, v := range p.visits {
-			members = v.set.AppendTo(members[:0])
-			weight := f.weight(len(members))
-			response := weight * f.residual(p.difference(&v), members)
-			for at, i := range members {
-				crossProducts[i] += response
-				row := gram[i*n : (i+1)*n]
-				for _, j := range members[at:] {
-					row[j] += weight
-				}
+func newFit(s sampler, t totals, sets []shapley.Set) *pooledFit {
+	f := &pooledFit{sampler: s, totals: t, blocks: make([]block, len(sets)), slopes: make([]float64, s.n)}
+	for g, group := range t.groups {
+		for _, p := range group.problems {
+			for _, v := range p.visits {
+				b := &f.blocks[v.block]
+				b.set, b.observations = sets[v.block], append(b.observations, observation{g, p.difference(&v) / 2})
 			}
 		}
 	}
+	f.blocks = slices.DeleteFunc(f.blocks, func(b block) bool { return b.observations == nil })
+	if len(t.gains) > 0 {
+		f.gain = stat.Mean(t.gains, nil)
+	}
+	floats.AddConst(f.gain/float64(s.n), f.slopes)
+	return f
+}
 
-	// As x sums to 0, its Gram matrix is singular. Adding a constant leaves the solution that sums to 0.
-	matrix := mat.NewSymDense(n, gram)
-	centre(matrix, gram[0]/float64(n))
+func (b block) mean() (mean float64) {
+	for _, o := range b.observations {
+		mean += o.y
+	}
+	return mean / float64(len(b.observations))
+}
+
+// dot is the product of a vector and the x of a set with the given members.
+func dot(vector []float64, members []int) float64 {
+	sum := -floats.Sum(vector) / 2
+	for _, i := range members {
+		sum += vector[i]
+	}
+	return sum
+}
+
+// regress sets the slopes by weighted least squares. It leaves them if the sets cannot tell two players apart.
+func (f *pooledFit) regress() {
+	// The sums are over the indicators 1[i∈S], which are mostly 0, and are shifted afterwards.
+	n := f.n
+	together := make([]float64, n*n)
+	crossProducts := make([]float64, n) // of x and y
+	var weights, responses float64
+	var members []int
+	for _, b := range f.blocks {
+		members = b.set.AppendTo(members[:0])
+		weight := f.weight(len(members)) * float64(len(b.observations))
+		response := weight * b.mean()
+		weights, responses = weights+weight, responses+response
+		for at, i := range members {
+			crossProducts[i] += response
+			row := together[i*n : (i+1)*n]
+			for _, j := range members[at:] {
+				row[j] += weight
+			}
+		}
+	}
+	floats.AddConst(-responses/2, crossProducts)
+	gram := mat.NewSymDense(n, nil)
+	for i := range n {
+		for j := i; j < n; j++ {
+			gram.SetSym(i, j, together[i*n+j]-(together[i*n+i]+together[j*n+j])/2+weights/4)
+		}
+	}
+
 	const worstCondition = 1e8
 	var cholesky mat.Cholesky
 	var inverse mat.SymDense
-	if !cholesky.Factorize(matrix) || cholesky.Cond() > worstCondition || cholesky.InverseTo(&inverse) != nil {
+	if !cholesky.Factorize(gram) || cholesky.Cond() > worstCondition || cholesky.InverseTo(&inverse) != nil {
 		return
 	}
-	centre(&inverse, 0)
 	f.inverse = mat.DenseCopyOf(&inverse)
 	mat.NewVecDense(n, f.slopes).MulVec(f.inverse, mat.NewVecDense(n, crossProducts))
 }
 
-// centre makes each row and column of a matrix average the given constant.
-func centre(m *mat.SymDense, constant float64) {
-	n := m.SymmetricDim()
-	means := make([]float64, n)
-	for i := range n {
-		for j := range n {
-			means[i] += m.At(i, j) / float64(n)
-		}
-	}
-	overall := stat.Mean(means, nil)
-	for i := range n {
-		for j := i; j < n; j++ {
-			m.SetSym(i, j, m.At(i, j)-means[i]-means[j]+overall+constant)
-		}
-	}
-}
-
-// expectedInverse is what the inverse of the Gram matrix would multiply x by, if the matrix were as expected.
-func (f *pooledFit) expectedInverse() float64 {
-	return float64(f.n) * f.totalWeight() / float64(f.visits)
-}
-
-// looResidual is a visit's weighted leave-one-out residual, e/(1 − h), where h is its expected leverage.
-// A regression is drawn towards its own visits, so plain residuals would understate its error. HC3 corrects for
-// that in the same way.
-func (f *pooledFit) looResidual(difference float64, members []int) float64 {
-	weight := f.weight(len(members))
-	weighted := weight * f.residual(difference, members)
-	if f.inverse == nil {
-		return weighted
-	}
-	leverage := weight * f.expectedInverse() * float64(len(members)) * (1 - f.share(members))
-	return weighted / (1 - leverage)
-}
-
-// An influence is what one problem's visits do to each player's slope.
-type influence struct {
-	shifts []float64 // how far they move it
-	noise  []float64 // the part of a shift's square that comes from the draws; 0 after a single visit
-
-	residuals, squares []float64 // room for sums over the visits that hold each player
-	members            []int
-}
-
-func newInfluence(n int) *influence {
-	return &influence{
-		shifts:    make([]float64, n),
-		noise:     make([]float64, n),
-		residuals: make([]float64, n),
-		squares:   make([]float64, n),
-	}
-}
-
-// setInfluence sets an influence to that of a problem. A visit costs a step for each member of its set.
-func (f *pooledFit) setInfluence(p *problem, in *influence) {
-	clear(in.residuals)
-	clear(in.squares)
-	var sumIfAbsent, squareIfAbsent float64 // of residual·xᵢ
-	for _, v := range p.visits {
-		in.members = v.set.AppendTo(in.members[:0])
-		residual := f.looResidual(p.difference(&v), in.members)
-		absent := -residual * f.share(in.members)
-		present := residual + absent
-		sumIfAbsent += absent
-		squareIfAbsent += absent * absent
-		for _, i := range in.members {
-			in.residuals[i] += residual
-			in.squares[i] += present*present - absent*absent
-		}
-	}
-
-	own, expected := float64(len(p.visits)), f.expectedInverse()
-	clear(in.shifts)
-	clear(in.noise)
-	for i, residual := range in.residuals {
-		sum := residual + sumIfAbsent
-		actual := expected
-		if f.inverse == nil {
-			in.shifts[i] = expected * sum
-		} else {
-			actual = f.inverse.At(i, i) * float64(f.n) / float64(f.n-1)
-			if residual != 0 { // the inverse takes no notice of what all players share
-				floats.AddScaled(in.shifts, residual, f.inverse.RawRowView(i))
-			}
-		}
-		if own > 1 {
-			in.noise[i] = expected * actual * (own*(in.squares[i]+squareIfAbsent) - sum*sum) / (own - 1)
-		}
-	}
-}
-
-// estimates gives each player a cluster-robust (sandwich) variance, with the problems as clusters,
-// since the visits to one problem are alike.
-func (f *pooledFit) estimates(scale float64) []estimate {
-	n, visits := float64(f.n), float64(f.visits)
-	in := newInfluence(f.n)
+// estimates gives each player a cluster-robust (sandwich) variance. The clusters cross (Cameron, Gelbach and Miller,
+// 2011): the visits to one group of problems are alike, and so are those of one block.
+func (f *pooledFit) estimates(e fitErrors, scale float64) []estimate {
+	n, groups := float64(f.n), float64(len(f.groups))
 
 	// After a regression the shifts cancel. Without one, their sum is the estimate of the slopes.
 	offsets := make([]float64, f.n)
 	if f.inverse == nil {
-		for _, p := range f.problems {
-			f.setInfluence(p, in)
-			floats.Add(offsets, in.shifts)
+		for _, shifts := range e.shifts {
+			floats.Add(offsets, shifts)
 		}
 	}
-	sums := make([]moments, f.n)
+	sums, meanSlope := make([]moments, f.n), stat.Mean(f.slopes, nil)
 	for i := range sums {
-		sums[i].mean = f.gain/n + f.slopes[i] + offsets[i]
+		sums[i].mean = f.gain/n + f.slopes[i] - meanSlope + offsets[i]
 	}
 
-	noise := make([]float64, f.n)
-	for _, p := range f.problems {
-		f.setInfluence(p, in)
-		floats.Add(noise, in.noise)
-		share := float64(len(p.visits)) / visits
-		throughGain := 0.0
-		if i := p.find(""); i >= 0 {
-			throughGain = (p.pairs[i].outside - p.pairs[i].inside - f.gain) / n / float64(len(f.gains))
+	for g, group := range f.groups {
+		share, throughGain := float64(group.visits)/float64(f.visits), 0.0
+		for _, p := range group.problems {
+			if i := p.find(""); i >= 0 {
+				throughGain += (p.pairs[i].outside - p.pairs[i].inside - f.gain) / n / float64(len(f.gains))
+			}
 		}
-		for i, shift := range in.shifts {
-			excess := shift/share - offsets[i] // of the problem's own slope
-			sums[i].add(sums[i].mean+excess, excess*share+throughGain)
+		large := math.Sqrt((1 - 1/groups) / (1 - share)) // a mean is drawn towards a large group
+		for i, shift := range e.shifts[g] {
+			excess := shift/share - offsets[i] // of the group's own slope
+			sums[i].add(sums[i].mean+excess, large*(excess*share+throughGain))
 		}
 	}
 
-	all := estimates(sums, len(f.problems), scale)
+	all := estimates(sums, len(f.groups), scale)
 	for i := range all {
-		all[i].noise = max(0, min(noise[i], all[i].variance))
+		ofBlocks := max(0, e.ofBlocks[i])
+		all[i].noise = max(0, min(e.noise[i], all[i].variance)) + ofBlocks
+		all[i].variance += ofBlocks
 		if len(f.gains) == 0 { // the mean lacks its share of Δ
 			all[i].mean = math.NaN()
 		}

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
@@ -50,7 +51,7 @@ func (d *Design) Look() Report {
 	}
 	whole := d.closeRound()
 	s := d.totals()
-	v := interim{problems: len(s.problems), scale: d.rareScale(s), estimates: d.fit(s)}
+	v := interim{problems: s.effectiveSize(), scale: d.rareScale(s), estimates: d.fit(s)}
 	r := s.report(v.scale)
 	r.Gain = r.Gain.With(d.allowForUnfinished(s, v))
 	switch {
@@ -87,26 +88,41 @@ func (d *Design) Look() Report {
 	return r
 }
 
-// revisited reports whether every problem has had two visits, which tell a visit's noise from a problem's own value.
-func (d *Design) revisited() bool { return d.visits >= 2*d.problems }
+// revisited reports whether every group has had a visit, and about two, which tell a visit's noise from a group's
+// own value.
+func (d *Design) revisited() bool { return d.visits >= 2*d.allMet }
 
 // The totals sum up the problems that count.
 type totals struct {
 	problems            []*problem
+	groups              []group
 	visits, evaluations int
 	responded           int
 	widest              float64 // of the problems' spreads
 	empty, full, gains  []float64
 }
 
+// A group is related problems that count.
+type group struct {
+	problems []*problem
+	visits   int
+}
+
+// effectiveSize is the number of unrelated problems that would tell as much, if each group's were all alike.
+func (s totals) effectiveSize() int {
+	return effectiveGroups(lists.Map(s.groups, func(g group) int { return len(g.problems) }))
+}
+
 func (d *Design) totals() totals {
-	var s totals
+	s := totals{groups: make([]group, len(d.all))}
 	for k := range d.all {
 		p := &d.all[k]
 		if len(p.visits) == 0 {
 			continue
 		}
 		s.problems = append(s.problems, p)
+		g := &s.groups[p.group]
+		g.problems, g.visits = append(g.problems, p), g.visits+len(p.visits)
 		s.visits += len(p.visits)
 		s.evaluations += 2 * len(p.pairs)
 		spread := p.spread()
@@ -121,7 +137,24 @@ func (d *Design) totals() totals {
 			s.gains = append(s.gains, ends.outside-ends.inside)
 		}
 	}
+	s.groups = slices.DeleteFunc(s.groups, func(g group) bool { return g.visits == 0 })
 	return s
+}
+
+func sizesOf(groups []int) []int {
+	sizes := make([]int, 1+slices.Max(groups))
+	for _, g := range groups {
+		sizes[g]++
+	}
+	return sizes
+}
+
+func effectiveGroups(sizes []int) int {
+	sum, squares := 0, 0
+	for _, size := range sizes {
+		sum, squares = sum+size, squares+size*size
+	}
+	return sum * sum / max(1, squares)
 }
 
 func (s totals) report(scale float64) Report {

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
@@ -172,18 +173,22 @@ func (d *Design) more(v interim, s totals, stop Stop) result.Forecast {
 	if v.problems < 2 || len(s.gains) == 0 {
 		return result.Forecast{}
 	}
+	noise := func(e estimate) float64 {
+		if !d.enumerated() && s.visits < 2*v.problems {
+			return e.variance // it cannot yet be told apart, and is usually most of it
+		}
+		return e.noise
+	}
+	meanNoise := stat.Mean(lists.Map(v.estimates, noise), nil) // a visit's noise comes from all the players
 	var assumptions []assumption
 	for i, e := range v.estimates {
 		if d.monitor.players[i].Decision != result.Open {
 			continue
 		}
-		if !d.enumerated() && s.visits < 2*v.problems {
-			e.noise = e.variance // it cannot yet be told apart, and is usually most of it
-		}
 		assumptions = append(assumptions, assumption{
 			effect:  e.likelyEffect(),
-			between: (e.variance - e.noise) * float64(v.problems),
-			noise:   e.noise * float64(s.visits),
+			between: (e.variance - noise(e)) * float64(v.problems),
+			noise:   meanNoise * float64(s.visits),
 			unseen:  e.unseen,
 			scale:   v.scale,
 		})
@@ -242,7 +247,7 @@ func (s timetable) visitsToSettle(assumptions []assumption, margin float64, leas
 
 // settles reports whether so many visits are likely to settle a player.
 func (s timetable) settles(a assumption, margin, visits float64) bool {
-	problems := min(float64(s.problems), visits)
+	problems := min(float64(s.problems)/s.perGroup, visits)
 	deviation := math.Sqrt(a.between/problems + a.noise/visits)
 
 	directions := spending{share: 1, halfLife: directionHalfLife, looks: directionHalfLife}

@@ -8,7 +8,7 @@ const MaxEnumerated = 3
 const (
 	firstEnumerated = 12   // problems before the first look, when they are enumerated
 	growth          = 1.15 // of the visits, from one look to the next
-	visitsToFit     = 4    // for each player, before a regression is worth its own noise
+	blocksToFit     = 4    // for each player, before a regression is worth its own noise
 	usualPasses     = 64   // over the problems, at most
 )
 
@@ -16,11 +16,17 @@ const (
 type timetable struct {
 	sampler
 	problems int
+	perGroup float64 // the problems that count as one
 	share    float64 // of the 5%, which forecasts allow for
 }
 
 func newTimetable(players, problems int) timetable {
-	return timetable{newSampler(players), problems, 1}
+	return timetable{newSampler(players), problems, 1, 1}
+}
+
+// group has forecasts allow for related problems.
+func (s *timetable) group(groups []int) {
+	s.perGroup = float64(len(groups)) / float64(effectiveGroups(sizesOf(groups)))
 }
 
 func (s timetable) enumerated() bool { return s.n <= MaxEnumerated }
@@ -30,7 +36,7 @@ func (s timetable) firstLook() int {
 	if s.enumerated() {
 		return min(firstEnumerated, s.lastLook())
 	}
-	return max(firstWithEnds, visitsToFit*s.n)
+	return max(firstWithEnds, blocksToFit*s.n)
 }
 
 // lookAfter is the number of visits at the look that follows one at the given number, or 0 for none yet.

@@ -137,6 +137,9 @@ func (s *Study) MayNeed() (evaluations int) {
 func (s *pooled) Outlook(m *run.Model, missing int) run.Outlook {
 	o := s.outlook(missing, m.Warn)
 	o.Dearest = m.Prompter.LongestRequest(s.Demo, s.problems)
+	removals := min(o.Likely, s.needOfRemovals().Evaluations)
+	values := sequential.SharedPrompts(len(s.parts), len(s.problems), s.report.Evaluations+o.Likely-removals)
+	o.Shared = values + (1-values)*float64(removals)/float64(max(1, o.Likely))
 	if s.Reward.ScoresText {
 		longest := slices.MaxFunc(s.problems, func(a, b sample.Problem) int { return len(a.Worked()) - len(b.Worked()) })
 		o.Dearest = o.Dearest.Scoring("", s.Demo.Gap()+longest.Worked())

@@ -70,14 +70,22 @@ func (r *Rules) newPooled(problems []sample.Problem, share float64, advises bool
 func (s *pooled) Next(*run.Model) (run.Round[lot], bool) {
 	wanted := s.choose()
 	evaluations, _, _ := s.table.counts()
-	round := run.Round[lot]{Step: s.step, Continues: evaluations > 0 || s.Share != nil}
+	round := run.Round[lot]{Step: s.step, Continues: evaluations > 0 || s.Share != nil, InBlocks: s.report.Ends > 0}
 	lots := lists.Filter(lists.Map(wanted, s.table.lacking), func(l lot) bool { return l.absent != nil })
+	uses := map[shapley.Set]int{}
 	for _, l := range lots {
 		round.Problems = append(round.Problems, s.problems[l.problem])
+		for _, absent := range l.absent {
+			uses[absent]++
+		}
 	}
 	round.Draw = func(k int, ask run.Ask) func() lot {
 		l := lots[k]
-		l.outcomes = lists.Map(l.absent, func(absent shapley.Set) *reward.Outcome { return ask(s.trial(absent)) })
+		l.outcomes = lists.Map(l.absent, func(absent shapley.Set) *reward.Outcome {
+			t := s.trial(absent)
+			_ = uses
+			return ask(t)
+		})
 		return func() lot { return l }
 	}
 	s.round = lots

@@ -70,7 +70,7 @@ func (s *pooled) byProblem(ctx context.Context, m *run.Model) (*result.Attributi
 	a.Problems = []result.ProblemValues{}
 	for _, p := range answered {
 		v := sheet.Verdicts[p.ID]
-		row := result.ProblemValues{ID: p.ID, Gold: p.Gold.Text, Answer: v.Answer, Correct: v.Correct}
+		row := result.ProblemValues{ID: p.ID, Gold: p.Gold.Text, Answer: v.Answer, Correct: v.Correct, Credit: v.Credit}
 		if v.Unfinished() {
 			row.Unfinished = &result.Unfinished{Accuracy: result.Slack{Above: 1}}
 		}

@@ -61,7 +61,7 @@ func (t *table) add(l lot) {
 	}
 	for i, o := range l.outcomes {
 		t.outcomes[l.problem][l.absent[i]] = *o
-		t.anyRight = t.anyRight || o.Correct
+		t.anyRight = t.anyRight || o.Score() > 0
 	}
 }
 
