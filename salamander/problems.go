@@ -23,6 +23,19 @@ type Problem struct {
 	Fields map[string]any `json:"fields,omitempty"`
 	// Group is the same for related problems, such as the questions on one passage.
 	Group string `json:"group,omitempty"`
+
+	read dataset.Problem // it knows which field is which part
+}
+
+func problemOf(p dataset.Problem) Problem {
+	return Problem{p.ID, p.Question, p.Choices, p.Answer, p.Solution, p.Fields, p.Group, p}
+}
+
+func (p Problem) row() dataset.Problem {
+	row := p.read
+	row.ID, row.Question, row.Choices, row.Answer, row.Solution = p.ID, p.Question, p.Choices, p.Answer, p.Solution
+	row.Fields, row.Group = p.Fields, p.Group
+	return row
 }
 
 // Problems are what a demo is tried on.
@@ -38,14 +51,18 @@ type Problems struct {
 type ProblemOptions struct {
 	// Columns names the fields that hold the parts of a problem, as in "question=Item,answer=Key".
 	// A field is a name, a path such as qa.question, or a table's column from 1, and + joins several.
-	// The parts are question, answer, context, options, solution, unit and id. In place of answer, index0 and index1
-	// name an option's place from 0 or from 1, and value names its text.
+	// The parts are question, answer, context, options, solution, unit, group and id. In place of answer,
+	// index0 and index1 name an option's place from 0 or from 1, and value names its text.
 	Columns string
 	// Where keeps the rows that meet every condition, as in "split=test,level=5".
 	// A field that is named twice may have either value.
 	Where string
 	// SkipBad leaves out the rows that cannot be read, and lists them in a warning.
 	SkipBad bool
+}
+
+func (o ProblemOptions) reading() dataset.Reading {
+	return dataset.Reading{Columns: o.Columns, Where: o.Where, SkipBad: o.SkipBad}
 }
 
 // DataNames lists the data sets that [Lab.LoadProblems] knows by name.
@@ -71,8 +88,10 @@ func (l Lab) LoadProblems(ctx context.Context, source string) (Problems, error) 
 func (l Lab) LoadProblemsWith(ctx context.Context, source string, options *ProblemOptions) (Problems, error) {
 	o := orDefault(options)
 	var loading result.Header
-	rows, err := l.catalogue(loading.Warn).Read(ctx, source, dataset.Reading(o))
-	public := lists.Map(rows, func(p dataset.Problem) Problem { return Problem(p) })
+	reading := o.reading()
+	reading.AnyGold = l.takesAnyGold()
+	rows, err := l.catalogue(loading.Warn).Read(ctx, source, reading)
+	public := lists.Map(rows, problemOf)
 	return Problems{Name: source, Rows: public, Warnings: loading.Warnings, Options: o}, err
 }
 
@@ -82,6 +101,5 @@ func (l Lab) catalogue(warn notice.Warn) catalogue.Catalogue {
 }
 
 func (ps Problems) data() sample.Data {
-	rows := lists.Map(ps.Rows, func(p Problem) dataset.Problem { return dataset.Problem(p) })
-	return sample.Data{Name: ps.Name, Rows: rows, Reading: dataset.Reading(ps.Options)}
+	return sample.Data{Name: ps.Name, Rows: lists.Map(ps.Rows, Problem.row), Reading: ps.Options.reading()}
 }

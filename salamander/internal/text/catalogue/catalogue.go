@@ -56,7 +56,7 @@ func (c Catalogue) Read(ctx context.Context, source string, reading dataset.Read
 		return nil, fmt.Errorf("%q is not a file, or one of %s", source, strings.Join(Names(), ", "))
 	case slices.Contains(dataset.PublishedNames(), name):
 		return c.published(ctx, name, reading)
-	case reading != dataset.Reading{}:
+	case reading != dataset.Reading{AnyGold: reading.AnyGold}:
 		return nil, option.Bad("--columns, --where and --skip-bad are for a file or a published set, and %s is built in; "+
 			"name one with --data", source)
 	case name == "starter:demos":

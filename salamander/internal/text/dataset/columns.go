@@ -21,6 +21,9 @@ func (s scheme) arrange(r Record) Record {
 	arranged.saysNumbering = s.numbering != unsaid
 	maps.Copy(arranged.Fields, r.Fields)
 	for role, paths := range s.columns {
+		if role == roleGroup { // its field may be another part too
+			continue
+		}
 		for _, name := range slices.Concat(usualNames(role), paths) {
 			if name != "a" || r.Fields["b"] == nil { // then it is an option
 				delete(arranged.Fields, fold(name))
@@ -40,7 +43,7 @@ func (s scheme) arrange(r Record) Record {
 	}
 	if _, ok := s.columns[roleAnswer]; !ok {
 		arranged.liftAnswer()
-	} else if len(answerTexts(arranged.Fields["answer"])) == 0 {
+	} else if len(answerTexts(arranged.Fields["answer"])) == 0 && !s.anyGold {
 		arranged.err = cmp.Or(arranged.err, blankError(roleAnswer, s.columns[roleAnswer]))
 	}
 	if paths, ok := s.columns[roleQuestion]; ok && arranged.Text("question") == "" {

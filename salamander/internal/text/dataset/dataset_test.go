@@ -23,7 +23,7 @@ func TestLoadersAgree(t *testing.T) {
 		{"a.csv", "question,answer,gold,output,label\n\"Cost, in all?\",1250,\"1,250\",7,2\nHalf of 7?,,\"3,5\",,1\n"},
 		{"a.txt", "notes\tq\ta\n\tCost, in all?\t1 250\nx\tHalf of 7?\t3.50"},
 	} {
-		if got, err := Parse(c[1], FormatOf(c[0], c[1])); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := Parse(c[1], FormatOf(c[0], c[1])); err != nil || !reflect.DeepEqual(partsOf(got), want) {
 			t.Errorf("%q gives %+v, %v", c[1], got, err)
 		}
 	}
@@ -48,7 +48,7 @@ func TestPublishedShapes(t *testing.T) {
 			Question: "pick", Choices: []string{"2 : 3", "4 : 5"}, Answer: "A"},
 	} {
 		want.ID = "1"
-		if got, err := Parse(row, JSON); err != nil || !reflect.DeepEqual(got, []Problem{want}) {
+		if got, err := Parse(row, JSON); err != nil || !reflect.DeepEqual(partsOf(got), []Problem{want}) {
 			t.Errorf("%s\ngives %+v, %v", row, got, err)
 		}
 	}
@@ -167,4 +167,12 @@ func TestARowOfOutputsNeedsAnOutputAndAGold(t *testing.T) {
 			t.Errorf("%s gives %v, want %q", text, err, want)
 		}
 	}
+}
+
+// partsOf leaves out the rows that problems were made of.
+func partsOf(problems []Problem) []Problem {
+	for i := range problems {
+		problems[i].Fields, problems[i].Group, problems[i].from = nil, "", nil
+	}
+	return problems
 }

@@ -39,7 +39,9 @@ func Load(path string, reading Reading, warn notice.Warn) ([]Problem, error) {
 	l.warnOfSkipped(path, warn)
 	l.warnOfUnsent(s, path, warn)
 	l.warnOfLists(path, warn)
-	l.warnOfWords(path, warn)
+	if !s.anyGold {
+		l.warnOfWords(path, warn)
+	}
 	return l.problems, nil
 }
 
@@ -89,6 +91,7 @@ func (s scheme) load(f File) (l loaded, err error) {
 			continue
 		}
 		place := placeOf(records, i)
+		r.anyGold = s.anyGold
 		p, err := r.problem()
 		if _, isUnclear := errors.AsType[unclearError](err); isUnclear {
 			return loaded{}, err
@@ -103,6 +106,8 @@ func (s scheme) load(f File) (l loaded, err error) {
 				place, p.ID, earlier)
 		}
 		places[p.ID] = place
+		p.Fields, p.from.secrets = rows[i].written(), s.secrets(rows[i], r)
+		p.Group = r.group(p.from)
 		l.problems = append(l.problems, p)
 		l.records = append(l.records, r)
 		l.places = append(l.places, place)

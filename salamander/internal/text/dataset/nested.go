@@ -31,6 +31,7 @@ func (s scheme) unwrap(r Record, value any) []Record {
 		return []Record{r}
 	}
 	var rows []Record
+	r.byID = ids != nil
 	for i, value := range values {
 		row := recordOf(r.Line, value)
 		row.parent = &r

@@ -26,6 +26,8 @@ type Problem struct {
 	Fields map[string]any
 	// Group is the same for related problems: the column that the user named, or else the passage that they are about.
 	Group string
+
+	from *origin
 }
 
 // Field names, folded, in order of preference.
@@ -47,6 +49,22 @@ func (r Record) problem() (Problem, error) {
 	if err != nil {
 		return p, err
 	}
+	if r.anyGold && len(p.Choices) == 0 && !marksAnswer.MatchString(written) {
+		p.Answer = written
+		return p, nil
+	}
+	p, err = r.withGold(p, written)
+	if err != nil && r.anyGold {
+		p.Answer, err = written, nil
+	}
+	return p, err
+}
+
+// marksAnswer matches a solution that sets its answer apart.
+var marksAnswer = regexp.MustCompile(`(?m)^#### *\S+\s*\z|\\boxed`)
+
+// withGold gives a problem the answer that the built-in grader can use.
+func (r Record) withGold(p Problem, written string) (_ Problem, err error) {
 	if len(p.Choices) == 0 && p.Solution != written {
 		written, err = r.bareAnswer(written)
 		if err != nil {
@@ -71,7 +89,7 @@ func (r Record) equationFor(result string) string {
 	if equation == "" {
 		return ""
 	}
-	return tidyEquation(r.withNumbers(equation)) + " = " + result
+	return tidyEquation(withNumbers(equation, r.numbers())) + " = " + result
 }
 
 // parts reads a record without judging its answer, which it returns as written.
@@ -79,24 +97,28 @@ func (r Record) parts() (p Problem, written string, err error) {
 	if r.err != nil {
 		return p, "", r.err
 	}
-	p.Question, err = r.question()
+	p.from, err = r.question()
 	if err != nil {
 		return p, "", err
 	}
+	p.Question = p.from.whole
 	p.Solution = r.solution()
 	field, written := r.answerField()
 	if _, best := r.scoredOptions(); len(best) > 0 {
 		field, written = "target_scores", strings.Join(best, ", ")
 	}
 	_, isList := r.Fields[field].([]any)
-	if isList && r.choicesField() == nil {
+	_, isObject := r.Fields[field].(map[string]any)
+	if r.anyGold && (isObject || isList && r.choicesField() == nil) {
+		written = jsonLine(r.Fields[field])
+	} else if isList && r.choicesField() == nil {
 		written, err = r.listedAnswer(r.differentAnswers(field))
 		if err != nil {
 			return p, "", err
 		}
 	}
 	written = cmp.Or(written, p.Solution)
-	if written == "" {
+	if written == "" && !r.anyGold {
 		err := fmt.Errorf(`no answer: want an "answer" field with text or a number, among %s`, r.names())
 		return p, "", missingError{err}
 	}

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -21,37 +22,51 @@ var contextNames = []string{
 const (
 	chosenContext = "-context"
 	chosenUnit    = "-unit"
+	chosenGroup   = "-group"
 )
 
 var summaryNames = []string{"total", "totals", "grandtotal", "sum", "average", "mean", "count"}
 
-// question returns the question, after the text and tables that belong to it.
-func (r Record) question() (string, error) {
+// question finds the question, and the text and tables that belong to it.
+func (r Record) question() (*origin, error) {
 	question := r.Text(questionNames...)
 	if question == "" {
-		return "", missingError{fmt.Errorf(`no question: want a "question" field with text, among %s`, r.names())}
+		return nil, missingError{fmt.Errorf(`no question: want a "question" field with text, among %s`, r.names())}
 	}
 	if slices.Contains(summaryNames, fold(question)) {
-		return "", fmt.Errorf("%q looks like a summary of the rows, not a question; delete it", question)
+		return nil, fmt.Errorf("%q looks like a summary of the rows, not a question; delete it", question)
 	}
-	var parts []string
+	o := &origin{numbers: r.numbers(), unit: r.Text(chosenUnit), secrets: secretNames}
+	_, o.choseContext = r.Fields[chosenContext]
+	o.question = withNumbers(question, o.numbers)
+	o.runsOn = withNumbers(r.Text("body", "context", "passage"), o.numbers)
 	for _, text := range r.context() {
-		if text != "" && !strings.Contains(question, text) && !slices.Contains(parts, text) {
-			parts = append(parts, text)
+		text = withNumbers(text, o.numbers)
+		if text != "" && !strings.Contains(o.question, text) && !slices.Contains(o.context, text) {
+			o.context = append(o.context, text)
 		}
 	}
-	if len(parts) == 1 && parts[0] == r.Text("body", "context", "passage") { // the question goes on from it
-		if !strings.ContainsAny(parts[0][len(parts[0])-1:], ".?!,:") {
-			parts[0] += "."
+	o.whole = o.asked(func(string) bool { return false })
+	return o, nil
+}
+
+// group is the value of the column that the user named, or else the texts that the question is about.
+// An instruction is no such text.
+func (r Record) group(o *origin) string {
+	if value, chosen := r.Fields[chosenGroup]; chosen {
+		return passage(value)
+	}
+	instructions := []string{passage(r.inherited("taskprefix")), passage(r.inherited("instruction"))}
+	texts := lists.Filter(o.context, func(text string) bool { return !slices.Contains(instructions, text) })
+	for _, n := range o.needed {
+		if n.isPassage() && o.question != "" {
+			texts = append(texts, n.text)
 		}
-		question = parts[0] + " " + question
-	} else {
-		question = strings.Join(append(parts, question), "\n")
 	}
-	if unit := r.Text(chosenUnit); unit != "" {
-		question += " (Unit: " + unit + ")"
+	if len(texts) == 0 {
+		return ""
 	}
-	return r.withNumbers(question), nil
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(texts, "\n"))))
 }
 
 // context returns the texts that go before the question. Some may be blank.
@@ -142,9 +157,12 @@ func jsonLine(value any) string {
 
 var placeholder = regexp.MustCompile(`\bnumber(\d+)\b`)
 
-// withNumbers puts the row's numbers in place of "number0", "number1" and so on.
-func (r Record) withNumbers(text string) string {
-	numbers := strings.Fields(strings.Join(items(r.Fields["numbers"]), " "))
+func (r Record) numbers() []string {
+	return strings.Fields(strings.Join(items(r.Fields["numbers"]), " "))
+}
+
+// withNumbers puts a row's numbers in place of "number0", "number1" and so on.
+func withNumbers(text string, numbers []string) string {
 	if len(numbers) == 0 {
 		return text
 	}

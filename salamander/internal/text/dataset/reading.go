@@ -14,6 +14,8 @@ type Reading struct {
 	Columns string // as in "question=Item,answer=2"
 	Where   string // as in "split=test"
 	SkipBad bool
+	// AnyGold takes an answer as it is written, or none, for a grader other than the built-in one.
+	AnyGold bool
 }
 
 // The parts of a problem that --columns can name.
@@ -25,12 +27,13 @@ const (
 	roleSolution = "solution"
 	roleID       = "id"
 	roleUnit     = "unit"
+	roleGroup    = "group"
 )
 
 // answerRoles name the answer, and some say too how a number stands for an option.
 var answerRoles = map[string]numbering{roleAnswer: unsaid, "index0": fromZero, "index1": fromOne, "value": byValue}
 
-const allRoles = "question, answer, context, options, solution, unit, id, index0, index1 or value"
+const allRoles = "question, answer, context, options, solution, unit, group, id, index0, index1 or value"
 
 // A scheme is a [Reading], parsed.
 type scheme struct {
@@ -38,11 +41,12 @@ type scheme struct {
 	numbering  numbering
 	where      []condition
 	skipBad    bool
+	anyGold    bool
 	ofProblems bool // and not of shots, messages or outputs
 }
 
 func (r Reading) parse() (s scheme, err error) {
-	s = scheme{columns: map[string][]string{}, skipBad: r.SkipBad, ofProblems: true}
+	s = scheme{columns: map[string][]string{}, skipBad: r.SkipBad, anyGold: r.AnyGold, ofProblems: true}
 	columns, err := splitPairs("--columns", r.Columns, "question=NAME,answer=NAME")
 	if err != nil {
 		return s, err
@@ -125,6 +129,8 @@ func usualNames(role string) []string {
 		return []string{"id"}
 	case roleUnit:
 		return []string{chosenUnit}
+	case roleGroup:
+		return []string{chosenGroup}
 	}
 	return nil
 }

@@ -18,9 +18,12 @@ type Record struct {
 	Line   int
 	Fields map[string]any // by folded name
 
-	cells  []any   // by position, if the row is a table's or a list
-	parent *Record // the object that holds the row among others
-	err    error   // why the row could not be taken apart
+	object map[string]any // by the file's own names, if the row is an object
+	header []string       // if it is a table's
+	byID   bool           // its fields are rows
+	cells  []any          // by position, if the row is a table's or a list
+	parent *Record        // the object that holds the row among others
+	err    error          // why the row could not be taken apart
 
 	assumedHeader int // on a table's first record, the line that was taken for a header by its looks alone
 	habits
@@ -28,6 +31,7 @@ type Record struct {
 
 // habits are what a whole file tells about how to read each of its answers.
 type habits struct {
+	anyGold bool // see [Reading]
 	untyped bool // the format does not tell a number from a text
 
 	// Signs that it may write 3.5 as "3,5", and that it may mean 3 and 5 by that.
@@ -100,6 +104,7 @@ func recordOf(line int, value any) Record {
 	r := Record{Line: line}
 	switch value := value.(type) {
 	case map[string]any:
+		r.object = value
 		r.Fields = make(map[string]any, len(value))
 		for _, name := range slices.Sorted(maps.Keys(value)) {
 			r.Fields[fold(name)] = value[name]
@@ -138,6 +143,12 @@ func scalar(v any) string {
 		}
 	}
 	return ""
+}
+
+// isBlank reports whether a value is empty, or what a data frame writes for that.
+func isBlank(v any) bool {
+	text := passage(v)
+	return text == "" || text == "nan" || text == "NaN" || text == "<NA>"
 }
 
 // items returns the texts of a list's items, or that of a single value. Blanks are left out.
@@ -181,9 +192,13 @@ func position(path string) int {
 	return max(n, 0)
 }
 
+func steps(path string) []string {
+	return strings.FieldsFunc(path, func(c rune) bool { return strings.ContainsRune(`.[]'"`, c) })
+}
+
 func follow(fields map[string]any, path string) (value any, found bool) {
 	value = fields
-	for step := range strings.FieldsFuncSeq(path, func(c rune) bool { return strings.ContainsRune(".[]", c) }) {
+	for _, step := range steps(path) {
 		if list, ok := value.([]any); ok {
 			i, err := strconv.Atoi(step)
 			if err != nil || i < 0 || i >= len(list) {

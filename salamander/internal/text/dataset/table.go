@@ -135,7 +135,7 @@ func tableRecords(header []string, rows []tableRow) (records []Record) {
 			continue
 		}
 		r := Record{Line: row.line, err: row.err, cells: lists.Map(row.cells, func(cell string) any { return cell })}
-		r.untyped = true
+		r.untyped, r.header = true, header
 		if r.err == nil {
 			r.Fields, r.err = namedCells(header, row.cells)
 		}

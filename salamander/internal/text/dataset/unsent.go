@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -56,7 +57,7 @@ func (r Record) unsent(s scheme, p Problem) map[string]bool {
 		if name != fold(name) || name == "" || s.names(name) || isRead(name) && name != "input" {
 			continue
 		}
-		text := r.withNumbers(passage(value))
+		text := withNumbers(passage(value), r.numbers())
 		if text == "" || strings.Contains(used, text) || strings.Contains(text, r.Text(questionNames...)) {
 			continue
 		}
@@ -100,4 +101,13 @@ func (s scheme) names(field string) bool {
 		outer, _, _ := strings.Cut(strings.ReplaceAll(path, "[", "."), ".")
 		return fold(outer) == field
 	})
+}
+
+// A need is a field that a question may need, and that is no part of it.
+type need struct{ name, text string }
+
+func (n need) isPassage() bool { return n.name != "system" && countWords(n.text) >= 8 }
+
+func (n need) unsent() error {
+	return fmt.Errorf("the question may need the field %q, and nothing sends it", n.name)
 }

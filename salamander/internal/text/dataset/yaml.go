@@ -35,7 +35,7 @@ func (s scheme) yamlRecords(text string) (records []Record, err error) {
 		var parent *Record
 		if list := s.yamlList(root); list != nil {
 			rows = list.Content
-			parent = &Record{Fields: room.besideRows(root, depth)}
+			parent = new(recordOf(0, room.besideRows(root, depth)))
 		}
 		for _, row := range rows {
 			value := room.value(row, depth)

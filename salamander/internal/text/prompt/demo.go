@@ -56,12 +56,15 @@ type Demo struct {
 	System  int    // the length of the system prompt, which starts Text as a paragraph of its own
 
 	Ending   Ending    // zero if a problem follows Text after a blank line, within Layout
+	SlotName string    // without an Ending, what the prompt had in the place of the question, if that matters
+	Doubled  bool      // it was written for Python's str.format, so {{name}} is text unless a row has that field
 	Messages []Message // nil unless the demo is a chat prompt
 	Settings Settings
 	Labels   string // as they were given to [ParseLabelled]
 	Warnings []Warning
 
 	standIns []standIn // for each player; nil if absent ones are deleted
+	fills    []Change  // what is rendered in the place of each field
 }
 
 // A Warning is about how a demo was read.

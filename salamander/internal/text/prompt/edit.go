@@ -17,6 +17,7 @@ type Change struct {
 func (d *Demo) moved(text string, move func(at int) int) *Demo {
 	span := func(s Span) Span { return Span{move(s.Start), move(s.End)} }
 	c := &Demo{Text: text, Layout: d.Layout, System: d.System, Kind: d.Kind, Settings: d.Settings, Labels: d.Labels}
+	c.SlotName, c.Doubled = d.SlotName, d.Doubled
 	if d.HoldsSlot() {
 		c.Ending = Ending{move(d.Ending.Start), span(d.Ending.Slot)}
 	}

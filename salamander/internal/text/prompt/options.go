@@ -28,13 +28,23 @@ func (d *Demo) Question(question string, choices []string) string {
 	if len(choices) == 0 {
 		return question
 	}
+	return question + d.optionStyle(defaultStyle).write(choices)
+}
+
+// Options writes them for a place of their own, with no heading.
+func (d *Demo) Options(choices []string) string {
+	style := d.optionStyle(optionStyle{opening: "(", first: 'A', closing: ") ", separator: "\n"})
+	style.heading = ""
+	return style.write(choices)
+}
+
+func (d *Demo) optionStyle(otherwise optionStyle) optionStyle {
 	for _, s := range d.Shots {
 		if m := firstOptions.FindStringSubmatch(d.Slice(s.Question)); m != nil {
-			style := optionStyle{heading: m[1], opening: m[2], first: m[3][0], closing: m[4], separator: m[5]}
-			return question + style.write(choices)
+			return optionStyle{heading: m[1], opening: m[2], first: m[3][0], closing: m[4], separator: m[5]}
 		}
 	}
-	return Question(question, choices)
+	return otherwise
 }
 
 // Question writes a question and its options in the default style.

@@ -32,7 +32,7 @@ func (d *Demo) render(part Span, present func(int) bool) string {
 			continue
 		}
 		if at < p.Start {
-			out.WriteString(d.Text[at:p.Start])
+			writeFilled(&out, d.Text, Span{at, p.Start}, d.fills)
 			copiedTo = p.Start
 		}
 		at = min(p.End, part.End)
@@ -50,7 +50,7 @@ func (d *Demo) render(part Span, present func(int) bool) string {
 			at++ // one space is enough
 		}
 	}
-	out.WriteString(d.Text[at:part.End])
+	writeFilled(&out, d.Text, Span{at, part.End}, d.fills)
 	return out.String()
 }
 

@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,14 +47,27 @@ func (d *Demo) Asking() (before, after string) {
 	return d.Layout.Before, strings.TrimSuffix(d.Layout.After, d.Gap())
 }
 
+// Placeholder is what the prompt has in the place of the question, such as "{{ input }}".
+// It is empty if the question is only added after the prompt.
+func (d *Demo) Placeholder() string {
+	switch {
+	case d.HoldsSlot():
+		return d.Slice(d.Ending.Slot)
+	case d.Messages != nil:
+		return cmp.Or(d.SlotName, Slot)
+	}
+	return d.SlotName
+}
+
+// endOpenly gives the demo an ending with no slot, from an offset on.
+func (d *Demo) endOpenly(start int) { d.Ending = Ending{start, Span{len(d.Text), len(d.Text)}} }
+
 // appendEnding adds one that starts where the text now ends.
 func (d *Demo) appendEnding(before, after string) {
 	start := len(d.Text)
 	d.Text += before + Slot + after
 	d.Ending = Ending{start, Span{0, len(Slot)}.shifted(start + len(before))}
 }
-
-const slotName = `(?i:\w*(?:question|problem|input|query|prompt|task)\w*|text)`
 
 var (
 	// placeholder matches what a template has straight after its last label, up to the line's end or an answer's label.

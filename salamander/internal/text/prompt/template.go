@@ -1,0 +1,163 @@
+package prompt
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A Template is a demo and a system prompt, with the places in them that a row's fields may fill.
+type Template struct {
+	// Fields are in reading order, once for each place.
+	Fields []Field
+	// Slot is the field in the place of the question. It is zero if the prompt has no such place of its own.
+	Slot Field
+
+	demo    *Demo
+	source  string // the demo's text, and then the texts that are sent round it
+	outside []Span // of those, in the order of [Demo.outside]
+}
+
+// A Field is a template's place for one.
+type Field struct {
+	Name    string // as in "customer_name" or "doc.question"
+	Written string // as in "{{ customer_name }}"
+	// Required says that it plainly stands for a field. Any other is text, unless a row has that field.
+	Required bool
+
+	place
+}
+
+// outside lists the texts that a request has besides the demo's own. The slot lies within each pair.
+func (d *Demo) outside(system *string) []*string {
+	texts := []*string{system}
+	if d.HoldsSlot() {
+		return texts
+	}
+	texts = append(texts, &d.Layout.Before, &d.Layout.After)
+	if last := len(d.Messages) - 1; last >= 0 {
+		texts = append(texts, &d.Messages[last].Lead, &d.Messages[last].Trail)
+	}
+	return texts
+}
+
+// Template finds the places for fields in the demo, and in a system prompt that goes with it.
+func (d *Demo) Template(system string) *Template {
+	t := &Template{demo: d, source: d.Text}
+	if d.HasSystem(system) {
+		system = ""
+	}
+	for _, text := range d.outside(&system) {
+		t.source += paragraph + *text
+		t.outside = append(t.outside, Span{len(t.source) - len(*text), len(t.source)})
+	}
+	if written := d.Placeholder(); written != "" {
+		t.Slot = Field{Written: written, Required: true}
+		if m := anyPlace.FindStringSubmatchIndex(written); m != nil {
+			t.Slot.Name = placeAt(written, m).name
+		}
+		t.source += paragraph + written // it has a say in what a dollar sign means
+	}
+	found := places(t.source)
+	for i, p := range found {
+		isSlot := p.overlaps(d.Ending.Slot) || p.Start >= t.outside[len(t.outside)-1].End
+		inShot := d.ShotOf(p.Span) > 0 && p.braces < 2
+		if isSlot || inShot && len(p.name) == 1 || t.describesFormat(found[i:]) {
+			continue
+		}
+		required := p.isInput(t.source) && !inShot && (!d.Doubled || p.braces != 2)
+		t.Fields = append(t.Fields, Field{p.name, t.source[p.Start:p.End], required, p})
+	}
+	return t
+}
+
+// TextTemplate is for a text that is no demo, such as a judge's prompt.
+func TextTemplate(text string) *Template {
+	d := &Demo{Text: text}
+	if d.Doubled = isFormat(text); d.Doubled {
+		d.Text = undoubled(text)
+	}
+	d.endOpenly(0)
+	return d.Template("")
+}
+
+var (
+	// labelsOnly matches what stands between two fields of a format.
+	labelsOnly = regexp.MustCompile(`^(?:\s|</?\w+>|\[\[ ## \w+ ## \]\]|[#*]*[\pL ]{1,24}[:：]\**)*$`)
+	// dspyFormat matches what DSPy says of the format, with a placeholder for each field.
+	dspyFormat = regexp.MustCompile(`(?s)^.*(?:\[\[ ## completed ## \]\]|` + DSPyObjective + `)`)
+)
+
+// describesFormat reports whether the first of some places is in a blank form above the shots,
+// as in "Question: {question}\nAnswer: {answer}".
+func (t *Template) describesFormat(found []place) bool {
+	d := t.demo
+	if found[0].End > d.instruction().End {
+		return false
+	}
+	if found[0].End <= d.System && found[0].End <= len(dspyFormat.FindString(d.Text[:d.System])) {
+		return true
+	}
+	const mostFields = 8
+	for i := 1; i < min(len(found), mostFields) && namedLikeSlot.MatchString(found[0].name); i++ {
+		if found[i].End > d.instruction().End || !labelsOnly.MatchString(t.source[found[i-1].End:found[i].Start]) {
+			return false
+		}
+		if partOfReply.MatchString(found[i].name) {
+			return true
+		}
+	}
+	return false
+}
+
+// InBody reports whether a field is in the demo's own text, below any system prompt.
+func (t *Template) InBody(f Field) bool { return t.demo.body().Holds(f.Span) }
+
+// Demo returns the demo that the template was made of.
+func (t *Template) Demo() *Demo { return t.demo }
+
+// A Filled is a template with one row's texts. Its demo renders them, and is good for nothing else.
+type Filled struct {
+	*Demo
+	System   string // the one that the template was given, unless the demo has taken that over
+	Question string // for the slot; empty if none is to be added
+}
+
+// Fill puts texts, by their fields' names, in their places. The texts are never read as templates.
+func (t *Template) Fill(texts map[string]string, question string) Filled {
+	f := Filled{Demo: t.demo, System: t.source[t.outside[0].Start:t.outside[0].End], Question: question}
+	if len(t.Fields) == 0 {
+		return f
+	}
+	f.Demo = new(*t.demo)
+	f.Messages = slices.Clone(f.Messages)
+	for _, field := range t.Fields {
+		if text, found := texts[field.Name]; found {
+			f.fills = append(f.fills, Change{field.Span, text})
+		} else if f.Doubled && field.braces == 2 {
+			f.fills = append(f.fills, Change{field.Span, strings.Replace(field.Written[:len(field.Written)-1], "{", "", 1)})
+		}
+	}
+	for i, text := range f.outside(&f.System) {
+		var out strings.Builder
+		writeFilled(&out, t.source, t.outside[i], f.fills)
+		*text = out.String()
+	}
+	if question == "" && t.Slot.Written == "" && !f.HoldsSlot() {
+		f.endOpenly(len(f.Text))
+	}
+	return f
+}
+
+// writeFilled copies a part of a text, with those of the fills, which are in order, that lie within it.
+func writeFilled(out *strings.Builder, text string, part Span, fills []Change) {
+	at := part.Start
+	for _, fill := range fills {
+		if part.Holds(fill.Span) {
+			out.WriteString(text[at:fill.Start])
+			out.WriteString(fill.Text)
+			at = fill.End
+		}
+	}
+	out.WriteString(text[at:part.End])
+}
