@@ -10,6 +10,8 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/secret"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // Plan says what a study would cost, without generating anything. It goes on from the stored replies.
@@ -68,6 +70,7 @@ func (s *session) foresee(l Lab, study func(Lab) (Result, error)) {
 // Request returns the JSON body that would be sent for a problem, with only the given expressions
 // of the demo, which count from 0. It generates nothing. If the endpoint has not been probed,
 // the prompt is exact but the other fields are the defaults. A key among them is given as "[hidden]".
+// A problem whose question is "{question}" leaves every placeholder as it is.
 func (l Lab) Request(ctx context.Context, demo *Demo, coalition []int, p Problem, seed int64) (json.RawMessage, error) {
 	s := l.newSession()
 	defer s.close()
@@ -83,7 +86,12 @@ func (l Lab) Request(ctx context.Context, demo *Demo, coalition []int, p Problem
 	profile := s.conn.Profile
 	profile.Model = cmp.Or(profile.Model, "MODEL")
 	absent := shapley.SetOf(coalition...).Xor(shapley.Everyone(len(parsed.Players)))
-	request := m.Prompter.Request(parsed, absent, parsed.Question(p.Question, p.Choices))
+	if p.Question != prompt.Slot {
+		if err := m.Prompter.Check([]*prompt.Demo{parsed}, []dataset.Problem{p.row()}); err != nil {
+			return nil, err
+		}
+	}
+	request := m.Prompter.Ask(parsed, absent, p.row())
 	request.Extra, _ = secret.Hide(request.Extra)
 	return profile.Body(request)
 }

@@ -3,10 +3,13 @@ package run
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
@@ -14,6 +17,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
@@ -24,6 +28,8 @@ type Trial struct {
 	Reward *reward.Reward
 	// KeepLogprobs asks for them though the reward ignores them, since an attribution is likely to want this reply.
 	KeepLogprobs bool
+	// InBlock says that several problems get this prompt, though the demo has many players.
+	InBlock bool
 
 	// Temperature, if not 0, takes the place of the prompter's.
 	Temperature float64
@@ -50,19 +56,21 @@ type Prompter struct {
 	// StandIn is one of [prompt.StandIns], or empty to delete absent players.
 	StandIn string
 	// Base is every request, less its prompt and stop string.
-	Base model.Request
+	Base   model.Request
+	Grader reward.Grader // nil for the built-in one
 
-	withStandIns sync.Map // from a demo to its copy that has them, since finding them takes a while
+	templates sync.Map // by demo, since finding its fields and stand-ins takes a while
 }
 
 // Evaluate puts a problem to the model.
 func (p *Prompter) Evaluate(
 	ctx context.Context, backend model.Backend, t Trial, problem *sample.Problem,
 ) (reward.Result, error) {
-	request := p.Request(t.Demo, t.Absent, t.Demo.Question(problem.Question, problem.Choices))
+	filled := problem.Fill(p.template(t.Demo))
+	request := p.request(filled, t.Absent)
 	// Where an answer can be scored later, leaving them out loses nothing.
 	request.NoLogprobs = t.Reward.IgnoresLogprobs && !t.KeepLogprobs && p.Model.Scores
-	request.Shared = t.shared(request.Messages, problem.Question)
+	request.Shared = p.shared(t, filled, request.Messages)
 	request.Temperature = cmp.Or(t.Temperature, request.Temperature)
 	if t.Via != nil {
 		backend = t.Via(backend)
@@ -74,32 +82,42 @@ func (p *Prompter) Evaluate(
 		Model:   p.Model,
 		Stop:    t.Demo.Stop(),
 		Gap:     t.Demo.Gap(),
+		Grader:  p.Grader,
 	})
 }
 
-// LongestRequest returns the request for the whole demo and the longest of the problems' questions.
+// LongestRequest returns the request for the whole demo and the problem that adds the most to it.
 func (p *Prompter) LongestRequest(d *prompt.Demo, problems []sample.Problem) model.Request {
-	question := func(q sample.Problem) string { return d.Question(q.Question, q.Choices) }
-	longest := slices.MaxFunc(problems, func(a, b sample.Problem) int { return len(question(a)) - len(question(b)) })
-	return p.Request(d, "", question(longest))
+	t := p.template(d)
+	filled := lists.Map(problems, func(q sample.Problem) prompt.Filled { return q.Fill(t) })
+	return p.request(slices.MaxFunc(filled, func(a, b prompt.Filled) int { return a.Added() - b.Added() }), "")
 }
 
-// Request returns the request that has the model answer a question after the demo.
+// Ask returns the request that has the model answer a problem after the demo.
+func (p *Prompter) Ask(d *prompt.Demo, absent shapley.Set, problem dataset.Problem) model.Request {
+	return p.request(problem.Fill(p.template(d)), absent)
+}
+
+// Request is [Prompter.Ask] for a question that comes from no row.
 func (p *Prompter) Request(d *prompt.Demo, absent shapley.Set, question string) model.Request {
-	d = p.readied(d)
+	return p.Ask(d, absent, dataset.Problem{Question: question})
+}
+
+func (p *Prompter) request(f prompt.Filled, absent shapley.Set) model.Request {
+	d, question := f.Demo, f.Question
 	r := p.Base
 	r.Own = d.Settings.OfGeneration()
 	if r.Seed != 0 { // the user has given one
 		delete(r.Own, "seed")
 	}
 	if p.Turns && d.Messages != nil {
-		r.Messages = p.withSystem(d, d.Chat(absent.Lacks, question))
+		r.Messages = withSystem(f.System, d.Chat(absent.Lacks, question))
 		return r
 	}
 	if !p.Model.Thinks && !p.Model.NoStop { // a thought may well hold the stop string
-		r.Stop = d.Stop()
+		r.Stop = f.Template.Demo().Stop()
 	}
-	system := p.systemPrompt(d, absent)
+	system := systemPrompt(f, absent)
 	if !p.Model.Chat {
 		r.Prompt = d.Prompt(absent.Lacks, question)
 		if system != "" {
@@ -118,16 +136,33 @@ func (p *Prompter) Request(d *prompt.Demo, absent shapley.Set, question string) 
 	return r
 }
 
-func (p *Prompter) readied(d *prompt.Demo) *prompt.Demo {
-	if p.StandIn == "" {
-		return d
-	}
-	ready, found := p.withStandIns.Load(d)
+func (p *Prompter) template(d *prompt.Demo) *prompt.Template {
+	t, found := p.templates.Load(d)
 	if !found {
-		ready, _ = d.WithStandIns(p.StandIn)
-		p.withStandIns.Store(d, ready)
+		ready, _ := d.WithStandIns(p.StandIn)
+		t = ready.Template(p.System)
+		p.templates.Store(d, t)
 	}
-	return ready.(*prompt.Demo)
+	return t.(*prompt.Template)
+}
+
+// Check refuses problems that do not fit the demos, before any is asked. With no demo, a question goes alone.
+func (p *Prompter) Check(demos []*prompt.Demo, problems []dataset.Problem) error {
+	if len(demos) == 0 {
+		demos = []*prompt.Demo{{}}
+	}
+	for _, d := range demos {
+		t := p.template(d)
+		if err := t.Check(p.Model.Chat); err != nil {
+			return err
+		}
+		for i, problem := range problems {
+			if err := problem.Check(t); err != nil {
+				return fmt.Errorf("problem %s: %w", cmp.Or(problem.ID, strconv.Itoa(i+1)), err)
+			}
+		}
+	}
+	return nil
 }
 
 // CheckStandIn refuses a stand-in that none of a demo's players can have, and warns of any that cannot.
@@ -147,25 +182,24 @@ func CheckStandIn(way string, d *prompt.Demo, warn notice.Warn) error {
 }
 
 // systemPrompt joins the study's system prompt and the demo's own.
-func (p *Prompter) systemPrompt(d *prompt.Demo, absent shapley.Set) string {
-	if d.System == 0 {
-		return p.System
+func systemPrompt(f prompt.Filled, absent shapley.Set) string {
+	switch {
+	case f.Demo.System == 0:
+		return f.System
+	case f.System == "":
+		return f.SystemPrompt(absent.Lacks)
 	}
-	own := d.SystemPrompt(absent.Lacks)
-	if d.HasSystem(p.System) {
-		return own
-	}
-	return strings.TrimSpace(p.System + "\n\n" + own)
+	return strings.TrimSpace(f.System + "\n\n" + f.SystemPrompt(absent.Lacks))
 }
 
 // withSystem puts the study's system prompt above a chat prompt's own messages.
-func (p *Prompter) withSystem(d *prompt.Demo, turns []prompt.Turn) []prompt.Turn {
+func withSystem(system string, turns []prompt.Turn) []prompt.Turn {
 	switch {
-	case p.System == "" || d.HasSystem(p.System):
+	case system == "":
 	case turns[0].Role == prompt.System && turns[0].Name == "":
-		turns[0].Content = p.System + "\n\n" + turns[0].Content
+		turns[0].Content = system + "\n\n" + turns[0].Content
 	default:
-		turns = slices.Insert(turns, 0, prompt.Turn{Role: prompt.System, Content: p.System})
+		turns = slices.Insert(turns, 0, prompt.Turn{Role: prompt.System, Content: system})
 	}
 	return turns
 }

@@ -12,11 +12,19 @@ import (
 
 // Fill puts the problem into a prompt's template. The gold and the solution are never put in.
 // The question takes along its context and its options, but for those that the template places itself.
-// It is an error if a field that the template needs is missing, or one that the question needs is not sent.
-func (p Problem) Fill(t *prompt.Template) (prompt.Filled, error) {
+func (p Problem) Fill(t *prompt.Template) prompt.Filled {
 	f := p.filling(t, nil)
-	return t.Fill(f.texts, f.slot), cmp.Or(f.err, f.checkSent())
+	return t.Fill(f.texts, f.slot)
 }
+
+// Check reports a field that the template needs and the problem lacks, or that the question needs and is not sent.
+func (p Problem) Check(t *prompt.Template) error {
+	f := p.filling(t, nil)
+	return cmp.Or(f.err, f.checkSent())
+}
+
+// HasQuestion is false for a row that has only other fields. Its Question then lists those, for people to read.
+func (p Problem) HasQuestion() bool { return p.origin().question != "" }
 
 // Filler returns what fills the template of a judge from a problem, its gold as {gold}, and more texts by name.
 func Filler(template string) func(p Problem, more map[string]string) (string, error) {

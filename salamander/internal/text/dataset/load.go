@@ -106,7 +106,7 @@ func (s scheme) load(f File) (l loaded, err error) {
 				place, p.ID, earlier)
 		}
 		places[p.ID] = place
-		p.Fields, p.from.secrets = rows[i].written(), s.secrets(rows[i], r)
+		p.Fields, p.from.secrets = rows[i].Written(), s.secrets(rows[i], r)
 		p.Group = r.group(p.from)
 		l.problems = append(l.problems, p)
 		l.records = append(l.records, r)

@@ -84,9 +84,9 @@ func (s scheme) secrets(row, arranged Record) []string {
 	return secrets
 }
 
-// written returns the row's fields under the file's own names, with those of any object that holds it.
+// Written returns the row's fields under the file's own names, with those of any object that holds it.
 // A cell with no name has its position.
-func (r Record) written() map[string]any {
+func (r Record) Written() map[string]any {
 	fields := maps.Clone(r.object)
 	if fields == nil {
 		fields = make(map[string]any, len(r.cells))

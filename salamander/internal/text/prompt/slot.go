@@ -27,15 +27,21 @@ func (d *Demo) endOfShots() int {
 	return len(d.Text)
 }
 
-// fill renders a part of the text that holds the slot. The ending may repeat that, to have the question read twice.
+// fill renders a part of the text that holds the slot. An empty slot adds the question, if any, as a paragraph.
 func (d *Demo) fill(part Span, present func(int) bool, question string) string {
 	slot := d.Ending.Slot
+	if slot.empty() {
+		text := d.render(part, present)
+		switch {
+		case question == "":
+			return text
+		case d.Messages == nil:
+			question = d.ask(question)
+		}
+		return text + blankLineAfter(text) + question
+	}
 	start := max(part.Start, d.Ending.Start)
 	before, after := d.render(Span{start, slot.Start}, present), d.render(Span{slot.End, part.End}, present)
-	if name := d.Slice(slot); strings.Contains(before+after, name) && namedPlaceholder.MatchString(name) {
-		before = strings.ReplaceAll(before, name, question)
-		after = strings.ReplaceAll(after, name, question)
-	}
 	return d.render(Span{part.Start, start}, present) + before + question + after
 }
 

@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -110,6 +111,16 @@ func (t *Template) describesFormat(found []place) bool {
 	return false
 }
 
+func (t *Template) system() string { return t.source[t.outside[0].Start:t.outside[0].End] }
+
+// Check refuses a template that cannot be sent as its author means, whatever the row.
+func (t *Template) Check(toChat bool) error {
+	if token := chatToken.FindString(t.demo.Text); token != "" && toChat && t.demo.Messages == nil {
+		return chatTokenError(token)
+	}
+	return checkSyntax(t.system())
+}
+
 // InBody reports whether a field is in the demo's own text, below any system prompt.
 func (t *Template) InBody(f Field) bool { return t.demo.body().Holds(f.Span) }
 
@@ -119,13 +130,34 @@ func (t *Template) Demo() *Demo { return t.demo }
 // A Filled is a template with one row's texts. Its demo renders them, and is good for nothing else.
 type Filled struct {
 	*Demo
+	Template *Template
 	System   string // the one that the template was given, unless the demo has taken that over
 	Question string // for the slot; empty if none is to be added
+
+	texts map[string]string
+}
+
+// Added is the number of bytes that the row has put in.
+func (f Filled) Added() int {
+	n := len(f.Question)
+	for _, fill := range f.fills {
+		n += len(fill.Text)
+	}
+	return n
+}
+
+// Masked returns the template with a mark in place of each of the row's texts.
+func (f Filled) Masked(mark string) Filled {
+	texts := maps.Clone(f.texts)
+	for name := range texts {
+		texts[name] = mark
+	}
+	return f.Template.Fill(texts, mark)
 }
 
 // Fill puts texts, by their fields' names, in their places. The texts are never read as templates.
 func (t *Template) Fill(texts map[string]string, question string) Filled {
-	f := Filled{Demo: t.demo, System: t.source[t.outside[0].Start:t.outside[0].End], Question: question}
+	f := Filled{Demo: t.demo, Template: t, System: t.system(), Question: question, texts: texts}
 	if len(t.Fields) == 0 {
 		return f
 	}
