@@ -69,7 +69,8 @@ func (j job) evaluate(backend model.Backend, c shapley.Coalition, p salamander.P
 	prompter := run.Prompter{Model: model.Abilities{Chat: true}, Base: model.Request{MaxTokens: model.PlainMaxTokens}}
 	absent := c.Set().Xor(shapley.Everyone(len(j.parsed.Players)))
 	trial := run.Trial{Demo: j.parsed, Absent: absent, Reward: reward.Named(j.reward)}
-	problem := sample.Problem{Problem: dataset.Problem(p), Gold: must(answer.ParseGold(p.Answer, "", nil))}
+	row := dataset.Problem{ID: p.ID, Question: p.Question, Answer: p.Answer, Solution: p.Solution}
+	problem := sample.Problem{Problem: row, Gold: must(answer.ParseGold(p.Answer, "", nil))}
 	result, err := prompter.Evaluate(context.Background(), backend, trial, &problem)
 	return result.Value, err
 }
