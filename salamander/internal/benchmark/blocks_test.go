@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/local"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
@@ -60,16 +61,15 @@ func settle(b *testing.B, command, home, data string, flags ...string) int {
 }
 
 // noisyModel is a mock with the noise of SmolLM2-360M-Instruct: it gets 37% right, and a problem's verdict has
-// a variance of 0.15 over prompts. One calculation helps by 8 points, and one hurts as much.
+// a variance of 0.15 over prompts. One calculation helps by 7.5 points, and one hurts as much.
 func noisyModel(b *testing.B, data string) salamandertest.Model {
 	demo := must(salamander.Lab{}.LoadDemo(b.Context(), eightShots, nil))
 	problems := must(salamander.Lab{}.LoadProblems(b.Context(), data))
 	return salamandertest.Model{Noisy: true, Problems: problems.Rows, Strength: func(prompt string, p salamander.Problem) float64 {
 		chance := []float64{0.03, 0.2, 0.45, 0.8}[crc32.ChecksumIEEE([]byte(p.Question))%4]
-		for part, effect := range map[int]float64{3: 0.1, 17: -0.1} {
-			if strings.Contains(prompt, demo.Expressions[part].Text) && chance > 0.1 {
-				chance += effect
-			}
+		has := func(part int) float64 { return stats.OneIf(strings.Contains(prompt, demo.Expressions[part].Text)) }
+		if chance > 0.1 {
+			chance += 0.1 * (has(3) - has(17))
 		}
 		return chance
 	}}
@@ -96,7 +96,7 @@ func computed(prompts []string) (sum float64) {
 	return sum
 }
 
-// BenchmarkBlocksComputed reports the means over three seeds.
+// BenchmarkBlocksComputed reports the means over six seeds.
 func BenchmarkBlocksComputed(b *testing.B) {
 	both := commands(b)
 	for _, data := range []string{"gsm8k", "multiarith"} {
@@ -114,7 +114,7 @@ func BenchmarkBlocksComputed(b *testing.B) {
 			}
 			server := salamandertest.NewServer(m)
 			defer server.Close()
-			const seeds = 3
+			const seeds = 6
 			var requests, text [2]float64
 			for seed := range seeds {
 				for i, command := range both {

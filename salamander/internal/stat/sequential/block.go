@@ -1,6 +1,11 @@
 package sequential
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+)
 
 // A block puts one pair of prompts to several problems, so that a server computes their starts once.
 // The price is that there are fewer different sets to fit.
@@ -25,6 +30,24 @@ func (s timetable) blockSize(visits int, correlation float64) int {
 		size = min(size, 1+blockLoss/correlation)
 	}
 	return 1 << math.Ilogb(max(1, size))
+}
+
+// drawBlock draws the set of so many visits, from the first one's random numbers.
+//
+// One player alone is a set of great weight, up to 1/n of a value, which so few draws could miss. So after the first
+// look, such a set goes to a player that has had the fewest. By symmetry each is as likely as before.
+func (d *Design) drawBlock(first, visits int) {
+	random := stream(d.all[first%d.problems].seed, first/d.problems)
+	set := d.draw(random)
+	if members := set.AppendTo(nil); len(members) == 1 {
+		player := members[0]
+		if d.visits > 0 {
+			player = slices.MinFunc(random.Perm(d.n), func(i, j int) int { return d.alone[i] - d.alone[j] })
+		}
+		set = shapley.SetOf(player)
+		d.alone[player] += visits
+	}
+	d.blocks = append(d.blocks, set)
 }
 
 // SharedPrompts is about the share of a [Design]'s first so many evaluations whose prompt an earlier one had.

@@ -97,3 +97,18 @@ func TestRelatedProblemsGiveNoFalseSigns(t *testing.T) {
 		}
 	}
 }
+
+// Only the prompt with player 0 alone does badly, which gives that player a value at the margin.
+func TestASetOfOnePlayerIsNotMissed(t *testing.T) {
+	const players, margin, runs = 16, 0.05, 20
+	wrong := 0.0
+	for seed := range int64(runs) {
+		g := func(problem int, set shapley.Set) float64 {
+			return one(hash(uint64(seed), uint64(problem), word(set, 0)) < 0.97-players*margin*one(set == shapley.SetOf(0)))
+		}
+		wrong += one(game(g).last(t, newDesign(t, players, 1000, margin, seed)).Players[0].Decision == result.Negligible)
+	}
+	if wrong > 1 {
+		t.Errorf("it was negligible in %g of %d runs", wrong, runs)
+	}
+}

@@ -24,6 +24,7 @@ type Design struct {
 	all         []problem
 	visits      int           // scheduled before this round, including those to problems that were dropped
 	blocks      []shapley.Set // the set of each
+	alone       []int         // for each player, the visits whose set is that player alone
 	correlation float64       // the least that the correlation of a block's residuals can be, as of the last look
 	allMet      int           // the number of visits by which every group has had one
 	round       []*addition   // in the order of their first visits
@@ -84,7 +85,7 @@ func NewDesign(players int, ids []string, margin float64, seed int64, bounded bo
 		return nil, fmt.Errorf("the margin is %g; it must be a number above 0", margin)
 	}
 	d := &Design{timetable: newTimetable(players, len(ids)), full: shapley.Everyone(players), bounded: bounded}
-	d.all = make([]problem, len(ids))
+	d.all, d.alone = make([]problem, len(ids)), make([]int, players)
 	for k, id := range ids {
 		d.all[k] = problem{id: id, group: k, seed: shapley.NewSeed(seed, id)}
 	}
@@ -113,7 +114,7 @@ func (d *Design) Group(groups []int) {
 func (d *Design) drawRound() {
 	end, size, firstBlock := d.lookAfter(d.visits), d.blockSize(d.visits, d.correlation), len(d.blocks)
 	for at := d.visits; at < end && !d.enumerated(); at += size {
-		d.blocks = append(d.blocks, d.draw(stream(d.all[at%d.problems].seed, at/d.problems)))
+		d.drawBlock(at, min(size, end-at))
 	}
 	for first := d.visits; first < min(end, d.visits+d.problems); first++ {
 		index := first % d.problems

@@ -329,7 +329,7 @@ func TestDrawsDependOnSeedAndID(t *testing.T) {
 
 // Stored replies are of use only while a design asks for the same sets, given the same rewards.
 func TestDrawsNeverChange(t *testing.T) {
-	for players, want := range map[int]uint32{3: 0xf8c56b5a, 8: 0x533b77ca, 70: 0x83bfe515} {
+	for players, want := range map[int]uint32{3: 0xf8c56b5a, 8: 0xc537629f, 70: 0xa4cf6eea} {
 		g, d, digest := coinFlips(1, 0.5, 0.2), newDesign(t, players, 50, 1e-6, 7), crc32.NewIEEE()
 		for range 12 {
 			for _, r := range d.Round() {

@@ -174,8 +174,12 @@ func (f *pooledFit) estimates(e fitErrors, scale float64) []estimate {
 	}
 
 	all := estimates(sums, len(f.groups), scale)
+	common, differs := stat.Mean(e.ofBlocks, nil), e.leastCorrelation() > 0
 	for i := range all {
-		ofBlocks := max(0, e.ofBlocks[i])
+		ofBlocks := max(0, common)
+		if differs { // or each player's own figure would be mostly noise
+			ofBlocks = max(0, e.ofBlocks[i])
+		}
 		all[i].noise = max(0, min(e.noise[i], all[i].variance)) + ofBlocks
 		all[i].variance += ofBlocks
 		if len(f.gains) == 0 { // the mean lacks its share of Δ

@@ -86,7 +86,7 @@ func plus(a, b result.Forecast) result.Forecast {
 
 // usualNeed is that of the game's values, before any reply.
 func (s *pooled) usualNeed() result.Forecast {
-	return sequential.Typical(len(s.parts), cmp.Or(len(s.Share), len(s.problems)), s.Margin, s.alpha)
+	return sequential.Typical(len(s.parts), cmp.Or(len(s.Share), len(s.problems)), s.Margin, s.valuesAlpha)
 }
 
 // need is what would settle the game, beyond its evaluations so far.

@@ -34,7 +34,8 @@ type pooled struct {
 
 	design *sequential.Design
 	report sequential.Report
-	alpha  float64 // the design's share of the 5%
+	// These are the shares of the 5% that the design has, and all the removals.
+	valuesAlpha, alpha float64
 
 	// removals is nil unless the game advises. Then it has a series for each player whose removal is asked for.
 	removals []*sequential.Series
@@ -44,7 +45,7 @@ type pooled struct {
 	conclude func(m *run.Model, cut bool) error // takes the round from the table
 }
 
-// newPooled starts a game that has a share of the 5%. If it advises, half of that goes to the removals.
+// newPooled starts a game that has a share of the 5%. If it advises, part of that goes to the removals.
 func (r *Rules) newPooled(problems []sample.Problem, share float64, advises bool) (*pooled, error) {
 	design, err := sequential.NewDesign(len(r.Demo.Players), sample.IDs(problems), r.Margin, r.Seed, r.Reward.Bounded)
 	if err := cmp.Or(checkMargin(r.Margin, r.Reward), err); err != nil {
@@ -52,17 +53,21 @@ func (r *Rules) newPooled(problems []sample.Problem, share float64, advises bool
 	}
 	s := &pooled{
 		Rules: r, step: "Deciding", problems: problems, parts: result.PartsOf(r.Demo), table: newTable(len(problems)),
-		design: design, alpha: share,
+		design: design, valuesAlpha: share,
 	}
 	for k, p := range problems {
 		s.table.out[k] = r.Share != nil && !r.Share[p.ID]
 	}
 	if advises {
-		s.alpha /= 2
+		s.alpha = share / 2
+		if !slices.ContainsFunc(s.parts, isLarger) { // few of these are ever asked for
+			s.alpha = share / 5
+		}
+		s.valuesAlpha -= s.alpha
 		s.removals = make([]*sequential.Series, len(s.parts))
 		s.askRemovals(func(i int) bool { return isLarger(s.parts[i]) })
 	}
-	design.ShareAlpha(s.alpha)
+	design.ShareAlpha(s.valuesAlpha)
 	return s, nil
 }
 
