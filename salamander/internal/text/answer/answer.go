@@ -18,8 +18,9 @@ type Answer struct {
 	Text       string
 	Start, End int
 
-	// These are 2500000 and 2.5 for "2.5 million". The second is also where a numeral's other reading goes.
-	value, unscaled float64
+	value, unscaled float64 // these are 2500000 and 2.5 for "2.5 million"
+	hasOther        bool    // its comma may as well be a decimal one, as in "2,125"
+	unit            unit
 }
 
 // Gold is a problem's right answer.
@@ -37,7 +38,7 @@ func (g Gold) IsWords() bool { return g.math.IsWords() }
 
 // Accepts reports whether a is right. An option that repeats the right one's text is right too.
 func (g Gold) Accepts(a Answer) bool {
-	if a.Text == "" {
+	if a.Text == "" || !g.unit.agrees(a.unit) {
 		return false
 	}
 	switch g.Kind {
@@ -50,6 +51,5 @@ func (g Gold) Accepts(a Answer) bool {
 		}
 		return g.math.Accepts(a.Text, g.Tolerance)
 	}
-	// To "how many million?", "2.5 million" is as right as "2.5".
-	return g.sameNumber(a.value, g.value) || g.sameNumber(a.unscaled, g.value)
+	return g.sameNumber(a.value, g.value) || a.hasOther && g.sameNumber(a.value/1000, g.value) || g.isShare(a)
 }

@@ -103,7 +103,7 @@ func TestAccepts(t *testing.T) {
 		{gold(t, "1234.56"), "1234.57", false},
 		{gold(t, "-3"), "3", false},
 		{gold(t, "0"), "no idea", false},
-		{gold(t, "2.5"), "2.5 million", true},
+		{gold(t, "2.5"), "2.5 million", false},
 		{gold(t, "a", "5", "6", "5"), "(C)", true},
 		{gold(t, "a", "5", "6", "5"), "(B)", false},
 		{gold(t, "6", "5", "6"), "(B)", true},

@@ -32,9 +32,14 @@ func boxes(text string) [][]int {
 	}
 }
 
+// boxEnd is where the contents of the marker's box end.
+func (m marker) boxEnd(text string) int {
+	return m.end + closingBrace(text[m.end:min(len(text), m.end+longestStatement)])
+}
+
 // boxed reads the box that a marker opens, with any that are listed just before it.
 func (g Gold) boxed(text string, from int, m marker) (Answer, bool) {
-	end := m.end + closingBrace(text[m.end:min(len(text), m.end+longestStatement)])
+	end := m.boxEnd(text)
 	if g.Kind == Math && (end == len(text) || text[end] != '}') {
 		return Answer{}, false
 	}

@@ -3,7 +3,11 @@ package answer
 import (
 	"regexp"
 	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/symbolic"
 )
+
+const operators = `gg|ll|[lg]eq?|cdot|times|cup|cap|in|subset|propto`
 
 var (
 	// The letter that follows a marker, past any punctuation, LaTeX and a word such as "option".
@@ -16,6 +20,11 @@ var (
 	// After these, "A" is an option; before another word it is the article.
 	afterOptionA = regexp.MustCompile(`^(?:[ \t]*(?:[^\pL\d \t]|[\p{Han}\p{Hiragana}\p{Hangul}\p{Thai}]|$)|` +
 		` (?:because|since|as|and|or|which|with|so|is|ist|es|est|weil|denn|porque)\b)`)
+	// Beside these, a letter is a variable.
+	formulaBefore = regexp.MustCompile(`(?:[+^°≫≪≤≥]|\w [<>*/]|\b[a-z] =|\\(?:` + operators + `|angle|triangle|circ))\}? ?$|` +
+		`\b\pL\($`)
+	formulaAfter = regexp.MustCompile(`^(?:\^|_[{\d]|\([a-z]\)| ?(?:\+|[<>] |= ?[\pL\\]|\\(?:` + operators + `)\b))`)
+
 	optionLine = regexp.MustCompile(`(?m)^[ \t*(]*[A-J](?:[.)*]|$)`)
 	// A letter that is an option without any marker. Each form has one group, for the letter.
 	loneLetter = regexp.MustCompile(`(?m)` + anyOf(
@@ -29,11 +38,12 @@ var (
 	))
 )
 
-// letterAt reads text[i] as an option, unless it is the word "a" or "I", or has an apostrophe after it.
+// letterAt reads text[i] as an option, unless it is the word "a" or "I", has an apostrophe, or is part of a formula.
 func letterAt(text string, i, to int) (Answer, bool) {
 	letter, after := text[i:i+1], text[i+1:to]
 	isWord := strings.Contains("aAiI", letter) && !afterOptionA.MatchString(after)
-	if isWord || strings.HasPrefix(after, "'") {
+	inFormula := formulaBefore.MatchString(text[max(0, i-16):i]) || formulaAfter.MatchString(after[:min(len(after), 16)])
+	if isWord || inFormula || strings.HasPrefix(after, "'") {
 		return Answer{}, false
 	}
 	return Answer{Text: strings.ToUpper(letter), Start: i, End: i + 1}, true
@@ -49,7 +59,31 @@ func (g Gold) choiceAfter(text string, from, to int) (Answer, bool) {
 	if a, ok := first(g.letters(text, from, to)); ok {
 		return judgedOption(text, a, to)
 	}
+	if a, ok := g.optionSaying(text, from, to); ok {
+		return a, true
+	}
 	return g.optionWorth(numberAfter(text, from, to))
+}
+
+var noneOfThese = regexp.MustCompile(`(?i)^(?:\\text\{)?none\b`)
+
+// optionSaying finds the option that text[from:to] repeats, in words or as a formula, if no different one fits too.
+func (g Gold) optionSaying(text string, from, to int) (Answer, bool) {
+	a, ok := written(text, from, to)
+	ok = ok && !plainDigits.MatchString(a.Text) // that goes by its worth
+	letter := ""
+	for i, choice := range g.choices {
+		bothNone := noneOfThese.MatchString(choice) && noneOfThese.MatchString(a.Text)
+		if !ok || !bothNone && !symbolic.Parse(choice).Accepts(a.Text, 0) {
+			continue
+		}
+		if letter != "" && g.option(letter) != choice {
+			return Answer{}, false
+		}
+		letter = optionLetter(i)
+	}
+	a.Text = letter
+	return a, letter != ""
 }
 
 // unmarkedChoice takes the option that a reply opens with, else its last, else the one worth its last number.

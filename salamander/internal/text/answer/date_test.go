@@ -6,7 +6,7 @@ import "testing"
 func checkReplies(t *testing.T, gold string, replies map[string]bool) {
 	t.Helper()
 	first, err := ParseGold(gold, "", nil)
-	g, again := ParseGold(first.Text, "", nil)
+	g, again := ParseGold(first.Written(), "", nil)
 	if err != nil || again != nil {
 		t.Fatalf("%q: %v, %v", gold, err, again)
 	}

@@ -30,7 +30,7 @@ const alternative = `(?:or|oder|ou|o|или|或者?|还是|または)`
 
 var (
 	// What stands between the numbers of "12 or 15" and "12 pens, or maybe 15 pens". The group is the unit.
-	betweenGuesses = regexp.MustCompile(`^[%*$ ]*(\pL*?),? ?` + alternative + `(?: maybe| perhaps| possibly)?[ *$€£\\]*$`)
+	betweenGuesses = regexp.MustCompile(`^[%*$ ]*(\pL*?),? ?\(?` + alternative + `(?: maybe| perhaps| possibly)?[ *$€£\\]*$`)
 	nextOption     = regexp.MustCompile(`^[)*}]*(?:, \(?[A-J]\)?)*` +
 		`(?:,? ?(?:` + alternative + `|/) ?(?:option )?[(*]*[A-J]\b` +
 		`|(?:,| and| &) ?\(?[A-J]\)?[ .*]*$)`)
@@ -53,14 +53,23 @@ func isHedged(text string, found []Answer, i int) bool {
 	return i > 0 && areGuesses(text, found[i-1], found[i]) || i+1 < len(found) && areGuesses(text, found[i], found[i+1])
 }
 
+var texSpacing = regexp.MustCompile(`(?: |\}|~|\\(?:(?:text|textrm|mathrm|mbox) ?\{|q?quad|[,; ]))+`)
+
+// withoutTeX puts one space in the place of LaTeX's text styles and spacing.
+func withoutTeX(text string) string { return texSpacing.ReplaceAllLiteralString(text, " ") }
+
 func areGuesses(text string, a, b Answer) bool {
 	gap := text[a.End:b.Start]
-	if len(gap) > 40 || sameAmount(a.value, b.value) {
+	if len(gap) > 60 || sameAmount(a.value, b.value) {
 		return false
 	}
+	gap = withoutTeX(gap)
 	before := strings.TrimRight(text[max(0, a.Start-16):a.Start], " $")
 	if strings.Trim(gap, " $") == "and" {
 		return strings.HasSuffix(before, "between")
+	}
+	if strings.Trim(gap, " $") == "to" {
+		return strings.HasSuffix(before, "answer is") || strings.HasSuffix(before, "{")
 	}
 	if strings.HasSuffix(before, "+") || strings.HasPrefix(text[b.End:], " =") { // "30 + 60 or 90" is working
 		return false
@@ -70,8 +79,9 @@ func areGuesses(text string, a, b Answer) bool {
 		return false
 	}
 	// "120 minutes or 2 hours" and "$1.50 or 150 cents" are one answer.
-	unit := nextPiece(text, b.End)
-	second := strings.TrimRight(text[unit.start:unit.end], ".,;*")
+	rest := withoutTeX(text[b.End:min(len(text), b.End+40)])
+	unit := nextPiece(rest, 0)
+	second := strings.TrimRight(rest[unit.start:unit.end], ".,;*)")
 	converts := symbolic.IsUnit(second) && strings.HasSuffix(text[:a.Start], "$")
 	return second == m[1] || m[1] == "" && !converts
 }

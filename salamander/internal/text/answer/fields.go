@@ -61,7 +61,52 @@ func (g Gold) answerField(text string, fields []field) (field, bool) {
 			return f, !overruled
 		}
 	}
+	if g.isPhrase() {
+		return g.labelField(text, fields)
+	}
 	return field{}, false
+}
+
+var (
+	// Where the gold is in words, one of these holds it.
+	labelFields = strings.Fields("action label category class classification intent decision verdict sentiment prediction")
+	// These never do, however brief they are.
+	proseFields = append(strings.Fields("reply message response text explanation reason rationale justification comment "+
+		"note notes summary confidence"), workingFields...)
+)
+
+// labelField finds the field that holds an answer in words: the only one that is named as a label, or else the only
+// brief text of a JSON object. Where several might, it is empty, since to try each would pass wrong replies.
+func (g Gold) labelField(text string, fields []field) (field, bool) {
+	var named, brief []field
+	for _, f := range fields {
+		value := strings.TrimSpace(text[f.start:f.end])
+		switch {
+		case len(f.path) > 1 || slices.Contains(proseFields, f.path[0]):
+		case slices.Contains(labelFields, f.path[0]):
+			named = append(named, f)
+		case f.quoted && isBrief(value), value == "true", value == "false":
+			brief = append(brief, f)
+		}
+	}
+	if named == nil {
+		named = brief
+	}
+	f, found := last(named)
+	if !found {
+		return f, false
+	}
+	if slices.ContainsFunc(named, func(other field) bool { return other.path[0] != f.path[0] }) {
+		f.end = f.start
+	}
+	_, overruled := g.stated(text, f.after, len(text))
+	return f, !overruled
+}
+
+// HasField reports whether a text has a field that is meant for the answer, as a tool's arguments may.
+func (g Gold) HasField(text string) bool {
+	f, found := g.answerField(text, jsonFields(text))
+	return found && (g.Field != "" || slices.Contains(slices.Concat(answerFields, labelFields), f.path[len(f.path)-1]))
 }
 
 // fieldNamed takes a name or a dotted path. Of the fields that fit, it returns the last of the least nested.

@@ -39,7 +39,7 @@ func (g Gold) Find(text string, ending Ending) (Answer, bool) {
 	}
 	plain := folded(text, from)
 	a := g.findBeforeQuestion(plain.text, ending)
-	return plain.place(a), a.Text != ""
+	return plain.place(g.withUnit(plain.text, a)), a.Text != ""
 }
 
 func (g Gold) findBeforeQuestion(text string, ending Ending) Answer {
@@ -78,21 +78,22 @@ func (g Gold) findIn(text string, truncated bool) (Answer, bool) {
 		return Answer{}, false
 	}
 	to := beforeCutWorking(fields, len(text), truncated)
-	if a, ok := g.stated(text, 0, to); ok {
-		if truncated && g.mayBeCut(text, a) {
-			return Answer{}, false
-		}
-		return a, true
-	}
+	a, ok, from := g.lastStated(text, 0, to)
 	switch {
+	case ok && truncated && g.mayBeCut(text, a):
+		return Answer{}, false
+	case ok:
+		return a, true
 	case truncated || to < len(text):
 		return Answer{}, false
 	case g.Kind == Choice:
-		return g.unmarkedChoice(text, 0, to)
+		a, ok = g.unmarkedChoice(text, from, to)
 	case g.Kind == Math:
-		return g.unmarkedMath(text, 0, to)
+		a, ok = g.unmarkedMath(text, from, to)
+	default:
+		a, ok = unmarkedNumber(text, from, to)
 	}
-	return unmarkedNumber(text, 0, to)
+	return a, ok || from > 0
 }
 
 // mayBeCut reports whether the cap may have cut "125" to "12" or "12.", or "x + 1" to "x +".
@@ -113,48 +114,68 @@ func (g Gold) States(solution string) bool {
 
 // stated returns the answer after the last marker that has one.
 func (g Gold) stated(text string, from, to int) (Answer, bool) {
+	a, ok, _ := g.lastStated(text, from, to)
+	return a, ok
+}
+
+// lastStated is [Gold.stated]. A marker may also announce something that is no answer of the gold's kind. If that is
+// plainly the reply's last word, there is no answer. Otherwise, what the reply only mentions counts from rest on.
+func (g Gold) lastStated(text string, from, to int) (_ Answer, found bool, rest int) {
+	text = text[:to]
 	var loose Answer // from a sentence after a marker, which a box before it outweighs
 	for m := range markers(text, from, to) {
-		if m.isBox() {
-			if a, ok := g.boxed(text[:to], from, m); ok {
-				return a, true
-			}
-			continue
-		}
-		end, ok := g.announced(text[:to], from, m)
-		if !ok {
-			continue
-		}
-		a, ok := g.after(text[:to], m.end, end)
+		a, ok, said := g.atMarker(text, from, m)
 		switch {
 		case !ok:
-		case g.Kind != Math || filler.MatchString(text[m.end:a.Start]) && !g.isPhrase() && !hasProse(a.Text):
-			return a, true
+			verdict := g.weigh(text, m, said)
+			if verdict == final && loose.Text == "" {
+				return Answer{}, true, 0
+			}
+			if verdict != idle {
+				rest = max(rest, m.end)
+			}
+		case g.Kind != Math || m.isBox() || a.Text == "":
+			return a, true, 0
+		case filler.MatchString(text[m.end:a.Start]) && !g.isPhrase() && (!hasProse(a.Text) || declines.MatchString(a.Text)):
+			return a, true, 0
 		case loose.Text == "":
 			loose = a
 		}
 	}
-	return loose, loose.Text != ""
+	return loose, loose.Text != "", rest
 }
 
-// announced returns the end of what a marker announces, and false if that is no answer.
-func (g Gold) announced(text string, from int, m marker) (end int, ok bool) {
-	rest := text[m.end:min(len(text), m.end+longestStatement)]
-	end = m.end + len(statement.FindString(rest))
-	before := text[max(from, m.at-len("checking our ")):m.at]
-	switch {
-	case m.word == "####" && heading.MatchString(rest):
-		return end, g.Kind == Math && !strings.Contains(strings.TrimSpace(rest), "\n")
-	case negation.MatchString(text[m.end:end]): // "The answer is not 4"
-		return end, false
-	case aboutAnswer.MatchString(before):
-		return end, false
-	case m.isLabel() && g.Kind == Number:
-		return end, !opensWorking(text, m.end, end)
-	case m.isLabel() && g.Kind == Math:
-		return end, !opensProse(text, m.end, end)
+// atMarker reads a marker's answer. said is all that it announces, and is empty if it announces nothing.
+func (g Gold) atMarker(text string, from int, m marker) (a Answer, ok bool, said span) {
+	if m.isBox() {
+		a, ok = g.boxed(text, from, m)
+		if end := m.boxEnd(text); end < len(text) {
+			said = span{m.end, end}
+		}
+		return a, ok, said
 	}
-	return end, true
+	rest := text[m.end:min(len(text), m.end+longestStatement)]
+	said = span{m.end, m.end + len(statement.FindString(rest))}
+	refusal := declines.FindStringSubmatchIndex(text[said.start:said.end])
+	switch {
+	case aboutAnswer.MatchString(text[max(from, m.at-len("checking our ")):m.at]):
+		return a, false, span{}
+	case refusal != nil && g.Kind == Number:
+		return a, true, said
+	case refusal != nil && g.Kind == Math && !g.isPhrase(): // "no solution" may be right
+		a, ok = written(text, m.end+refusal[2], m.end+refusal[3])
+		return a, ok, said
+	case refusal != nil:
+	case m.word == "####" && heading.MatchString(rest) && (g.Kind != Math || strings.Contains(strings.TrimSpace(rest), "\n")):
+		return a, false, span{}
+	case negation.MatchString(text[said.start:said.end]): // "The answer is not 4"
+		return a, false, said
+	case m.isLabel() && g.Kind == Number && opensWorking(text, said.start, said.end),
+		m.isLabel() && g.Kind == Math && opensProse(text, said.start, said.end):
+		return a, false, span{}
+	}
+	a, ok = g.after(text, said.start, said.end)
+	return a, ok, said
 }
 
 // after reads the answer that a marker or a field announces.

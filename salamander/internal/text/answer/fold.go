@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -19,7 +20,8 @@ const (
 )
 
 // folded returns text[from:] with the digits of every script and full-width signs as ASCII,
-// with raised digits and fraction characters as LaTeX, and with repeating decimals written out.
+// with raised digits and fraction characters as LaTeX, with repeating decimals written out,
+// and without a model's special tokens.
 func folded(text string, from int) rewriting {
 	var w rewriter
 	kept := from
@@ -30,6 +32,8 @@ func folded(text string, from int) rewriting {
 		}
 		switch {
 		case plain != "":
+		case text[at] == '<':
+			plain, size = foldToken(text[at:])
 		case text[at] < utf8.RuneSelf:
 			size = 1
 		default:
@@ -47,6 +51,22 @@ func folded(text string, from int) rewriting {
 	}
 	w.keep(text, kept, len(text))
 	return w.done()
+}
+
+var specialToken = regexp.MustCompile(`^<(?:\|\w{1,30}\||/s|eos|end_of_turn|turn\||｜end▁of▁sentence｜)>`)
+
+// foldToken is [foldFirst] for a text that starts with an angle bracket.
+func foldToken(text string) (plain string, size int) {
+	switch token := specialToken.FindString(text[:min(len(text), 40)]); token {
+	case "":
+		return "", 1
+	case "<|begin_of_box|>":
+		return `\boxed{`, len(token)
+	case "<|end_of_box|>":
+		return "}", len(token)
+	default:
+		return "\n", len(token)
+	}
 }
 
 // foldFirst returns the plain form of the first size bytes of a text, or "" if they stay.

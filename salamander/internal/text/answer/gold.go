@@ -20,7 +20,7 @@ var (
 )
 
 // ParseGold reads a bare answer or a whole solution. An empty kind is inferred: an option if there are choices or
-// the text is a letter, a number if it is a plain one, and else math. Parsing the gold's Text gives the same gold.
+// the text is a letter, a number if it is a plain one, and else math. [Gold.Written] is its inverse.
 func ParseGold(text, kind string, choices []string) (Gold, error) {
 	text = strings.TrimSpace(text)
 	switch {
@@ -28,10 +28,14 @@ func ParseGold(text, kind string, choices []string) (Gold, error) {
 		return choiceGold(text, choices)
 	case plainDigits.MatchString(text) && (kind == "" || kind == Number): // most golds, which need no search
 		return Gold{Answer: Answer{End: len(text)}.worth(parse(text), true), Kind: Number}, nil
-	case kind == Number:
-		return numberGold(text)
-	case kind != Math && kind != "":
+	case kind != Math && kind != Number && kind != "":
 		return Gold{}, fmt.Errorf("unknown kind %q: use number, choice or math", kind)
+	}
+	if g, ok := measureGold(text); ok && kind != Math {
+		return g, nil
+	}
+	if kind == Number {
+		return numberGold(text)
 	}
 	if g, ok := dateGold(text); ok {
 		return g, nil
@@ -87,6 +91,8 @@ func numberGold(text string) (Gold, error) {
 		a, _ := boxedNumber(whole.text, 0, len(whole.text))
 		g.Answer, found = whole.place(a), a.Text != ""
 	}
+	plain := folded(text, 0)
+	g.unit = unitOf(plain.text, Gold{Kind: Number}.findBeforeQuestion(plain.text, Ending{}))
 	if g.Text == notPlain {
 		return g, fmt.Errorf("the answer in %.60q is symbolic; give it the kind math, or none", text)
 	}
@@ -122,5 +128,8 @@ func inferGold(text, kind string) (Gold, error) {
 		return Gold{}, fmt.Errorf("the braces of the answer %.60q do not match", final.Text)
 	}
 	source.value, source.unscaled = value.Real(), value.Real()
+	if value.IsMath() && !value.HasVariables() {
+		source.unit = unitOf(final.Text, Answer{End: len(final.Text)})
+	}
 	return Gold{Answer: source, Kind: Math, math: value}, nil
 }

@@ -20,7 +20,7 @@ func TestAGoldChoosesItsKind(t *testing.T) {
 			"6.5e22": "65000000000000000000000", "90 km/hr": "90", "Tom has 13 pens in all": "13", "It is 5 + 6.\nSo 11 are left.": "11", "0": "", "12.": "12", "+5": "5", "5!": "120",
 		},
 		Math: {
-			"7 - t": "", `\frac52`: "", "[1,6)": "", "4 m": "", "4m": "", "3 e^{-b x}": "", "4, 9": "", "$4,9$": "4,9", "6y": "",
+			"7 - t": "", `\frac52`: "", "[1,6)": "", "$4 m$": "4 m", "4m": "", "3 e^{-b x}": "", "4, 9": "", "$4,9$": "4,9", "6y": "",
 			`5\pi`: "", "√7": "", "x = 4": "", "y = 3x - 1": "", "x > 2": "", "2 + 3i": "", "31_4": "", "2:3": "",
 			`60^\circ`: "", `8 \text{ cm}`: "", "2 abc": "", "3 mgh": "", "2 or 7": "", "2 hours 10 minutes": "", "at least 6": "",
 			"north": "", "see the table": "", "yes": "", "No": "", "one half": "", "no one": "", `\text{Mara}`: "", "x": "",
@@ -42,7 +42,7 @@ func TestAGoldChoosesItsKind(t *testing.T) {
 			if err != nil || g.Kind != kind || g.Text != want {
 				t.Errorf("%q is the %s %q, %v; want the %s %q", text, g.Kind, g.Text, err, kind, want)
 			}
-			if again, err := ParseGold(g.Text, "", nil); err != nil || again.Kind != g.Kind || again.Text != g.Text {
+			if again, err := ParseGold(g.Written(), "", nil); err != nil || again.Kind != g.Kind || again.Text != g.Text {
 				t.Errorf("%q is read again as the %s %q, %v", g.Text, again.Kind, again.Text, err)
 			}
 		}
@@ -75,7 +75,7 @@ func FuzzGold(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, err := ParseGold(g.Text, "", nil); err != nil || again.Kind != g.Kind || again.Text != g.Text {
+		if again, err := ParseGold(g.Written(), "", nil); err != nil || again.Kind != g.Kind || again.Text != g.Text {
 			t.Fatalf("the %s %q is read again as the %s %q, %v", g.Kind, g.Text, again.Kind, again.Text, err)
 		}
 		if a, _ := g.Find("The answer is "+g.Text+".", Ending{}); !g.Accepts(a) {

@@ -45,7 +45,7 @@ func (a Answer) readEitherWay(text string) Answer {
 		}
 		return a.worth(thousands, true)
 	case !strings.HasSuffix(digits, "0"):
-		a.unscaled = a.value / 1000
+		a.hasOther = true
 	}
 	return a
 }

@@ -16,7 +16,7 @@ var (
 	particles = strings.Fields(`应该是 就是 是 为 為 选 は 은 คือ`)
 
 	// A line without any of a pattern's cues cannot match it, and looking for them is far quicker.
-	englishCues = []string{"answer", "####", "_box|>", "correct "}
+	englishCues = []string{"answer", "####", "correct "}
 	foreignCues = append([]string{"答:", "đáp án"}, answerWords...)
 )
 
@@ -31,7 +31,6 @@ var (
 		`\banswer[* ]*[:=]`,
 		`^A:`,
 		`<answer>`,
-		`<\|begin_of_box\|>`,
 	))
 	// Where the word stands alone, the answer must follow at once. That last character is no part of the marker.
 	foreignMarker = regexp.MustCompile(`(?i)答:|(?:` + anyOf(answerWords...) + `|đáp án)(?:` + anyOf(

@@ -109,20 +109,53 @@ func withPlainNumeral(text string, formula, a Answer) string {
 	return before + a.Text + text[a.End:formula.End]
 }
 
-// unmarkedNumber takes the number in bold on the last line that has any, or else the last number.
+// unmarkedNumber takes the number in bold on the last line that has any, else the result that a closing
+// sentence reports, else the last number.
 func unmarkedNumber(text string, from, to int) (Answer, bool) {
 	found := withoutDenied(text, numbers(text, from, to))
 	if len(found) == 0 {
 		return last(withoutDenied(text, wordNumbers(text, from, to)))
 	}
-	i := len(found) - 1
-	line := max(from, strings.LastIndexByte(text[:found[i].Start], '\n'))
+	line := max(from, strings.LastIndexByte(text[:found[len(found)-1].Start], '\n'))
+	i := reportedResult(text, found)
 	if bold, ok := boldNumber(text, line, to); ok {
 		if k := slices.IndexFunc(found, func(a Answer) bool { return a.Start == bold.Start }); k >= 0 {
 			i = k
 		}
 	}
 	return judged(text, found, i)
+}
+
+var (
+	// ofCircumstance matches the words before a number that says for what or when, as in "for 3 days".
+	ofCircumstance = regexp.MustCompile(`(?i)\b(?:for|after|in|over|during|buy|per|each of|among)(?: the| all)? $`)
+	// ofGiven matches those before one that the sentence starts from, as in "Of the 12 pens".
+	ofGiven = regexp.MustCompile(`(?i)\b(?:the|of|from|than|had|was|were|with|after|if|since|because|all|those|these) \$?$`)
+)
+
+// reportedResult returns the index of the number that a closing sentence is about, as the 12 of
+// "4 * 3 = 12. She needs $12 for 4 mugs." That is the last calculation's result, if all that follow it are
+// circumstances. Otherwise it is the last number.
+func reportedResult(text string, found []Answer) int {
+	end := len(found) - 1
+	before := text[:found[end].Start]
+	sentence := max(strings.LastIndexByte(before, '\n'), strings.LastIndex(before, ". "))
+	equals := strings.LastIndexByte(before, '=')
+	if end == 0 || found[end-1].Start < sentence || equals < 0 || equals > sentence {
+		return end
+	}
+	result, _ := first(numbers(text, equals, sentence))
+	i := slices.IndexFunc(found, func(a Answer) bool { return a.Start > sentence && a.Text == result.Text })
+	lead := func(k int) string { return text[max(0, found[k].Start-16):found[k].Start] }
+	if i < 0 || i == end || ofGiven.MatchString(lead(i)) || !ofCircumstance.MatchString(lead(i+1)) {
+		return end
+	}
+	for k := i + 2; k <= end; k++ {
+		if !ofCircumstance.MatchString(lead(k)) && !strings.HasSuffix(lead(k), " and ") && !strings.HasSuffix(lead(k), ", ") {
+			return end
+		}
+	}
+	return i
 }
 
 // boldNumber returns the one number in the last bold passage, unless that names a step or a calculation follows.

@@ -16,6 +16,11 @@ var thinkingTags = [][2]string{
 	{"<|begin_of_thought|>", "<|end_of_thought|>"},
 	{"<|START_THINKING|>", "<|END_THINKING|>"},
 	{"<|channel|>analysis", "<|channel|>final<|message|>"},
+	{"<|channel>thought", "<channel|>"},
+	{"<longcat_think>", "</longcat_think>"},
+	{"<|inner_prefix|>", "<|inner_suffix|>"},
+	{"<unused94>thought", "<unused95>"},
+	{"assistantanalysis", "assistantfinal"}, // gpt-oss, where a server drops its special tokens
 }
 
 // Visible returns where the text after a model's thinking starts, and false if the thinking never ends.

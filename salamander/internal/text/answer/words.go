@@ -15,7 +15,7 @@ var (
 
 	tensAndUnits = `(` + anyOf(tensWords...) + `)(?:[- ](` + anyOf(smallWords[1:10]...) + `))?`
 	underTwenty  = `(` + anyOf(smallWords...) + `)`
-	wordNumber   = regexp.MustCompile(`(?i)\b(?:` + anyOf(tensAndUnits, underTwenty) + `)\b( hundred| thousand)?`)
+	wordNumber   = regexp.MustCompile(`(?i)\b(?:` + anyOf(tensAndUnits, underTwenty) + `)\b( hundred| thousand| [mb]illion| trillion)?`)
 )
 
 // wordNumbers returns the numbers under a hundred that text[from:to] spells out.
@@ -41,18 +41,19 @@ func wordNumbers(text string, from, to int) []Answer {
 
 // scaleWords has the power of ten that each word stands for.
 var scaleWords = map[string]int{
+	"thousandths": -3, "hundredths": -2, "tenths": -1, "hundred": 2, "thousands": 3, "billions": 9,
 	"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "lakh": 5, "lakhs": 5, "crore": 7, "crores": 7,
 	"tausend": 3, "millionen": 6, "mio": 6, "milliarde": 9, "milliarden": 9, "mrd": 9,
 	"mille": 3, "millions": 6, "milliard": 9, "milliards": 9, "millón": 6, "millones": 6, "milhões": 6, "milioni": 6,
 	"тыс": 3, "тысяч": 3, "тысячи": 3, "млн": 6, "миллион": 6, "миллиона": 6, "миллионов": 6, "млрд": 9,
-	"k": 3, "m": 6, "bn": 9,
+	"k": 3, "m": 6, "b": 9, "bn": 9,
 	"千": 3, "万": 4, "萬": 4, "百万": 6, "千万": 7, "亿": 8, "億": 8, "만": 4, "억": 8,
 }
 
 var (
 	scaleWord = regexp.MustCompile(`^(?:(?: |\\[, ]|~)?\\(?:text|mathrm|mbox)\{ ?| ?)` +
 		`(百万|千万|千[米克瓦卡焦]|[千万萬亿億만억]|[\p{Latin}\p{Cyrillic}]{3,})`) // 千米 is a kilometre
-	moneyScale = regexp.MustCompile(`^([KM]|bn)(?:[^\w$^]|$)`) // "$2.5M"
+	moneyScale = regexp.MustCompile(`^([KkMmB]|bn)(?:[^\w$^]|$)`) // "$2.5M"
 	// The rest of "3万5000" or "1亿2000万".
 	scaleRest = regexp.MustCompile(`^(\d{1,4})(千万|[千万萬만])?`)
 )

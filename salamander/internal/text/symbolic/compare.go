@@ -35,7 +35,7 @@ func (c comparison) same(gold, reply Value) bool {
 	case tuple:
 		return gold.brackets == reply.brackets && c.inOrder(gold.items, reply.items)
 	case list:
-		if namesParts(gold) && reply.items != nil && reply.items[0].name == "" {
+		if gold.ordered || namesParts(gold) && reply.items != nil && reply.items[0].name == "" {
 			return c.inOrder(gold.items, reply.items)
 		}
 		return c.inAnyOrder(gold.items, reply.items)
@@ -65,7 +65,7 @@ func (c comparison) sameAcrossForms(gold, reply Value) bool {
 		return c.inOrder(goldParts, replyParts)
 	case gold.form == tuple && goldParts != nil && reply.form == list && reply.brackets == "":
 		// Without brackets, "1, 2" is two roots and not the interval between them.
-		mayBeInterval := len(goldParts) == 2 && !(goldParts[0].Real() >= goldParts[1].Real())
+		mayBeInterval := len(goldParts) == 2 && goldParts[0].form == scalar && !(goldParts[0].Real() >= goldParts[1].Real())
 		return !mayBeInterval && c.inOrder(goldParts, reply.items)
 	case gold.form == list && len(gold.items) == 1:
 		return c.same(gold.items[0], reply)

@@ -65,7 +65,7 @@ func (p *parser) endsItem(ahead int) bool {
 // list reads items in any order. A single one stands for itself.
 func (p *parser) list() Value {
 	var items []Value
-	either := false
+	either, ordered := false, false
 	outerSaw, outerLower := p.sawBoth, p.lower
 	for {
 		start := p.at
@@ -80,11 +80,15 @@ func (p *parser) list() Value {
 		}
 		for isSeparator(p.peek(0)) {
 			either = either || p.peek(0).text != "and"
+			ordered = ordered || p.peek(0).text == ";"
 			p.at++
 		}
 	}
 	p.sawBoth, p.lower = outerSaw, outerLower
-	return gather(items, either)
+	v := gather(items, either)
+	isRoots := len(items) > 1 && items[0].name != "" // a name says which is which
+	v.ordered = v.ordered || ordered && !isRoots
+	return v
 }
 
 // gather joins items. Ranges of one variable make a union, if either of them may hold.
@@ -176,7 +180,8 @@ func (p *parser) bracketed(opening string) Value {
 		return items[0]
 	case len(items) != 2 && !isPaired:
 		return p.fail()
-	case len(items) > 2 || brackets == "⟨⟩": // it can be no interval
+	case len(items) > 2 || brackets == "⟨⟩",
+		brackets == "[]" && (items[0].Real() >= items[1].Real() || items[0].form != scalar): // it can be no interval
 		brackets = "()"
 	}
 	return Value{form: tuple, items: items, brackets: brackets}
@@ -198,7 +203,7 @@ func (p *parser) set() Value {
 	if v.form != list || v.brackets != "" {
 		v = Value{form: list, items: []Value{v}}
 	}
-	v.brackets = "{}"
+	v.brackets, v.ordered = "{}", false
 	return p.closed(v, `\}`)
 }
 

@@ -34,6 +34,7 @@ type Value struct {
 	at       samples // of a scalar
 	items    []Value
 	brackets string // of a tuple, such as "(]"; "{}" for a list that is written as a set
+	ordered  bool   // a list whose items fill blanks in turn, as semicolons show
 
 	unit   []string // its words, each in one spelling
 	places int      // of a scalar that is written as a decimal
@@ -60,11 +61,14 @@ func Parse(text string) Value { return reading{}.parse(text) }
 // ParseMeasure is [Parse] for where a number is expected, so that the m of "3 m" is a unit and no variable.
 func ParseMeasure(text string) Value { return reading{letterUnits: true}.parse(text) }
 
+// quotedItem matches a string in a list as Python prints it.
+var quotedItem = regexp.MustCompile(`([\[,] ?)'([^']*)'`)
+
 func (r reading) parse(text string) Value {
 	if len(text) > MaxBytes {
 		return Value{spelling: text}
 	}
-	tokens := r.lex(text)
+	tokens := r.lex(quotedItem.ReplaceAllString(text, "$1$2"))
 	p := parser{reading: r, tokens: tokens}
 	v := p.list()
 	if p.failed || p.at < len(tokens) {

@@ -66,7 +66,12 @@ var (
 		ml ml milliliter milliliters millilitre millilitres; l liter liters litre litres;
 		ms ms; s secs second seconds; min min mins minute minutes; h hr hrs hour hours; yr yr yrs year years;
 		am am; pm pm; hz hz; kw kw; kwh kwh; kj kj; ev ev; pa pa; mol mol; c celsius; f fahrenheit;
-		usd usd dollar dollars; eur eur euro euros; cent cent cents`)
+		usd usd dollar dollars; eur eur euro euros; cent cent cents; yen yen; rupee rupee rupees;
+		day day days; wk week weeks; month month months; decade decade decades; century century centuries;
+		ton ton tons tonne tonnes; gal gallon gallons; qt quart quarts; pint pint pints; cup cup cups;
+		tsp tsp teaspoon teaspoons; tbsp tbsp tablespoon tablespoons; acre acre acres; hectare hectare hectares;
+		n newton newtons; j joule joules; w watt watts; v volt volts; a amp amps ampere amperes; k kelvin; ohm ohm ohms;
+		cal calorie calories; kcal kcal; kpa kpa; khz khz; mhz mhz; byte byte bytes; kb kb; mb mb; gb gb`)
 	unitLetters = setOf("m g s h l L N J W V A K")
 )
 
@@ -77,6 +82,14 @@ func isName(run string) bool { return functionNamed(run) != nil || synonyms[run]
 func IsUnit(word string) bool {
 	word = strings.ToLower(word)
 	return unitNames[word] != "" && !shortWords[word] || scales[word] != 0
+}
+
+// UnitName returns the one spelling of a unit of measure, or "" for any other word.
+func UnitName(word string) string {
+	if unitLetters[word] || word == "%" || word == "°" {
+		return strings.ToLower(word)
+	}
+	return unitNames[strings.ToLower(word)]
 }
 
 // IsConjunction reports whether a word joins two answers, as "and" and "or" do.
