@@ -39,7 +39,8 @@ func (s *session) newLedger() *replies.Ledger {
 	l := s.lab
 	caps := replies.Spend{Requests: l.MaxRequests, Cost: l.MaxCost}
 	ledger := &replies.Ledger{Price: l.Price, Caps: caps, Progress: s.Progress}
-	if !ledger.HasCaps() && l.MaxTime == 0 && !l.Offline && !s.conn.IsLocal() {
+	isFree := s.conn.IsLocal() && cmp.Or(l.JudgeURL, l.URL) == l.URL
+	if !ledger.HasCaps() && l.MaxTime == 0 && !l.Offline && !isFree {
 		ledger.DefaultCap = defaultCap
 	}
 	return ledger

@@ -3,7 +3,6 @@ package salamander
 import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 )
 
 // A CustomReward scores replies in your own way. With one, a problem's Answer may be any text.
@@ -41,14 +40,14 @@ func (c *CustomReward) check(builtIn string) error {
 
 // onTopOf returns the reward whose responses have a built-in reward as their Confidence.
 func (c *CustomReward) onTopOf(base *reward.Reward) *reward.Reward {
-	return reward.Custom(c.Name, base, func(p *sample.Problem, r reward.Result) (float64, error) {
+	return reward.Custom(c.Name, base, reward.Func(func(s reward.Submission) (float64, error) {
 		return c.Score(Response{
-			Problem:    Problem{ID: p.ID, Question: p.Question, Choices: p.Choices, Answer: p.Answer, Solution: p.Solution},
-			Text:       r.Text,
-			Answer:     r.Answer,
-			Correct:    r.Correct,
-			Truncated:  r.Truncated,
-			Confidence: r.Value,
+			Problem:    problemOf(s.Problem.Problem),
+			Text:       s.Text,
+			Answer:     s.Base.Answer,
+			Correct:    s.Base.Correct,
+			Truncated:  s.Base.Truncated,
+			Confidence: s.Base.Value,
 		})
-	})
+	}))
 }

@@ -1,9 +1,14 @@
 package salamander
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"strconv"
 	"strings"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
@@ -12,7 +17,13 @@ import (
 // Grade finds the final answer of a model's output and compares it with gold, a bare answer or a
 // whole solution. kind is "number", "choice" or "math", or empty to tell from gold.
 func Grade(output, gold, kind string) (result.Verdict, error) {
-	return Lab{}.grade(output, gold, kind, nil)
+	g, err := answer.ParseGold(gold, kind, nil)
+	if err != nil {
+		return result.Verdict{}, err
+	}
+	s := reward.Submission{Problem: &sample.Problem{Gold: g}, Text: output}
+	mark, err := reward.BuiltIn(Lab{}.grading()).Grade(context.Background(), nil, s)
+	return verdictOf(s, &mark), err
 }
 
 func (l Lab) grading() answer.Rules {
@@ -20,22 +31,86 @@ func (l Lab) grading() answer.Rules {
 	return answer.Rules{Field: l.AnswerField, Tolerance: l.Tolerance}
 }
 
-func (l Lab) grade(output, gold, kind string, choices []string) (result.Verdict, error) {
-	g, err := answer.ParseGold(gold, kind, choices)
-	if err != nil {
-		return result.Verdict{}, err
+// verdictOf takes a nil mark for a reply that a judge failed on.
+func verdictOf(s reward.Submission, mark *reward.Mark) result.Verdict {
+	v := result.Verdict{Gold: s.Problem.Gold.Text, Score: result.NaN()}
+	if mark != nil {
+		v.Answer, v.Correct, v.Score = mark.Answer.Text, mark.Score == 1, result.Float(mark.Score)
 	}
-	g.Rules = l.grading()
-	a, _ := g.Find(output, answer.Ending{})
-	return result.Verdict{Answer: a.Text, Gold: g.Text, Correct: g.Accepts(a)}, nil
+	return v
 }
 
-// GradeFile grades a file whose rows have "output", "gold", and optionally "kind" and "options",
-// with the Lab's AnswerField and Tolerance. It asks no model.
+// GradeFile is [Lab.GradeFileContext] with no context.
 func (l Lab) GradeFile(path string) (*result.Grades, error) {
-	if err := l.grading().Check(); err != nil {
+	return l.GradeFileContext(context.Background(), path)
+}
+
+// GradeFileContext grades a file whose rows have "output" and "gold", and optionally "kind" and "options".
+// With a Grader or a Judge, only "output" is needed. It asks no model but the judge.
+func (l Lab) GradeFileContext(ctx context.Context, path string) (*result.Grades, error) {
+	s := l.newSession()
+	ctx, end := s.begin(ctx)
+	defer end()
+	if err := s.lab.checkGrading(); err != nil {
 		return nil, err
 	}
+	outputs, err := s.readOutputs(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.readyGrader(); err != nil {
+		return nil, err
+	}
+	if s.lab.Judge != "" {
+		if err := s.open(ctx); err != nil {
+			return nil, err
+		}
+		if err := s.connectJudge(ctx); err != nil {
+			return nil, err
+		}
+	}
+	s.grading.Grader = reward.Or(s.grading.Grader, s.lab.grading())
+	marks, err := s.GradeAll(ctx, s.grading, outputs)
+	if err := cmp.Or(err, s.command.Close(), s.Confirm(ctx)); err != nil {
+		return nil, err
+	}
+	if s.Planning {
+		return nil, l.planner.price(ctx, s, s.grading.Judge, func(p *Plan) {
+			p.Study, p.Data = "grade", result.Sample{Name: path, Total: len(outputs), Used: len(outputs)}
+		})
+	}
+	return s.grades(outputs, marks), nil
+}
+
+func (s *session) grades(outputs []reward.Submission, marks []*reward.Mark) *result.Grades {
+	l := s.lab
+	g := &result.Grades{Header: s.Header("grade"), AnswerField: l.AnswerField, Tolerance: l.Tolerance}
+	g.Grader = s.grading.Record
+	scored := 0
+	for k, mark := range marks {
+		g.Rows = append(g.Rows, verdictOf(outputs[k], mark))
+		if mark == nil {
+			continue
+		}
+		scored++
+		g.Accuracy += mark.Score
+		if mark.Score == 0 && mark.Answer.Text == "" {
+			g.Unanswered++
+		}
+	}
+	g.Accuracy /= float64(scored)
+	if g.Unanswered > 0 {
+		hint := ""
+		if l.AnswerField != "" {
+			hint = fmt.Sprintf(" Only the field %q was read, as --answer-field asks.", l.AnswerField)
+		}
+		g.Warn("no-answer", "%d of %d outputs had no answer, and count as wrong.%s", g.Unanswered, len(g.Rows), hint)
+	}
+	return g
+}
+
+// readOutputs also gives the session the rows as its problems.
+func (s *session) readOutputs(path string) ([]reward.Submission, error) {
 	file, err := dataset.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -44,35 +119,29 @@ func (l Lab) GradeFile(path string) (*result.Grades, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	g := &result.Grades{Header: result.NewHeader("grade"), AnswerField: l.AnswerField, Tolerance: l.Tolerance}
-	right := 0
-	for _, r := range records {
-		v, err := l.gradeRecord(r)
+	outputs, anyGold := make([]reward.Submission, len(records)), s.lab.hasGrader()
+	for i, r := range records {
+		p, err := problemOfOutput(r, anyGold)
 		if err != nil {
 			return nil, fmt.Errorf("%s: line %d: %w", path, r.Line, err)
 		}
-		g.Rows = append(g.Rows, v)
-		if v.Correct {
-			right++
-		} else if v.Answer == "" {
-			g.Unanswered++
-		}
+		p.ID = cmp.Or(r.Text("id"), strconv.Itoa(i+1))
+		outputs[i] = reward.Submission{Problem: p, Text: r.Text("output")}
+		s.asking.Problems = append(s.asking.Problems, p.Problem)
 	}
-	g.Accuracy = float64(right) / float64(len(g.Rows))
-	if g.Unanswered > 0 {
-		hint := ""
-		if l.AnswerField != "" {
-			hint = fmt.Sprintf(" Only the field %q was read, as --answer-field asks.", l.AnswerField)
-		}
-		g.Warn("no-answer", "%d of %d outputs had no answer, and count as wrong.%s", g.Unanswered, len(g.Rows), hint)
-	}
-	return g, nil
+	return outputs, nil
 }
 
-func (l Lab) gradeRecord(r dataset.Record) (result.Verdict, error) {
-	gold, choices, err := r.Gold()
-	if err != nil {
-		return result.Verdict{}, err
+func problemOfOutput(r dataset.Record, anyGold bool) (p *sample.Problem, err error) {
+	p = &sample.Problem{Problem: dataset.Problem{Question: r.Text("question"), Fields: r.Written()}}
+	if _, hasOutput := r.Fields["output"]; hasOutput && anyGold {
+		p.Answer = r.Text("gold")
+		p.Gold.Text = p.Answer
+		return p, nil
 	}
-	return l.grade(r.Text("output"), gold, strings.ToLower(r.Text("kind")), choices)
+	if p.Answer, p.Choices, err = r.Gold(); err != nil {
+		return nil, err
+	}
+	p.Gold, err = answer.ParseGold(p.Answer, strings.ToLower(r.Text("kind")), p.Choices)
+	return p, err
 }

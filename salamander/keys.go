@@ -59,6 +59,28 @@ func (l Lab) endpointConfig() endpoint.Config {
 	return c
 }
 
+// judgeConfig is how to reach the judge. It has the model's key and headers only if it is on the model's server.
+func (l Lab) judgeConfig() endpoint.Config {
+	url := cmp.Or(l.JudgeURL, l.URL)
+	c := endpoint.Config{Timeout: l.Timeout, Retries: l.Retries}
+	if originOf(url) == originOf(l.URL) {
+		c = l.endpointConfig()
+	}
+	c.URL = url
+	key := l.JudgeAPIKey
+	if l.JudgeURL != "" { // else it would go to a server that it was not meant for
+		key = cmp.Or(key, os.Getenv("SALAMANDER_JUDGE_API_KEY"))
+	}
+	switch key = strings.TrimSpace(key); {
+	case url == connection.LocalURL:
+	case key != "":
+		c.APIKey, c.Withheld, c.OnAccepted = key, "", nil
+	case c.APIKey == "":
+		addOpenAIKey(&c)
+	}
+	return c
+}
+
 // addEnvironmentKey gives a server the key that belongs to it, or else notes why it gets none.
 //
 // SALAMANDER_API_KEY belongs to the environment's URL. Without one it belongs to the server that last accepted it,
@@ -85,9 +107,13 @@ func addEnvironmentKey(c *endpoint.Config, home string) {
 		c.Withheld = fmt.Sprintf("SALAMANDER_API_KEY was not sent, since it is for another server, which %s; "+
 			"set SALAMANDER_URL to this server and SALAMANDER_API_KEY to its key", why)
 	}
+	addOpenAIKey(c)
+}
+
+func addOpenAIKey(c *endpoint.Config) {
 	switch key, base := strings.TrimSpace(os.Getenv("OPENAI_API_KEY")), os.Getenv("OPENAI_BASE_URL"); {
 	case key == "":
-	case origin == originOf(cmp.Or(base, "https://api.openai.com")):
+	case originOf(c.URL) == originOf(cmp.Or(base, "https://api.openai.com")):
 		c.APIKey, c.Withheld = key, ""
 	case c.Withheld == "":
 		c.Withheld = "OPENAI_API_KEY was not sent, since it is for OPENAI_BASE_URL, or without that for OpenAI; " +

@@ -14,6 +14,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/connection"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 )
 
 // Version is the version of this module.
@@ -60,11 +61,20 @@ type Lab struct {
 	// Tolerance is the share of the gold by which a number may differ from it, such as 0.01 for 1%.
 	// By default only rounding is allowed for.
 	Tolerance float64
+	// Grader is a shell command that scores replies in place of the built-in grader. It is started once. For each reply
+	// it reads a line of JSON with id, question, gold, reply and fields, and writes a line such as {"score": 1}.
+	Grader string
+	// Judge is a file with the prompt of a model that scores replies instead. It is filled from the problem and {reply},
+	// and the model's last PASS or FAIL is the score. With a Grader or a Judge, a gold may be any text, or absent.
+	Judge string
+	// JudgeURL and JudgeModel default to URL and Model. JudgeAPIKey goes to the judge alone,
+	// and with a JudgeURL it defaults to SALAMANDER_JUDGE_API_KEY.
+	JudgeURL, JudgeModel, JudgeAPIKey string
 
 	// Concurrency is the most requests in flight. By default it finds its own level. It is lowered while the server pushes
 	// back.
 	Concurrency int
-	// Timeout limits one attempt. The default is 10 minutes.
+	// Timeout limits one attempt. The default is 10 minutes, and one minute for a Grader.
 	Timeout time.Duration
 	// Retries is how often a failed request is tried again. The default is 6, and a negative value means never.
 	Retries int
@@ -95,7 +105,8 @@ type Lab struct {
 	// Progress, if not nil, is called as work goes on, by one goroutine at a time.
 	Progress func(Progress)
 
-	planner *planner // not nil within [Lab.Plan]
+	planner *planner        // not nil within [Lab.Plan]
+	command *reward.Command // not nil if an outer session has the Grader's process
 }
 
 // Progress is the state of a slow step.

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/connection"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/store"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/demofile"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
@@ -34,7 +33,11 @@ type session struct {
 	// These are set by open.
 	cachePath string
 	file      *store.Store
-	conn      *connection.Connection
+	conn      *connection.Connection // to the Lab's model
+
+	conns   []*connection.Connection // to every model
+	grading run.Grading
+	command *reward.Command // the Lab's Grader, if its process is this session's to end
 }
 
 // newSession touches nothing yet, so that bad options leave no trace. The caller closes the session.
@@ -47,10 +50,27 @@ func (l Lab) newSession() *session {
 }
 
 func (s *session) close() {
+	_ = s.command.Close() // a study that has a result has heard of any fault
 	if s.file != nil {
 		s.Close()
-		s.conn.Close()
+		for _, conn := range s.conns {
+			conn.Close()
+		}
 		_ = s.file.Close() // replies are stored as they arrive, so nothing is lost
+	}
+}
+
+// begin returns the context of the session's work, and the function that closes the session.
+func (s *session) begin(ctx context.Context) (_ context.Context, end func()) {
+	ctx, leaveCell := heedCell(ctx)
+	stop := func() {}
+	if s.lab.MaxTime > 0 && !s.Planning {
+		ctx, stop = s.WithTimeLimit(ctx, s.lab.MaxTime)
+	}
+	return ctx, func() {
+		stop()
+		s.close()
+		leaveCell()
 	}
 }
 
@@ -59,14 +79,8 @@ func conduct[R result.Study](
 	ctx context.Context, l Lab, prepare func(*session) (run.Study[R], error),
 ) (none R, _ error) {
 	s := l.newSession()
-	ctx, leaveCell := heedCell(ctx)
-	defer leaveCell()
-	defer s.close()
-	if s.lab.MaxTime > 0 && !s.Planning {
-		var stop func()
-		ctx, stop = s.WithTimeLimit(ctx, s.lab.MaxTime)
-		defer stop()
-	}
+	ctx, end := s.begin(ctx)
+	defer end()
 	study, err := prepare(s)
 	if err != nil {
 		return none, err
@@ -81,13 +95,17 @@ func conduct[R result.Study](
 		}
 		return none, l.planner.price(ctx, s, m, study.Outline)
 	}
+	l.command = s.lab.command
+	if mayNeed := s.mayNeed; mayNeed != nil {
+		s.mayNeed = func() int { return mayNeed() * m.Cache.PerEvaluation() }
+	}
 	s.foresee(l, func(l Lab) (Result, error) { return conduct(ctx, l, prepare) })
 	found, err := study.Run(ctx, m)
 	if any(found) == any(none) {
 		return none, err
 	}
-	if changed := s.Confirm(ctx); changed != nil {
-		return none, changed
+	if spoilt := cmp.Or(s.command.Close(), s.Confirm(ctx)); spoilt != nil {
+		return none, spoilt
 	}
 	return found, err
 }
@@ -95,6 +113,7 @@ func conduct[R result.Study](
 // data readies problems for sampling, and takes over the warnings about them and about the demos' sources.
 func (s *session) data(problems Problems, demos ...*Demo) sample.Data {
 	data := problems.data()
+	data.AnyGold = s.lab.hasGrader()
 	s.demos, s.asking.Problems = append(s.demos, demos...), append(s.asking.Problems, data.Rows...)
 	s.Inherit(problems.Warnings)
 	for _, d := range demos {
@@ -105,7 +124,7 @@ func (s *session) data(problems Problems, demos ...*Demo) sample.Data {
 
 // changesPrompt reports whether a demo's warning says that it may not be asked or graded as the user means.
 func changesPrompt(w result.Warning) bool {
-	return w.Code == "code-not-run" || slices.Contains(demofile.WarningCodes, w.Code)
+	return w.Code == "code-not-run"
 }
 
 // parse checks a demo whose players the session will leave out.
@@ -135,17 +154,23 @@ func (s *session) open(ctx context.Context) error {
 		return err
 	}
 	s.Progress = s.lab.listener()
-	s.conn = connection.New(s.lab.connectionSettings(s.Warn, s.Progress), s.file)
+	s.conn = s.dial(s.lab.connectionSettings(s.Warn, s.Progress))
 	s.conn.Continues = s.continues
 	s.Ledger = s.newLedger()
 	return nil
+}
+
+// dial returns a connection that the session will close.
+func (s *session) dial(settings connection.Settings) *connection.Connection {
+	s.conns = append(s.conns, connection.New(settings, s.file))
+	return s.conns[len(s.conns)-1]
 }
 
 // connect opens the cache, and hands the run the Lab's model.
 func (s *session) connect(ctx context.Context) (*run.Model, error) {
 	for _, d := range s.demos {
 		parsed, err := result.PromptOf(d)
-		if err == nil && !s.ungraded {
+		if err == nil && !s.ungraded && !s.lab.hasGrader() {
 			err = checkGradable(prompt.Named{Demo: parsed, Name: d.Name})
 		}
 		if err != nil {
@@ -153,9 +178,34 @@ func (s *session) connect(ctx context.Context) (*run.Model, error) {
 		}
 		s.asking.Demos = append(s.asking.Demos, parsed)
 	}
+	if err := cmp.Or(s.lab.checkGrading(), s.readyGrader()); err != nil {
+		return nil, err
+	}
 	if err := s.open(ctx); err != nil {
 		return nil, err
 	}
+	m, err := s.ask(ctx, s.conn)
+	if s.drawsOthers && m.CacheOnly && errors.Is(err, connection.ErrNotProbed) {
+		err = nil
+	}
+	if err == nil {
+		err = s.connectJudge(ctx)
+	}
+	m.GradeWith(s.grading)
+	return m, err
+}
+
+// another hands a session that is connected a second model of the same server. It is asked and graded like the first.
+func (s *session) another(ctx context.Context, name string) (*run.Model, error) {
+	settings := s.conn.Settings
+	settings.Model = name
+	m, err := s.ask(ctx, s.dial(settings))
+	m.GradeWith(s.grading)
+	return m, err
+}
+
+// ask hands the run a model that is asked by the Lab's settings.
+func (s *session) ask(ctx context.Context, conn *connection.Connection) (*run.Model, error) {
 	l, a := s.lab, s.asking
 	a.Offline, a.Retries, a.Timeout = l.Offline, l.Retries, l.Timeout
 	a.Decoding = result.Decoding{
@@ -168,9 +218,9 @@ func (s *session) connect(ctx context.Context) (*run.Model, error) {
 		AnswerField: l.AnswerField,
 		Tolerance:   l.Tolerance,
 	}
-	m, err := s.Connect(ctx, s.conn, s.file, a)
-	if s.drawsOthers && m.CacheOnly && errors.Is(err, connection.ErrNotProbed) {
-		err = nil
+	m, err := s.Connect(ctx, conn, s.file, a)
+	if err != nil {
+		return m, err
 	}
-	return m, err
+	return m, m.Prompter.Check(a.Demos, a.Problems)
 }

@@ -106,7 +106,7 @@ func (l Lab) checkRanges() error {
 		option.NotNegative("--concurrency", l.Concurrency),
 		option.NotNegative("--timeout", l.Timeout),
 		checkExtraBody(l.ExtraBody),
-		l.grading().Check(),
+		l.checkGrading(),
 		l.checkCaps(),
 	)
 }

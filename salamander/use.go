@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notebook"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
@@ -50,6 +51,12 @@ func (l Lab) withUse(demos ...*Demo) (Lab, notebook.Summary) {
 	if l.Offline || use.Defaults["offline"] != "" { // stored replies are free
 		delete(use.Defaults, "max-requests")
 		delete(use.Defaults, "max-cost")
+	}
+	if l.Grader != "" {
+		maps.DeleteFunc(use.Defaults, func(flag, _ string) bool { return strings.HasPrefix(flag, "judge") })
+	}
+	if l.Judge != "" {
+		delete(use.Defaults, "grader")
 	}
 	summary := use.Fill(&l)
 	return l, summary

@@ -69,9 +69,9 @@ type Decoding struct {
 
 // A Grader says what scored the replies. It is zero for the built-in grader. Nothing in it is ever run.
 type Grader struct {
-	// Name is for people: a command less any key, or a judge's file and model.
+	// Name is for people. It is the flags that chose the grader, less any folders and arguments.
 	Name string `json:"name"`
-	// Hash tells graders apart. It covers a command and the files that it names, or a judge's template and model.
+	// Hash tells graders apart. It covers a command and its script, or a judge's template and model.
 	Hash string `json:"hash"`
 }
 

@@ -74,7 +74,8 @@ type Exported struct {
 type Verdict struct {
 	Answer  string `json:"answer"` // a number in plain digits, a capital letter or a formula; empty if none
 	Gold    string `json:"gold"`
-	Correct bool   `json:"correct"`
+	Correct bool   `json:"correct"` // the score is 1
+	Score   Float  `json:"score"`   // from 0 to 1, and undefined if a judge failed
 }
 
 // Grades are the result of Lab.GradeFile.
@@ -86,6 +87,7 @@ type Grades struct {
 	// AnswerField and Tolerance are as in Lab.
 	AnswerField string  `json:"answer_field,omitempty"`
 	Tolerance   float64 `json:"tolerance,omitempty"`
+	Grader      Grader  `json:"grader,omitzero"`
 }
 
 // A Suite is a seeded set of demos whose numbers of expressions are spread evenly, as in the paper's §4.2.

@@ -75,6 +75,10 @@ type promptFlags struct {
 type gradingFlags struct {
 	AnswerField string  `group:"Method" placeholder:"NAME" help:"Grade only this part of a reply: a JSON key or dotted path, an XML tag, a DSPy field or a line's label."`
 	Tolerance   float64 `group:"Method" positive:"" placeholder:"0.01" help:"Accept a number within this share of the gold. By default only rounding is allowed for."`
+	Grader string `group:"Method" placeholder:"COMMAND" help:"Score replies with this program. It reads a line of JSON for each, and writes one with a score from 0 to 1."`
+	Judge string `group:"Method" placeholder:"FILE" help:"Score replies with a second model, whose prompt this is. Its last PASS or FAIL is the score."`
+	JudgeURL string `group:"Method" placeholder:"URL" help:"The judge's server. Default: --url. Its key goes in SALAMANDER_JUDGE_API_KEY."`
+	JudgeModel string `group:"Method" placeholder:"NAME" help:"The judge's model. Default: --model, or the only one that --judge-url serves."`
 }
 
 type patienceFlags struct {
@@ -146,6 +150,7 @@ func (f labFlags) quietLab() (salamander.Lab, error) {
 		Temperature: f.Temperature, Reasoning: f.Reasoning,
 		System: f.System, ShotsAs: f.ShotsAs, Absent: f.Absent, MaxTokens: f.MaxTokens,
 		AnswerField: f.AnswerField, Tolerance: f.Tolerance,
+		Grader: f.Grader, Judge: f.Judge, JudgeURL: f.JudgeURL, JudgeModel: f.JudgeModel,
 		Concurrency: f.Concurrency, Timeout: f.Timeout,
 		MaxRequests: f.MaxRequests, MaxTime: f.MaxTime, MaxCost: f.MaxCost,
 		IgnoreUse: true,

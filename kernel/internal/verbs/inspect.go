@@ -60,16 +60,32 @@ func (p *patience) Decode(ctx *kong.DecodeContext) error {
 type gradeVerb struct {
 	File string `arg:"" help:"JSON Lines or CSV with output, gold and kind (number, choice or math)."`
 	gradingFlags
+	patienceFlags
+	priceFlag
+	capFlags
 	outputFlags
+	Offline bool `group:"Endpoint" help:"Use the judge's stored replies only."`
+	Plan    bool `group:"Output" help:"Print the requests, tokens and money that the judge needs, and run nothing."`
 }
 
 func (v *gradeVerb) Run(c *call) error {
-	lab := salamander.Lab{AnswerField: v.AnswerField, Tolerance: v.Tolerance, IgnoreUse: true}
-	grades, err := lab.GradeFile(v.File)
+	flags := labFlags{gradingFlags: v.gradingFlags, patienceFlags: v.patienceFlags, priceFlag: v.priceFlag}
+	flags.capFlags, flags.Offline = v.capFlags, v.Offline
+	lab, err := flags.lab(c)
 	if err != nil {
 		return err
 	}
-	return v.emit(c, grades)
+	grade := func(lab salamander.Lab) (salamander.Result, error) { return lab.GradeFileContext(c.ctx, v.File) }
+	var r salamander.Result
+	if v.Plan {
+		r, err = lab.Plan(grade)
+	} else {
+		r, err = grade(lab)
+	}
+	if err != nil {
+		return err
+	}
+	return v.emit(c, r)
 }
 
 type resultArg struct {

@@ -49,7 +49,7 @@ func (s Settings) lab() (salamander.Lab, error) {
 }
 
 // Without returns the settings that may be stored, and names the flags that it left out: those that may hold a key,
-// and any whose value isSecret.
+// those that would run a program or tell a key where to go, and any whose value isSecret.
 func (s Settings) Without(isSecret func(string) bool) (public Settings, withheld []string) {
 	public = newSettings()
 	if len(s.Endpoint.Header) > 0 {
@@ -65,7 +65,7 @@ func (s Settings) Without(isSecret func(string) bool) (public Settings, withheld
 		public.Endpoint.URL, public.Endpoint.Model = s.Endpoint.URL, s.Endpoint.Model
 	}
 	for name, text := range s.Defaults {
-		if name == "extra-body" || isSecret(text) {
+		if slices.Contains([]string{"extra-body", "grader", "judge-url"}, name) || isSecret(text) {
 			withheld = append(withheld, name)
 		} else {
 			public.Defaults[name] = text
@@ -91,6 +91,8 @@ func (s Settings) String() string {
 			parts = append(parts, "--"+name)
 		} else if name == "extra-body" {
 			parts = append(parts, "--extra-body …")
+		} else if name == "judge-url" {
+			parts = append(parts, "--judge-url "+salamander.Lab{URL: s.Defaults[name]}.PublicURL())
 		} else {
 			parts = append(parts, "--"+name+" "+shellquote.Join(s.Defaults[name]))
 		}

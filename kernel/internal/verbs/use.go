@@ -108,6 +108,7 @@ func (v *useVerb) Run(c *call) error {
 	}
 	// An earlier line's price may be the one that --max-cost needs.
 	lab.Price, _ = priceFlag{defaults["price"]}.price()
+	lab.Grader, lab.Judge = defaults["grader"], defaults["judge"] // which decide what the data may hold
 	if err := lab.Check(); err != nil {
 		return err
 	}

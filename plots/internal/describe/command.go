@@ -147,6 +147,12 @@ func (c *command) decoding(d result.Decoding) {
 	c.setting("reasoning", d.Reasoning)
 	c.setting("answer-field", d.AnswerField)
 	c.setting("tolerance", d.Tolerance)
+	// A result may come from anyone, so it has no say in what is run, or where a key goes.
+	if name := d.Grader.Name; strings.HasPrefix(name, "--judge") {
+		c.add("--judge=FILE", "--judge-url=URL", "--judge-model=NAME")
+	} else if name != "" {
+		c.add("--grader=COMMAND")
+	}
 	if len(d.ExtraBody) > 0 {
 		body, _ := json.Marshal(d.ExtraBody) // it was read from JSON, or has been sent as such
 		c.setting("extra-body", string(body))

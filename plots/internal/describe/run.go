@@ -95,6 +95,9 @@ func settingsFact(r result.Run) string {
 	if r.Decoding.AnswerField != "" {
 		fact += "; --answer-field " + r.Decoding.AnswerField
 	}
+	if name := r.Decoding.Grader.Name; name != "" {
+		fact += "; " + name
+	}
 	if r.Decoding.Tolerance != 0 {
 		fact += fmt.Sprint("; --tolerance ", r.Decoding.Tolerance)
 	}

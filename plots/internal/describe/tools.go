@@ -33,11 +33,21 @@ func transfer(r *result.Transfer) view.Document {
 
 func grades(g *result.Grades) view.Document {
 	t := &view.Table{Name: "grades", Header: []string{"row", "answer", "gold", "correct"}}
+	scored := 0
 	for i, v := range g.Rows {
-		t.Add(i+1, cmp.Or(v.Answer, "none"), v.Gold, yesNo(v.Correct))
+		verdict := yesNo(v.Correct)
+		switch {
+		case v.Score.IsNaN():
+			verdict = "not judged"
+			scored--
+		case v.Score > 0 && v.Score < 1:
+			verdict = fmt.Sprintf("%.3g", float64(v.Score))
+		}
+		scored++
+		t.Add(i+1, cmp.Or(v.Answer, "none"), v.Gold, verdict)
 	}
 	d := oneTable("Grades", t)
-	d.Finding = fmt.Sprintf("Accuracy: %.1f%% of %d.", 100*g.Accuracy, len(g.Rows))
+	d.Finding = fmt.Sprintf("Accuracy: %.1f%% of %d.", 100*g.Accuracy, scored)
 	return d
 }
 

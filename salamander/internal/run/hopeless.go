@@ -27,7 +27,9 @@ func (m *Model) NothingRight(ctx context.Context, t Trial, p *sample.Problem) er
 		text = append([]rune("…"), text[len(text)-longest:]...)
 	}
 	reading := "No answer was found in it."
-	if got.Answer != "" {
+	if m.Prompter.Grader != nil {
+		reading = "The grader gave it 0."
+	} else if got.Answer != "" {
 		reading = fmt.Sprintf("That was read as %q.", got.Answer)
 	}
 	err := fmt.Errorf("none of %d replies was right, with the whole prompt or less of it, so nothing can be learnt.\n"+
@@ -43,6 +45,8 @@ func (m *Model) remedy(got reward.Result, p *sample.Problem) string {
 	switch t := m.Tally; {
 	case 2*t.Truncated > t.Graded:
 		return "Most replies were cut off. " + m.moreRoom()
+	case m.Prompter.Grader != nil:
+		return "If that deserves a score above 0, check the grader. Otherwise try easier problems, or a stronger model."
 	case m.Prompter.Base.Grading.Field != "" && got.Answer == "":
 		return "Check --answer-field, which names the only field that is read."
 	case json.Unmarshal([]byte(got.Text), &object) == nil && m.Prompter.Base.Grading.Field == "":

@@ -34,7 +34,7 @@ type Model struct {
 	settings Settings
 	file     *store.Store
 	expected expectation
-	judge    dearer
+	grading  Grading
 }
 
 // Settings say how a model is to be asked.
@@ -137,7 +137,7 @@ func (m *Model) likelyRequests(yield func(model.Request, func(model.Reply) bool)
 				found, _ := gold.Find(reply.Text, answer.Ending{})
 				return gold.Accepts(found)
 			}
-			if !yield(prompter.Request(d, "", d.Question(p.Question, p.Choices)), isRight) {
+			if !yield(prompter.Ask(d, "", p), isRight) {
 				return
 			}
 		}
@@ -146,14 +146,24 @@ func (m *Model) likelyRequests(yield func(model.Request, func(model.Reply) bool)
 
 // Replay returns the model's stored replies alone, in a run whose counts and warnings concern nobody.
 func (m *Model) Replay() *Model {
-	c := m.Cache
-	return New().Add(&Model{
+	r := New()
+	return r.Add(&Model{
 		Prompter:    m.Prompter,
-		Cache:       &replies.Cache{Identity: c.Identity, Aliases: c.Aliases, Store: c.Store, Fault: c.Fault},
+		Cache:       storedOnly(m.Cache, r.Ledger),
 		Limit:       func() int { return runtime.GOMAXPROCS(0) },
 		CacheOnly:   true,
 		HasRefusals: m.HasRefusals,
 	})
+}
+
+func storedOnly(c *replies.Cache, ledger *replies.Ledger) *replies.Cache {
+	if c == nil {
+		return nil
+	}
+	return &replies.Cache{
+		Identity: c.Identity, Aliases: c.Aliases, Store: c.Store, Fault: c.Fault,
+		Ledger: ledger, Judge: storedOnly(c.Judge, ledger),
+	}
 }
 
 // GuessLength is the likely length of a reply, before any has been seen.

@@ -62,6 +62,9 @@ func (s Stops) enforce(backend model.Backend) model.Backend {
 		return backend
 	}
 	return model.Func(func(ctx context.Context, r model.Request) (model.Reply, error) {
+		if r.ToJudge {
+			return backend.Send(ctx, r)
+		}
 		if needs := r.NeedsLogprobs; needs != nil {
 			r.NeedsLogprobs = func(reply model.Reply) bool { return needs(s.apply(reply)) }
 		}

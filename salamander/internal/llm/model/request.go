@@ -39,6 +39,8 @@ type Request struct {
 	NoLogprobs bool `json:"-"`
 	// ToJudge says that the request is for the model that grades replies, and not for the one under study.
 	ToJudge bool `json:"-"`
+	// Unseen is the most tokens that the prompt has besides its text, in a request that stands in for a later one.
+	Unseen int `json:"-"`
 	// Ceiling is how far MaxTokens may be raised for a reply that it cuts off. It is 0 if the cap is the user's.
 	Ceiling int `json:"-"`
 	// StoredOnly says that no reply can be had but those that are stored.
@@ -121,7 +123,10 @@ func GuessTokens(bytes int) int { return int(math.Ceil(float64(bytes) / BytesPer
 const templateTokens = 200
 
 // MostPromptTokens is an upper bound: a text has no more tokens than bytes.
-func (r Request) MostPromptTokens() int { return r.Size() + templateTokens }
+func (r Request) MostPromptTokens() int { return r.Size() + templateTokens + r.Unseen }
+
+// LongestReply is the most tokens of a reply, with all the room that it may be given.
+func (r Request) LongestReply() int { return max(r.MostCompletionTokens(), r.Ceiling) }
 
 // MostCompletionTokens is an upper bound, which a cap among the extra fields may raise, unless they lift the cap.
 func (r Request) MostCompletionTokens() int {

@@ -13,7 +13,7 @@ var Confidence = &Reward{
 	Name:     "confidence",
 	Evaluate: confidence,
 	Supports: func(a model.Abilities) bool { return a.Logprobs },
-	Needs:    "log-probabilities",
+	Needs:    "log-probabilities and the built-in grader",
 	Bounded:  true,
 }
 

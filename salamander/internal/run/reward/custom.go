@@ -6,17 +6,17 @@ import (
 	"math"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 )
 
-// Custom returns a user's own reward, which score computes from the result of a built-in one.
-func Custom(name string, base *Reward, score func(*sample.Problem, Result) (float64, error)) *Reward {
+// Custom returns a user's own reward, whose grader sees the outcome of a built-in one and may give any number.
+func Custom(name string, base *Reward, grader Grader) *Reward {
 	evaluate := func(ctx context.Context, backend model.Backend, q Question) (Result, error) {
 		r, err := base.Evaluate(ctx, backend, q)
 		if err != nil {
 			return r, err
 		}
-		r.Value, err = score(q.Problem, r)
+		mark, err := grader.Grade(ctx, backend, Submission{Problem: q.Problem, Text: r.Text, Base: r.Outcome})
+		r.Value = mark.Score
 		if err == nil && (math.IsNaN(r.Value) || math.IsInf(r.Value, 0)) {
 			err = fmt.Errorf("it gave %v", r.Value)
 		}

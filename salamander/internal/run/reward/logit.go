@@ -7,6 +7,6 @@ var Logit = &Reward{
 	Name:        "logit",
 	Evaluate:    ofAnswerScore,
 	Supports:    func(a model.Abilities) bool { return a.Logits },
-	Needs:       "raw logits, which vLLM gives with --logprobs-mode raw_logits",
+	Needs:       "the built-in grader and raw logits, which vLLM gives with --logprobs-mode raw_logits",
 	NeedsServer: true,
 }

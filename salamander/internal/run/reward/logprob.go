@@ -10,6 +10,6 @@ var Logprob = &Reward{
 	Name:     "logprob",
 	Evaluate: ofAnswerScore,
 	Supports: func(a model.Abilities) bool { return a.Logprobs },
-	Needs:    "log-probabilities",
+	Needs:    "log-probabilities and the built-in grader",
 	Inverted: true,
 }

@@ -23,7 +23,7 @@ type solution struct {
 // solve has the model write its own solution, and grades it.
 func solve(ctx context.Context, backend model.Backend, q Question) (solution, error) {
 	request := q.Request
-	request.AnswerTokens = func(reply model.Reply) []answer.Token { return graded(q, q.Request, reply).answerTokens() }
+	request.AnswerTokens = func(reply model.Reply) []answer.Token { return answerTokens(q.builtIn(reply).Answer, reply) }
 	if !q.Model.Thinks {
 		request.Cut = q.whenToCut
 	}
@@ -32,24 +32,29 @@ func solve(ctx context.Context, backend model.Backend, q Question) (solution, er
 		request.Stop = ""
 		sent, reply, err = q.finish(ctx, backend, request)
 	}
+	if judge, isJudged := q.Grader.(*Judge); isJudged && errors.Is(err, model.ErrMissing) {
+		judge.foresee(ctx, backend, q.Problem, request)
+	}
 	if err != nil {
 		return solution{}, err
 	}
-	return graded(q, sent, reply), nil
+	mark, err := Or(q.Grader, request.Grading).Grade(ctx, backend, q.submission(reply))
+	v := mark.Verdict()
+	v.Truncated, v.Looping = reply.Truncated(), reply.Finish == model.Looping
+	v.PromptTokens = int32(cmp.Or(reply.Usage.Prompt, model.GuessTokens(sent.Size())))
+	return solution{Result{Outcome{Graded: true, Verdict: v}, reply.Text}, sent, reply, mark.Answer}, err
 }
 
-func graded(q Question, request model.Request, reply model.Reply) solution {
-	s := solution{request: request, reply: reply}
-	s.Text = reply.Text
-	s.Graded = true
-	s.Truncated = reply.Truncated()
-	s.Looping = reply.Finish == model.Looping
-	if q.Problem.IsText {
-		s.gradeAsText(q)
-	} else {
-		s.grade(q)
-	}
-	return s
+func (q Question) submission(reply model.Reply) Submission {
+	// A server that sets the thinking apart, or hides it, leaves none in the text.
+	setApart := reply.Thinking != "" || reply.Usage.Reasoning > 0
+	ending := answer.Ending{Truncated: reply.Truncated(), Stop: q.Stop, InThought: q.Model.Thinks && !setApart}
+	return Submission{Problem: q.Problem, Text: reply.Text, Ending: ending}
+}
+
+// builtIn marks a reply as the built-in grader does, which decides the log-probabilities that are needed and stored.
+func (q Question) builtIn(reply model.Reply) Mark {
+	return BuiltIn(q.Request.Grading).mark(q.submission(reply))
 }
 
 // gold is the problem's, under the study's rules.
@@ -62,7 +67,7 @@ func (q Question) gold() answer.Gold {
 // whenToCut ends a reply whose verdict can no longer change.
 func (q Question) whenToCut(text string) (finish string) {
 	switch {
-	case !q.Problem.IsText && q.gold().Settled(text, q.Request.Stop):
+	case q.Grader == nil && !q.Problem.IsText && q.gold().Settled(text, q.Request.Stop):
 		return model.Stopped
 	case q.Request.Temperature == 0 && answer.Loops(text):
 		return model.Looping
@@ -78,33 +83,6 @@ func stoppedWhileThinking(reply model.Reply) bool {
 	_, thoughtEnded := answer.Visible(reply.Text)
 	onlyThought := reply.Thinking != "" && strings.TrimSpace(reply.Text) == ""
 	return !thoughtEnded || onlyThought
-}
-
-func (s *solution) grade(q Question) {
-	gold := q.gold()
-	s.answer, _ = gold.Find(s.Text, s.ending(q))
-	s.Answer = strings.Clone(s.answer.Text) // lets go of the reply's text
-	s.Correct = gold.Accepts(s.answer)
-	s.PromptTokens = int32(cmp.Or(s.reply.Usage.Prompt, model.GuessTokens(s.request.Size())))
-}
-
-func (s *solution) ending(q Question) answer.Ending {
-	// A server that sets the thinking apart, or hides it, leaves none in the text.
-	setApart := s.reply.Thinking != "" || s.reply.Usage.Reasoning > 0
-	return answer.Ending{Truncated: s.Truncated, Stop: q.Stop, InThought: q.Model.Thinks && !setApart}
-}
-
-// gradeAsText is for a gold that the grader cannot read: the reply's last line must end in it.
-func (s *solution) gradeAsText(q Question) {
-	start, ok := s.ending(q).Visible(s.Text)
-	if !ok {
-		return
-	}
-	visible := strings.TrimSpace(s.Text[start:])
-	lastLine := visible[strings.LastIndex(visible, "\n")+1:]
-	bare := func(text string) string { return " " + strings.ToLower(strings.Trim(text, ` .!*"'`)) }
-	s.Answer = strings.Clone(lastLine)
-	s.Correct = strings.HasSuffix(bare(lastLine), bare(q.Problem.Answer))
 }
 
 var errNoScore = notice.Mark(
@@ -124,11 +102,11 @@ func meanScore(tokens []answer.Token) (float64, error) {
 	return mean, nil
 }
 
-func (s solution) answerTokens() []answer.Token {
-	if s.answer.End == 0 {
+func answerTokens(a answer.Answer, reply model.Reply) []answer.Token {
+	if a.End == 0 {
 		return nil
 	}
-	return s.answer.Tokens(s.Text, s.reply.Thinking, s.reply.Tokens)
+	return a.Tokens(reply.Text, reply.Thinking, reply.Tokens)
 }
 
 // answerScore is the mean score of the tokens that spell the answer.
@@ -136,7 +114,7 @@ func (s solution) answerScore(ctx context.Context, backend model.Backend, q Ques
 	if q.Problem.IsText {
 		return 0, nil // no tokens stand for such an answer, so it counts as certain
 	}
-	score, err := meanScore(s.answerTokens())
+	score, err := meanScore(answerTokens(s.answer, s.reply))
 	// llama-server leaves out each token that ends inside a character.
 	mayLackSome := !answer.IsASCII(s.Text[s.answer.Start:s.answer.End]) && len(s.reply.Tokens) < s.reply.Usage.Completion
 	if err == nil && !q.Model.Tempered && !mayLackSome || !q.Model.Scores {
@@ -158,7 +136,7 @@ func (s solution) answerScore(ctx context.Context, backend model.Backend, q Ques
 // ofAnswerScore evaluates the mean score of a right answer's tokens. A wrong answer gets 0.
 func ofAnswerScore(ctx context.Context, backend model.Backend, q Question) (Result, error) {
 	if !q.Model.Scores && !q.Problem.IsText {
-		q.Request.NeedsLogprobs = func(reply model.Reply) bool { return graded(q, q.Request, reply).Correct }
+		q.Request.NeedsLogprobs = func(reply model.Reply) bool { return q.builtIn(reply).Score == 1 }
 	}
 	s, err := solve(ctx, backend, q)
 	if err != nil || !s.Correct {

@@ -58,6 +58,9 @@ func (s *search) draw(a attempt, abilities model.Abilities, ask run.Ask) func() 
 // whole adapts each request, and shows the grader its reply whole, as if the model had written it in one go.
 func whole(backend model.Backend, adapt func(*model.Request)) model.Func {
 	return func(ctx context.Context, r model.Request) (model.Reply, error) {
+		if r.ToJudge {
+			return backend.Send(ctx, r)
+		}
 		adapt(&r)
 		if cut := r.Cut; cut != nil {
 			r.Cut = func(text string) string { return cut(r.Given + text) }

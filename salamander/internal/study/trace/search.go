@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -114,11 +115,13 @@ func (s *search) addSolutions(m *run.Model, found run.Conclusions[outcome]) erro
 }
 
 // given returns the user's text as a solution.
-func (s *search) given(p *run.Prompter) *solution {
+func (s *search) given(ctx context.Context, m *run.Model) (_ *solution, err error) {
+	p := m.Prompter
 	o := outcome{attempt: attempt{problem: &s.Sample.Problems[0]}, text: s.Text}
-	gold := goldOf(o.problem, p)
-	final, _ := gold.Find(s.Text, answer.Ending{Stop: s.Demo.Stop()})
-	o.verdict = reward.Verdict{Answer: final.Text, Correct: gold.Accepts(final)}
+	if !m.Planning {
+		ending := answer.Ending{Stop: s.Demo.Stop()}
+		o.verdict, err = m.Grade(ctx, reward.Submission{Problem: o.problem, Text: s.Text, Ending: ending})
+	}
 	one := s.newSolution(o, p)
 	one.given = true
 	switch {
@@ -127,7 +130,7 @@ func (s *search) given(p *run.Prompter) *solution {
 	case strings.Contains(s.Text, closeThought) && !strings.Contains(s.Text, strings.TrimSpace(openThought)):
 		one.lead = openThought // which is not sent if the template has it
 	}
-	return one
+	return one, err
 }
 
 func goldOf(problem *sample.Problem, p *run.Prompter) answer.Gold {

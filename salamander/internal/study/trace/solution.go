@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"unicode"
@@ -80,6 +81,8 @@ func firstSeed(seed int64, p *sample.Problem, prefix string) int64 {
 // add counts a rollout, and keeps it if it is among the first right or the first wrong ones.
 func (s *solution) add(o outcome) {
 	const kept, longest = 2, 1500
+	// The tests take counts. Partial credit is right with its score as the chance, which keeps the mean.
+	o.verdict.Correct = rand.New(rand.NewPCG(uint64(o.seed), 0)).Float64() < o.verdict.Score()
 	c, p := &s.counts[o.steps], &s.Prefixes[o.steps]
 	alike := c.Rollouts - c.Right
 	c.Rollouts++

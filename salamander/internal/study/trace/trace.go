@@ -53,7 +53,11 @@ func (r Study) Run(ctx context.Context, m *run.Model) (*result.Trace, error) {
 		s.Demo = NoDemo(m.Prompter.Model.Chat)
 	}
 	if r.Text != "" {
-		s.solved, s.solutions = 1, []*solution{s.given(m.Prompter)}
+		given, err := s.given(ctx, m)
+		if err != nil {
+			return nil, err
+		}
+		s.solved, s.solutions = 1, []*solution{given}
 		s.startSearching()
 	}
 	stopped := run.Rounds(ctx, m, s)
