@@ -88,7 +88,7 @@ func (s *pooled) Next(*run.Model) (run.Round[lot], bool) {
 		l := lots[k]
 		l.outcomes = lists.Map(l.absent, func(absent shapley.Set) *reward.Outcome {
 			t := s.trial(absent)
-			_ = uses
+			t.InBlock = uses[absent] > 1
 			return ask(t)
 		})
 		return func() lot { return l }
