@@ -2,12 +2,16 @@ package salamander
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
@@ -16,9 +20,24 @@ func checkGradable(demos ...prompt.Named) error {
 	for _, d := range demos {
 		if i := slices.IndexFunc(d.Shots, func(s prompt.Shot) bool { return endsInProgram(d.Demo, s) }); i >= 0 {
 			return fmt.Errorf("shot %d of %s ends in code, and a reply's code is never run; end each shot with "+
-				"\"The answer is …\", or attribute with --reward likelihood and solutions in code, or with a reward of "+
-				"your own in Go", i+1, cmp.Or(d.Name, "the demo"))
+				"\"The answer is …\", score replies with --grader, or attribute with --reward likelihood and solutions "+
+				"in code", i+1, cmp.Or(d.Name, "the demo"))
 		}
+	}
+	return nil
+}
+
+// checkLabelled refuses a demo whose shots answer in JSON, if the grader cannot tell which key has a gold in words.
+func checkLabelled(d prompt.Named, problems []dataset.Problem, rules answer.Rules) error {
+	if len(problems) == 0 || len(d.Shots) == 0 {
+		return nil
+	}
+	gold, err := answer.ParseGold(problems[0].Answer, "", problems[0].Choices)
+	gold.Rules = rules
+	shot := strings.TrimSpace(d.Slice(d.Shots[0].Answer))
+	if _, found := gold.Find(shot, answer.Ending{}); err == nil && gold.IsWords() && !found && json.Valid([]byte(shot)) {
+		return option.Bad("shot 1 of %s answers with %s; name the key that holds the answer with --answer-field",
+			cmp.Or(d.Name, "the demo"), words.Excerpt(shot))
 	}
 	return nil
 }

@@ -171,7 +171,8 @@ func (s *session) connect(ctx context.Context) (*run.Model, error) {
 	for _, d := range s.demos {
 		parsed, err := result.PromptOf(d)
 		if err == nil && !s.ungraded && !s.lab.hasGrader() {
-			err = checkGradable(prompt.Named{Demo: parsed, Name: d.Name})
+			named := prompt.Named{Demo: parsed, Name: d.Name}
+			err = cmp.Or(checkGradable(named), checkLabelled(named, s.asking.Problems, s.lab.grading()))
 		}
 		if err != nil {
 			return nil, err

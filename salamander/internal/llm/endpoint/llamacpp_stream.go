@@ -68,6 +68,7 @@ type growingReply struct {
 	isChat         bool
 	text, thinking strings.Builder
 	tokens         []rawToken
+	calls          []rawCall
 	usage          model.Usage
 }
 
@@ -89,6 +90,7 @@ func (g *growingReply) add(c chunk) (text string) {
 		text = string(choice.Delta.Content)
 		g.thinking.WriteString(string(choice.Delta.ReasoningContent))
 		g.tokens = append(g.tokens, withheld(text, tokens)...)
+		g.addCalls(choice.Delta.Calls)
 	case choice.Text != nil:
 		text = *choice.Text
 	}
@@ -97,6 +99,16 @@ func (g *growingReply) add(c chunk) (text string) {
 	g.model = c.Model
 	g.finish = choice.FinishReason
 	return text
+}
+
+func (g *growingReply) addCalls(pieces []rawCall) {
+	for _, piece := range pieces {
+		if last := len(g.calls) - 1; last >= 0 && g.calls[last].Index == piece.Index {
+			g.calls[last].Function.Arguments += piece.Function.Arguments
+		} else {
+			g.calls = append(g.calls, piece)
+		}
+	}
 }
 
 // withheld stands for text that might have begun the stop string.
@@ -119,6 +131,7 @@ func (g *growingReply) whole() (payload, error) {
 	choice.LogProbs.Content = g.tokens
 	if g.isChat {
 		choice.Message = &rawMessage{Content: content(g.text.String()), ReasoningContent: content(g.thinking.String())}
+		choice.Message.Calls = g.calls
 	} else {
 		choice.Text = new(g.text.String())
 	}

@@ -7,6 +7,8 @@ import (
 	"regexp"
 
 	openai "github.com/sashabaranov/go-openai"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 )
 
 // A rawReply is a reply of either API as it is sent and stored.
@@ -68,6 +70,44 @@ type rawMessage struct {
 	Reasoning        content `json:"reasoning,omitempty"`
 	ReasoningContent content `json:"reasoning_content,omitempty"`
 	Refusal          content `json:"refusal,omitempty"`
+
+	Calls []rawCall    `json:"tool_calls,omitempty"`
+	Call  *rawFunction `json:"function_call,omitempty"` // in the older API
+}
+
+// A rawCall is a call of a tool, or in a stream a piece of one.
+type rawCall struct {
+	Index    int         `json:"index,omitempty"`
+	Function rawFunction `json:"function"`
+}
+
+type rawFunction struct {
+	Name      string    `json:"name"`
+	Arguments arguments `json:"arguments"`
+}
+
+// arguments are JSON in a string. Some servers leave the string out.
+type arguments string
+
+func (a *arguments) UnmarshalJSON(data []byte) error {
+	if data[0] == '{' {
+		*a = arguments(data)
+		return nil
+	}
+	return json.Unmarshal(data, (*string)(a))
+}
+
+func (m *rawMessage) calls() (calls []model.Call) {
+	all := m.Calls
+	if all == nil && m.Call != nil {
+		all = []rawCall{{Function: *m.Call}}
+	}
+	for _, c := range all {
+		if c.Function.Name != "" {
+			calls = append(calls, model.Call{Name: c.Function.Name, Arguments: string(c.Function.Arguments)})
+		}
+	}
+	return calls
 }
 
 // rawLogProbs come as Content, or else as Tokens and their Values. Servers use either form in either API.

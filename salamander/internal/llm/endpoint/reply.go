@@ -13,6 +13,7 @@ import (
 
 	openai "github.com/sashabaranov/go-openai"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
 )
@@ -77,7 +78,23 @@ func (raw *rawReply) completion(data []byte) (completion, error) {
 	if kept := choice.LogProbs.Kept; kept != nil {
 		reply.Tokens = kept.tokens(reply.Text)
 	}
+	if message := choice.Message; message != nil {
+		reply = withCalls(reply, message.calls())
+	}
 	return completion{Reply: reply, ids: choice.LogProbs.ids(), routed: raw.Provider != ""}, nil
+}
+
+// withCalls makes the arguments of any calls the reply's text, since what leads up to them is no answer.
+func withCalls(reply model.Reply, calls []model.Call) model.Reply {
+	if calls == nil {
+		return reply
+	}
+	reply.Calls, reply.Tokens = calls, nil
+	reply.Text = strings.Join(lists.Map(calls, func(c model.Call) string { return cmp.Or(c.Arguments, "{}") }), "\n")
+	if slices.Contains([]string{"tool_calls", "function_call", "tool_use", "tool_call"}, strings.ToLower(reply.Finish)) {
+		reply.Finish = model.Stopped
+	}
+	return reply
 }
 
 func readUsage(raw *rawUsage) model.Usage {

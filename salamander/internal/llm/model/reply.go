@@ -10,10 +10,15 @@ type Reply struct {
 	Model, Provider string
 	Fingerprint     string // of the server's settings, if it gives one
 	Usage           Usage
+	// Calls are those of tools. If there are any, Text is their arguments.
+	Calls []Call
 
 	// Raw is the reply in the form that the cache keeps.
 	Raw []byte
 }
+
+// A Call is a reply's call of a tool. Its Arguments are JSON, as the model wrote it.
+type Call struct{ Name, Arguments string }
 
 // Usage counts a reply's tokens. Prompt is 0 if the server does not count.
 type Usage struct {

@@ -35,8 +35,11 @@ func solve(ctx context.Context, backend model.Backend, q Question) (solution, er
 	if judge, isJudged := q.Grader.(*Judge); isJudged && errors.Is(err, model.ErrMissing) {
 		judge.foresee(ctx, backend, q.Problem, request)
 	}
-	if err != nil {
+	if err := cmp.Or(err, q.checkCalls(reply)); err != nil {
 		return solution{}, err
+	}
+	if q.Grader != nil && reply.Calls != nil {
+		reply.Text = spellCalls(reply.Calls)
 	}
 	mark, err := Or(q.Grader, request.Grading).Grade(ctx, backend, q.submission(reply))
 	v := mark.Verdict()
