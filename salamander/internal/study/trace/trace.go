@@ -95,7 +95,7 @@ func (r Study) Run(ctx context.Context, m *run.Model) (*result.Trace, error) {
 		t.Solution, t.Traces = t.Traces[0], nil
 	}
 	data := r.Sample.Record
-	data.Used = s.solved
+	data.Used, data.Groups = s.solved, 0 // no figure is a mean over problems
 	t.Header, t.Run = m.Record("trace", data, words.Count(t.Evaluations, "continuation"), stopped)
 	return t, stopped
 }
