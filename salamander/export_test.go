@@ -15,7 +15,7 @@ func (l Lab) RefineWith(
 	ctx context.Context, demo *Demo, problems Problems, o RefineOptions, search func(working []Problem) *Demo,
 ) (*Refinement, error) {
 	return l.refineBy(ctx, demo, problems, o, func(_ context.Context, s *refine.Search) (*refine.Candidate, error) {
-		working := lists.Map(s.Working.Problems, func(p sample.Problem) Problem { return Problem(p.Problem) })
+		working := lists.Map(s.Working.Problems, func(p sample.Problem) Problem { return problemOf(p.Problem) })
 		picked, err := result.PromptOf(search(working))
 		return &refine.Candidate{Demo: picked}, err
 	})
