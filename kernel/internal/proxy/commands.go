@@ -13,7 +13,7 @@ var gonbCommands = strings.Fields(`% main args test exec wasm widgets widgets_hb
 
 // variables are those that SalaMAnder reads.
 var variables = strings.Fields(`SALAMANDER_URL SALAMANDER_MODEL SALAMANDER_API_KEY SALAMANDER_HOME SALAMANDER_DATA
-	SALAMANDER_ENGINE SALAMANDER_ECHARTS`)
+	SALAMANDER_JUDGE_API_KEY SALAMANDER_ENGINE SALAMANDER_ECHARTS`)
 
 // check refuses a cell that has a misspelt magic, or sets a misspelt variable.
 func (c cell) check() error {

@@ -60,6 +60,7 @@ func recall(home, session, connectionFile, notebook string) (*memory, error) {
 		return nil, err
 	}
 	m.restarted = readJSON(filepath.Join(m.dir, keptFile), &m.kept)
+	m.Settings, _ = m.Settings.Without(func(string) bool { return false }) // a stored file never names a command
 	if !m.restarted {
 		m.Lost = m.unsaved()
 	}
@@ -117,7 +118,7 @@ func (m *memory) lacking(cellID, code string, own []setting) string {
 	switch {
 	case len(lost) > 0:
 		return fmt.Sprintf("this kernel lacks `%s`, which an earlier one had. Run %s again. "+
-			"Only a restart keeps settings, and never keys, headers, --extra-body, %%env or %%cd.%s",
+			"Only a restart keeps settings, and never keys, headers, --extra-body, --grader, --judge-url, %%env or %%cd.%s",
 			namesOf(lost), m.cellOf(lost[0]), otherwise)
 	case len(missing) > 0:
 		return fmt.Sprintf("this kernel has not run `%s`. Run cell %d of %s first, or if it is gone, save the notebook.%s",
