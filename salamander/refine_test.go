@@ -173,7 +173,7 @@ func TestRefineCountsARepeatedQuestionOnce(t *testing.T) {
 	lab, _, problems := refineLab(t, salamandertest.Model{})
 	problems.Rows = slices.Repeat(problems.Rows[:30], 10)
 	r := must(lab.Refine(t.Context(), must(salamander.ParseDemo(figsDemo, nil)), problems, &salamander.RefineOptions{HeldOut: 200}))
-	if r.Data.Used+len(r.Problems) != 30 || !warned(r, "fewer") || !warned(must(lab.Evaluate(t.Context(), r.Original, problems, nil)), "fewer") {
+	if r.Data.Used+len(r.Problems) != 30 || !warned(r, "fewer") {
 		t.Errorf("%s %v", r.Finding(), r.Warnings)
 	}
 }

@@ -123,7 +123,8 @@ func TestRepeatedQuestionsDoNotNarrowAnInterval(t *testing.T) {
 	want := must(lab.Evaluate(t.Context(), testDemo(), problems, o))
 	problems.Rows = slices.Repeat(problems.Rows, 10)
 	got := must(lab.Evaluate(t.Context(), testDemo(), problems, o))
-	if got.Data.Used != 10 || got.Conditions[0].Interval != want.Conditions[0].Interval || !warned(got, "fewer") {
+	if got.Data.Groups != 10 || !near(float64(got.Conditions[0].Low), float64(want.Conditions[0].Low)) ||
+		!near(float64(got.Conditions[1].DifferenceInterval.High), float64(want.Conditions[1].DifferenceInterval.High)) {
 		t.Errorf("%d problems give %+v, want %+v", got.Data.Used, got.Conditions[0], want.Conditions[0])
 	}
 }

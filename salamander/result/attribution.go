@@ -94,7 +94,9 @@ type ExpressionValue struct {
 
 // ProblemValues are the whole demo's answer to one problem and, if it has them, its own Shapley values.
 type ProblemValues struct {
-	ID      string `json:"id"`
+	ID string `json:"id"`
+	// Group, if other problems are related to this one, is the id of the first of them all.
+	Group   string `json:"group,omitempty"`
 	Gold    string `json:"gold"`
 	Answer  string `json:"answer"`  // empty if there was none
 	Correct bool   `json:"correct"` // the score is 1
@@ -132,6 +134,9 @@ func (p ProblemValues) MarshalJSON() ([]byte, error) {
 		return Marshal(fields(p), "")
 	}
 	answer := map[string]any{"id": p.ID, "gold": p.Gold, "answer": p.Answer, "correct": p.Correct}
+	if p.Group != "" {
+		answer["group"] = p.Group
+	}
 	if p.Credit > 0 {
 		answer["score"] = p.Credit
 	}

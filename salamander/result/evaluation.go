@@ -46,7 +46,9 @@ func (c *Condition) SetChange(to Change) {
 
 // ProblemAnswers are one problem's answers, one for each condition.
 type ProblemAnswers struct {
-	ID      string   `json:"id"`
+	ID string `json:"id"`
+	// Group, if other problems are related to this one, is the id of the first of them all.
+	Group   string   `json:"group,omitempty"`
 	Gold    string   `json:"gold"`
 	Answers []string `json:"answers"`
 	Correct []bool   `json:"correct"` // the score is 1

@@ -243,6 +243,10 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 					continue
 				}
 				now := decode(t, succeed(t, line+" --offline --json"))
+				problems, _ := now["problems"].([]any)
+				for _, p := range problems {
+					delete(p.(map[string]any), "group") // which format 1 lacks
+				}
 				if now["status"] != result.Complete || fmt.Sprint(now["problems"], now["evaluations"]) != fmt.Sprint(was["problems"], was["evaluations"]) {
 					t.Errorf("the stored replies give another result for %s", line)
 				}

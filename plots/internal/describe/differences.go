@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
@@ -41,6 +42,7 @@ func settingsOf(s result.ComparedSide) []setting {
 		{"extra body", asJSON(d.ExtraBody), true},
 		{"answer field", d.AnswerField, true},
 		{"tolerance", fmt.Sprint(d.Tolerance), true},
+		{"grader", strings.TrimSpace(d.Grader.Name + " " + d.Grader.Hash), true},
 		{"problems", sampleFact(s.Data), false},
 		{"problems skipped", fmt.Sprint(s.Data.Skip), false},
 		{"seed", fmt.Sprint(s.Seed), false},

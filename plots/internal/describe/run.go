@@ -23,7 +23,7 @@ func modelFact(e result.Endpoint) string {
 }
 
 func sampleFact(s result.Sample) string {
-	fact := fmt.Sprintf("%d of %d in %s", s.Used, s.Total, s.Name)
+	fact := fmt.Sprintf("%d of %d in %s", s.Used, s.Total, s.Name) + inGroups(s)
 	if s.Where != "" {
 		fact += " where " + s.Where
 	}
@@ -34,7 +34,7 @@ func sampleFact(s result.Sample) string {
 }
 
 func splitFact(d result.Design, values, heldOut result.Sample, seed int64) string {
-	accuracy := fmt.Sprint(heldOut.Used, " others")
+	accuracy := fmt.Sprint(heldOut.Used, " others", inGroups(heldOut))
 	if d.SameProblems {
 		accuracy = "the same"
 	}

@@ -39,12 +39,21 @@ func problemsOf(s result.Sample) string {
 	if s.Where != "" {
 		text += " where " + s.Where
 	}
-	return text
+	return text + inGroups(s)
+}
+
+// inGroups is empty unless some of the problems are related.
+func inGroups(s result.Sample) string {
+	if s.Groups == 0 {
+		return ""
+	}
+	return " (" + counted(s.Groups, "group") + " of related ones)"
 }
 
 // splitProblems is for a study that works on some problems, and checks its answer on others.
 func splitProblems(working, heldOut result.Sample) string {
-	return fmt.Sprintf("%s to choose on, and %d held-out ones to check on", problemsOf(working), heldOut.Used)
+	return fmt.Sprintf("%s to choose on, and %d held-out ones%s to check on",
+		problemsOf(working), heldOut.Used, inGroups(heldOut))
 }
 
 func counted(n int, noun string) string {

@@ -219,7 +219,7 @@ func (p population) falseOnce(rows [][]float64, problems, runs int) float64 {
 		if p.bounded {
 			scale, limit = 1, 1
 		}
-		if p.anyFalse(sequential.FixedSample(columns, slacks, scale, limit)) {
+		if p.anyFalse(sequential.FixedSample(columns, nil, slacks, scale, limit)) {
 			wrong++
 		}
 	}

@@ -62,7 +62,7 @@ func (g games) coverage(problems, runs int, bounded bool) float64 {
 			}
 		}
 		holds := true
-		for i, e := range sequential.FixedSample(columns, make([]result.Slack, g.n), scale, limit) {
+		for i, e := range sequential.FixedSample(columns, nil, make([]result.Slack, g.n), scale, limit) {
 			holds = holds && float64(e.Low) <= want[i] && want[i] <= float64(e.High)
 		}
 		covered += int(stats.OneIf(holds))

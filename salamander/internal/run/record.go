@@ -40,13 +40,12 @@ func (m *Model) Record(kind string, data result.Sample, covered string, err erro
 	}
 }
 
-// RecordHeldOut is [Model.Record] for a result that rests on so many of a split's held-out problems.
+// RecordHeldOut is [Model.Record] for a result that rests on some of a split's held-out problems.
 func (m *Model) RecordHeldOut(
-	kind string, split sample.Split, checked int, err error,
+	kind string, split sample.Split, checked []sample.Problem, err error,
 ) (_ result.Header, _ result.Run, heldOut result.Sample) {
-	header, account := m.Record(kind, split.Working.Record, words.Count(checked, "held-out problem"), err)
-	split.HeldOut.Used = checked
-	return header, account, split.HeldOut.Record
+	header, account := m.Record(kind, split.Working.Record, words.Count(len(checked), "held-out problem"), err)
+	return header, account, split.HeldOut.Of(checked)
 }
 
 // Status is that of a run that ended with err.

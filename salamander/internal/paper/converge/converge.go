@@ -9,6 +9,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/estimator"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
@@ -38,13 +39,13 @@ func (r Study) Run(ctx context.Context, m *run.Model) (*result.Convergence, erro
 	}
 	c := &result.Convergence{Demo: r.Given, Reward: r.Reward.Name, Repeats: repeats, Steps: steps}
 	c.Size = typicalSize(games)
-	c.Halves = []result.Agreement{stats.Halves("values", attribute.Columns(attribute.Rows(games))).Agreement}
+	rows := attribute.Rows(games)
+	c.Halves = []result.Agreement{attribute.Halves(rows)}
 	if c.Size == 0 {
 		m.Warn("no-signal",
 			"Every exact value is 0, so there is nothing to converge on. Try --reward likelihood, or other problems.")
 	}
-	data := r.Sample.Record
-	data.Used = len(games)
+	data := sample.Cover(r.Sample.Record, attribute.Groups(rows))
 	c.Header, c.Run = m.Record("converge", data, words.Count(data.Used, "problem"), stopped)
 	return c, stopped
 }

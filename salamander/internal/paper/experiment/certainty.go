@@ -1,11 +1,12 @@
 package experiment
 
 import (
-	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
@@ -17,22 +18,24 @@ const worthwhile = 0.05
 // A series is one quantity, by the problem's id.
 type series map[string]float64
 
-// shared returns each series on the problems that all of them have.
-func shared(all []series) [][]float64 {
-	columns := make([][]float64, len(all))
-	for _, id := range slices.Sorted(maps.Keys(all[0])) {
-		lacks := func(s series) bool {
-			_, has := s[id]
+// shared returns each series on those of a sample's problems that all of them have, and the groups of those.
+func shared(all []series, s sample.Sample) ([][]float64, stats.Groups) {
+	problems := lists.Filter(s.Problems, func(p sample.Problem) bool {
+		return !slices.ContainsFunc(all, func(one series) bool {
+			_, has := one[p.ID]
 			return !has
-		}
-		if slices.ContainsFunc(all, lacks) {
-			continue
-		}
-		for i, s := range all {
-			columns[i] = append(columns[i], s[id])
-		}
-	}
-	return columns
+		})
+	})
+	slices.SortFunc(problems, func(a, b sample.Problem) int { return strings.Compare(a.ID, b.ID) })
+	return lists.Map(all, func(one series) []float64 {
+		return lists.Map(problems, func(p sample.Problem) float64 { return one[p.ID] })
+	}), sample.Groups(problems)
+}
+
+// halvesOf is the split-half agreement of some players' values.
+func halvesOf(values []series, s sample.Sample) result.Agreement {
+	columns, groups := shared(values, s)
+	return groups.Halves("values", columns).Agreement
 }
 
 // valueSeries has a series for each player.
@@ -60,11 +63,12 @@ const (
 func neededForGaps(gaps []gap, prompts int, leftOut result.LeftOut) result.Needed {
 	isOpen := func(e result.Estimate) bool { return !e.Above() && !(e.High < worthwhile) }
 	have, anyOpen := len(gaps[0].more[0]), false
+	groups := gaps[0].more[0].Groups()
 	var open [][]float64 // even if the replies that were cut off are wrong
 	for _, g := range gaps {
 		anyOpen = anyOpen || isOpen(accuracy.Gap(g.more, g.less, len(gaps)))
-		if d := accuracy.Differences(g.more, g.less); isOpen(stats.Bonferroni(stats.Mean(d, 1), have, len(gaps))) {
-			open = append(open, d)
+		if d := accuracy.Differences(g.more, g.less); isOpen(stats.Bonferroni(d.Mean(1), d.Size(), len(gaps))) {
+			open = append(open, groups.Pool(d.Values))
 		}
 	}
 	n := result.Needed{Effect: worthwhile}
@@ -75,11 +79,11 @@ func neededForGaps(gaps []gap, prompts int, leftOut result.LeftOut) result.Neede
 		n.Decided = true
 	case open == nil:
 		n.Unknown = cutOff
-	case have < stats.FewestToForecast:
+	case groups.Effective() < stats.FewestToForecast:
 		n.Unknown = "so few problems do not show how often the prompts disagree"
 	default:
 		sizes := lists.Map(open, func(d []float64) int { return stats.UnitsToDecide(d, worthwhile, len(gaps)) })
-		n.HeldOut = beyond(have, slices.Max(sizes))
+		n.HeldOut = beyond(have, slices.Max(sizes)*have/groups.Count())
 		n.Evaluations = prompts * (n.HeldOut - have)
 	}
 	return n

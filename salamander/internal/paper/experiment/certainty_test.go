@@ -14,7 +14,7 @@ import (
 // gapOf returns two prompts whose verdicts differ so.
 func gapOf(differences []float64) []gap {
 	rightAt := func(sign float64) []accuracy.Column {
-		return []accuracy.Column{lists.Map(differences, func(d float64) reward.Verdict { return reward.Verdict{Correct: d == sign} })}
+		return []accuracy.Column{lists.Map(differences, func(d float64) accuracy.Cell { return accuracy.Cell{Verdict: reward.Verdict{Correct: d == sign}} })}
 	}
 	return []gap{{rightAt(1), rightAt(-1)}}
 }

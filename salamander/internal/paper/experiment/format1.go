@@ -22,6 +22,9 @@ func framing1(d *prompt.Demo) any {
 // read returns the part of a key, or nil if there is none. One of format 1 is found under its former key,
 // and is rewritten if its model is being asked.
 func (e *Experiment) read(sub *subject, kind string, key func(framer) string) (*archive.Part, error) {
+	if sub.asked && !e.model.CacheOnly && e.model.Decoding().Grader.Name != "" {
+		return nil, nil // a grader can change in ways that its hash does not show, so the stored replies are graded again
+	}
 	sub.folder.Rekey(key(framing1), key(framing))
 	part, err := sub.folder.Read(key(framing), kind)
 	if part != nil && part.Format == 1 && sub.asked && !e.model.Planning {

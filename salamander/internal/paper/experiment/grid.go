@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/paper/correlation"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
@@ -63,7 +62,7 @@ func (e *Experiment) row(ctx context.Context, sub subject, columns []*Column) (r
 		}
 		if len(c.Demos) > 0 {
 			c.evaluations += sub.Recorded.Evaluations
-			c.conclude(shared(values), shared(verdicts))
+			c.conclude(values, verdicts)
 			r.cells = append(r.cells, c)
 			sub.Demos += len(c.Demos)
 		}
@@ -76,13 +75,12 @@ func (e *Experiment) row(ctx context.Context, sub subject, columns []*Column) (r
 }
 
 // conclude takes each player's values and each demo's verdicts, by problem.
-func (c *cell) conclude(values, verdicts [][]float64) {
+func (c *cell) conclude(values, verdicts []series) {
 	c.Data, c.HeldOut = c.column.Working.Record, c.column.HeldOut.Record
 	c.Shots, c.Pool, c.Planned = c.column.Shots, c.column.Pool, len(c.column.Demos)
-	isRight := func(verdict float64) bool { return verdict == 1 }
-	c.SpreadP = stats.Cochran(lists.Map(verdicts, func(demo []float64) []bool { return lists.Map(demo, isRight) }))
-	c.accuracies = stats.Halves("accuracy", verdicts)
-	c.Halves = []result.Agreement{stats.Halves("values", values).Agreement, c.accuracies.Agreement}
+	scores, groups := shared(verdicts, c.column.HeldOut)
+	c.SpreadP, c.accuracies = stats.Cochran(groups.PoolEach(scores)), groups.Halves("accuracy", scores)
+	c.Halves = []result.Agreement{halvesOf(values, c.column.Working), c.accuracies.Agreement}
 	for _, m := range correlation.Metrics {
 		c.Metrics = append(c.Metrics, m.Correlate(c.Demos))
 	}
@@ -107,7 +105,7 @@ func (e *Experiment) measure(
 	right := series{}
 	if e.Design.SameProblems {
 		for _, r := range a.Problems {
-			right[r.ID] = stats.OneIf(r.Correct)
+			right[r.ID] = r.Score()
 		}
 		share := result.Estimate{Value: a.Accuracy, Interval: a.AccuracyInterval}
 		return &measurement{metrics: a.Metrics(share), values: valueSeries(a.Problems), right: right}, nil
@@ -120,7 +118,7 @@ func (e *Experiment) measure(
 	}
 	column := t.column(whole)
 	for k, p := range t.problems {
-		right[p.ID] = stats.OneIf(column[k].Correct)
+		right[p.ID] = column[k].Score()
 	}
 	return &measurement{metrics: a.Metrics(column.Accuracy()), values: valueSeries(a.Problems), right: right}, nil
 }

@@ -82,9 +82,9 @@ func (s Perturbation) Run(ctx context.Context, m *run.Model) (*result.Perturbati
 	m.Inherit(a.Warnings)
 	warnOfOrder(p, m.Warn)
 	p.Recorded = s.own.Recorded
-	p.Header, p.Run, p.HeldOut = m.RecordHeldOut("perturb", s.Column.Split, len(t.problems), err)
+	p.Header, p.Run, p.HeldOut = m.RecordHeldOut("perturb", s.Column.Split, t.problems, err)
 	p.Baseline = t.column(baseline).Baseline("unaltered")
-	p.Halves = []result.Agreement{stats.Halves("values", attribute.Columns(a.Problems)).Agreement}
+	p.Halves = []result.Agreement{attribute.Halves(a.Problems)}
 	concludeAlterations(p, t.column(baseline), lists.Map(altered, t.column))
 	concludeDeletions(p, t.column(baseline), lists.Map(deleted, t.column))
 	return p, err
@@ -181,7 +181,8 @@ func warnOfOrder(p *result.Perturbation, warn notice.Warn) {
 	a, highest, lowest := p.Attribution, p.Order[0], p.Order[len(p.Order)-1]
 	gaps := lists.Map(a.Problems, func(r result.ProblemValues) float64 { return r.Values[highest] - r.Values[lowest] })
 	slack := attribute.MeanSlack(a).Values
-	if !stats.Mean(gaps, attribute.Scale(a)).With(slack[highest].Plus(slack[lowest].Times(-1))).Above() {
+	gap := stats.Sample{Values: gaps, Groups: attribute.Groups(a.Problems)}.Mean(attribute.Scale(a))
+	if !gap.With(slack[highest].Plus(slack[lowest].Times(-1))).Above() {
 		warn("unclear-order", "The highest expression's mean value is not clearly above the lowest's, "+
 			"so they may owe their places to chance. Raise --limit.")
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
@@ -46,7 +45,7 @@ func (s Ranking) Run(ctx context.Context, m *run.Model) (_ *result.Ranking, err 
 		return nil, m.NothingYet(err)
 	}
 	r := &result.Ranking{Design: s.Design, Reward: s.own.reward.Name, Recorded: s.own.Recorded, Given: s.Given}
-	r.Header, r.Run, r.HeldOut = m.RecordHeldOut("rank", s.Column.Split, len(t.problems), err)
+	r.Header, r.Run, r.HeldOut = m.RecordHeldOut("rank", s.Column.Split, t.problems, err)
 
 	var columns []accuracy.Column
 	var byProblem []series
@@ -58,22 +57,19 @@ func (s Ranking) Run(ctx context.Context, m *run.Model) (_ *result.Ranking, err 
 		r.Demos = append(r.Demos, s.ranked(values[i], t.column(variants[i])))
 	}
 	comparePairs(r, columns)
-	verdicts := lists.Map(columns, func(c accuracy.Column) []float64 {
-		return lists.Map(c, func(v reward.Verdict) float64 { return stats.OneIf(v.Correct) })
-	})
-	r.Halves = []result.Agreement{
-		stats.Halves("values", shared(byProblem)).Agreement, stats.Halves("accuracy", verdicts).Agreement,
-	}
+	accuracies := columns[0].Groups().Halves("accuracy", lists.Map(columns, accuracy.Column.Scores))
+	r.Halves = []result.Agreement{halvesOf(byProblem, s.Column.Working), accuracies.Agreement}
 	return r, err
 }
 
 func (s Ranking) ranked(a *result.Attribution, heldOut accuracy.Column) result.RankedDemo {
-	right, total := heldOut.Right(), len(heldOut)
+	scores, labels := heldOut.Scores(), lists.Map(heldOut, func(c accuracy.Cell) string { return c.Group })
 	if !s.Design.SameProblems {
-		right += len(lists.Filter(a.Problems, func(r result.ProblemValues) bool { return r.Correct }))
-		total += len(a.Problems)
+		for _, r := range a.Problems {
+			scores, labels = append(scores, r.Score()), append(labels, r.Group)
+		}
 	}
-	overall := stats.Proportion(right, total)
+	overall := stats.Sample{Values: scores, Groups: stats.GroupsOf(labels)}.Proportion()
 	return result.RankedDemo{
 		DemoMetrics: a.Metrics(heldOut.Accuracy()), Overall: float64(overall.Value), OverallInterval: overall.Interval,
 	}

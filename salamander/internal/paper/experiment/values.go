@@ -41,6 +41,13 @@ func (e *Experiment) values(
 	if slices.ContainsFunc(part.Values, func(r result.ProblemValues) bool { return len(r.Values) != len(d.Players) }) {
 		return nil, part.Damaged(errors.New("it does not have one value for each expression"))
 	}
+	groups := map[string]string{}
+	for _, p := range s.Problems {
+		groups[p.ID] = p.Group
+	}
+	for k, row := range part.Values { // the part's key does not depend on the groups
+		part.Values[k].Group = groups[row.ID]
+	}
 	a := rules.Summarise(part.Values)
 	sub.take(part, a.Evaluations, 1)
 	a.Header = result.NewHeader("attribute")
@@ -50,11 +57,10 @@ func (e *Experiment) values(
 		Seconds:  part.Seconds,
 		Endpoint: part.Endpoint,
 		Decoding: sub.Decoding,
-		Data:     s.Record,
+		Data:     sample.Cover(s.Record, attribute.Groups(part.Values)),
 		Seed:     e.Seed,
 		Usage:    run.Usage(replies.Usage{Requests: part.Requests}, part.Tally, result.Price{}),
 	}
-	a.Data.Used = len(part.Values)
 	if sub.asked {
 		e.saved += a.Evaluations
 	} else {

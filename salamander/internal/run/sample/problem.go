@@ -18,6 +18,8 @@ type Problem struct {
 	Row    int // its place in the data, from 0
 	Gold   answer.Gold
 	IsText bool // its answer is no number or option
+
+	asked string // its question, and any other fields that the demos send
 }
 
 // parseGold readies the problem for grading. With anyAnswer, an answer that is no number or option stays text.
@@ -52,7 +54,7 @@ func InDataOrder(problems []Problem) []Problem {
 func fold(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), "")) }
 
 // wording is the same for problems that differ only in case and spacing.
-func (p Problem) wording() string { return fold(p.Question + strings.Join(p.Choices, "")) }
+func (p Problem) wording() string { return fold(p.asked + strings.Join(p.Choices, "")) }
 
 // IsShot reports whether a problem is a shot of any of the demos.
 // It ignores case, spacing and the options that follow a shot's question.

@@ -12,6 +12,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
@@ -35,7 +36,7 @@ type Window struct {
 	Seed        int64
 	Shard       string
 	AnyAnswer   bool // accepts answers that are no number or option
-	Distinct    bool // leaves out repeated questions, however few
+	Distinct    bool // leaves out repeated questions
 }
 
 // Limits on the number of problems.
@@ -56,90 +57,100 @@ type Sample struct {
 // First returns the start of the sample, as if that had been asked for.
 func (s Sample) First(limit int) Sample {
 	s.Problems = lists.First(s.Problems, limit)
+	s.Record = s.Of(s.Problems)
 	s.Limit = limit
-	s.Used = len(s.Problems)
 	return s
 }
+
+// Of returns the sample's record for a study that used only some of its problems.
+func (s Sample) Of(used []Problem) Record { return Cover(s.Record, Groups(used)) }
 
 // Take returns a window of a seeded shuffle, less any problem that is one of the demos' shots.
 // A problem's place depends only on the seed and the ids, so a larger limit extends a smaller one.
 func (d Data) Take(w Window, warn notice.Warn, demos ...*prompt.Demo) (Sample, error) {
+	all, err := d.shuffle(w.Seed, demos)
+	if err != nil {
+		return Sample{}, err
+	}
+	return d.take(all, w, warn, demos)
+}
+
+// take returns a window of a shuffle of the data.
+func (d Data) take(s Sample, w Window, warn notice.Warn, demos []*prompt.Demo) (Sample, error) {
 	shard, badShard := parseShard(w.Shard)
 	err := cmp.Or(option.NotNegative("--limit", w.Limit), option.NotNegative("--skip", w.Skip), badShard)
 	switch {
 	case err != nil:
 		return Sample{}, err
-	case len(d.Rows) == 0:
+	case s.Total == 0:
 		return Sample{}, errors.New("there are no problems")
-	case w.Skip >= len(d.Rows):
-		return Sample{}, option.Bad("--skip %d leaves none of the %d problems", w.Skip, len(d.Rows))
+	case w.Skip >= s.Total:
+		return Sample{}, option.Bad("--skip %d leaves none of the %d problems", w.Skip, s.Total)
 	}
-	all, hash, err := d.shuffle(w.Seed)
-	if err != nil {
+	s.Limit, s.Skip, s.Shard = cmp.Or(w.Limit, DefaultLimit), w.Skip, w.Shard
+	window := lists.First(s.Problems[s.Skip:], s.Limit)
+	if w.Distinct {
+		window = withoutRepeats(window, nil)
+	}
+	if window, err = shard.take(window); err != nil {
 		return Sample{}, err
 	}
-	w.Limit, w.AnyAnswer = cmp.Or(w.Limit, DefaultLimit), w.AnyAnswer || d.AnyGold
-	window, err := shard.take(w.distinct(lists.First(all[w.Skip:], w.Limit), warn))
-	if err != nil {
-		return Sample{}, err
-	}
+	w.AnyAnswer = w.AnyAnswer || d.AnyGold
 	chosen, err := w.ready(window, warn, demos)
 	if err != nil {
 		return Sample{}, err
 	}
-	return Sample{d.record(hash, w, chosen), chosen}, nil
+	return Sample{s.Of(chosen), chosen}, nil
 }
 
 // One returns the problem that has an id.
 func (d Data) One(id string, warn notice.Warn, demos ...*prompt.Demo) (Sample, error) {
-	all, hash, err := d.shuffle(0)
+	s, err := d.shuffle(0, demos)
 	if err != nil {
 		return Sample{}, err
 	}
-	i := slices.IndexFunc(all, func(p Problem) bool { return p.ID == id })
+	i := slices.IndexFunc(s.Problems, func(p Problem) bool { return p.ID == id })
 	if i < 0 {
 		return Sample{}, option.Bad("%s has no problem with the id %q", d.Name, id)
 	}
-	if IsShot(all[i].Problem, demos...) {
+	if IsShot(s.Problems[i].Problem, demos...) {
 		return Sample{}, option.Bad("problem %s is also a shot of the demo, so the model can copy its solution", id)
 	}
-	chosen, err := Window{AnyAnswer: d.AnyGold}.ready(all[i:i+1], warn, nil)
-	return Sample{d.record(hash, Window{Limit: 1}, chosen), chosen}, err
+	chosen, err := Window{AnyAnswer: d.AnyGold}.ready(s.Problems[i:i+1], warn, nil)
+	return Sample{s.Record, chosen}.First(1), err
 }
 
-func (d Data) record(hash string, w Window, chosen []Problem) Record {
-	return Record{
-		Name:  d.Name,
-		Hash:  hash,
-		Total: len(d.Rows),
-		Limit: w.Limit,
-		Skip:  w.Skip,
-		Shard: w.Shard,
-		Used:  len(chosen),
-
-		Columns: d.Reading.Columns,
-		Where:   d.Reading.Where,
-		SkipBad: d.Reading.SkipBad,
-	}
-}
-
-// shuffle sorts the problems by a hash of the seed and their ids. It also returns a hash of them all.
-func (d Data) shuffle(seed int64) (all []Problem, hash string, err error) {
-	all = make([]Problem, len(d.Rows))
+// shuffle returns all the problems with their groups, sorted by a hash of the seed and their ids.
+func (d Data) shuffle(seed int64, demos []*prompt.Demo) (Sample, error) {
+	all := make([]Problem, len(d.Rows))
 	places := make(map[string][]byte, len(all))
-	content := sha256.New()
+	content, sentOf := sha256.New(), dataset.SentBy(demos...)
 	for i, p := range d.Rows {
 		p.ID = cmp.Or(p.ID, strconv.Itoa(i+1))
 		if places[p.ID] != nil {
-			return nil, "", fmt.Errorf("two problems have the id %q", p.ID)
+			return Sample{}, fmt.Errorf("two problems have the id %q", p.ID)
 		}
 		place := sha256.Sum256(fmt.Appendf(nil, "shuffle %d %s", seed, p.ID))
 		places[p.ID] = place[:]
-		all[i] = Problem{Problem: p, Row: i}
-		_ = json.NewEncoder(content).Encode(hashed{p.ID, p.Question, p.Choices, p.Answer, p.Solution}) // strings always encode
+		sent := sentOf(p)
+		all[i] = Problem{Problem: p, Row: i, asked: sent}
+		if p.HasQuestion() || sent == "" {
+			all[i].asked = strings.TrimSpace(sent + "\n" + p.Question)
+		}
+		row := hashed{p.ID, p.Question, p.Choices, p.Answer, p.Solution, sent}
+		_ = json.NewEncoder(content).Encode(row) // strings always encode
 	}
+	relate(all)
 	slices.SortFunc(all, func(a, b Problem) int { return bytes.Compare(places[a.ID], places[b.ID]) })
-	return all, fmt.Sprintf("%x", content.Sum(nil)), nil
+	return Sample{Problems: all, Record: Record{
+		Name:        d.Name,
+		Hash:        fmt.Sprintf("%x", content.Sum(nil)),
+		Total:       len(all),
+		TotalGroups: countIfFewer(Groups(all)),
+		Columns:     d.Reading.Columns,
+		Where:       d.Reading.Where,
+		SkipBad:     d.Reading.SkipBad,
+	}}, nil
 }
 
 // hashed is a problem as [Record.Hash] encodes it. Saved parts are found by that hash, so this may not change.
@@ -149,6 +160,7 @@ type hashed struct {
 	Choices  []string `json:"choices,omitempty"`
 	Answer   string   `json:"answer"`
 	Solution string   `json:"solution,omitempty"`
+	Sent     string   `json:"sent,omitempty"`
 }
 
 // ready parses the golds of a window's problems, and leaves out those that would mislead.
@@ -166,19 +178,4 @@ func (w Window) ready(window []Problem, warn notice.Warn, demos []*prompt.Demo) 
 		return nil, errors.New("every chosen problem is also a shot of the demo; use other data or a higher --limit")
 	}
 	return chosen, nil
-}
-
-// distinct leaves out a window's repeated questions, which would make intervals too narrow.
-// One in twenty hardly does, so unless w.Distinct is set, a published set with a few is taken as it is.
-func (w Window) distinct(window []Problem, warn notice.Warn) []Problem {
-	distinct := withoutRepeats(window, nil)
-	repeats := len(window) - len(distinct)
-	switch {
-	case w.Distinct:
-	case 20*repeats <= len(window):
-		return window
-	default:
-		warn("fewer", "%d of the %d problems repeat another's question, so they were left out.", repeats, len(window))
-	}
-	return distinct
 }

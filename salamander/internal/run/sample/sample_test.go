@@ -55,10 +55,8 @@ func TestShotsAndRepeatsAreLeftOut(t *testing.T) {
 	if got := take(t, numbered(10, 0), Window{}, demo); len(got) != 9 || slices.Contains(got, "3") {
 		t.Errorf("with a shot: %v", got)
 	}
-	for repeats, want := range map[int]int{2: 42, 3: 40} { // one in twenty may stay
-		if got := take(t, numbered(40, repeats), Window{}); len(got) != want {
-			t.Errorf("%d repeats leave %d", repeats, len(got))
-		}
+	if got := take(t, numbered(40, 3), Window{Distinct: true}); len(got) != 40 {
+		t.Errorf("3 repeats leave %d", len(got))
 	}
 }
 
@@ -69,7 +67,7 @@ func TestNoHeldOutProblemRepeatsOneThatIsWorkedOn(t *testing.T) {
 	} {
 		s, err := divide(Window{Limit: 20}, 0, notice.Ignore)
 		seen := map[string]bool{}
-		for _, p := range slices.Concat(s.Working.Problems, s.HeldOut.Problems) {
+		for _, p := range slices.Concat(withoutRepeats(s.Working.Problems, nil), s.HeldOut.Problems) {
 			if seen[p.wording()] {
 				t.Errorf("%s: %q is there twice", name, p.Question)
 			}

@@ -8,7 +8,8 @@
 // A [Series] makes the same tests of one paired difference in accuracy.
 //
 // A decision is about a mean in the population that the problems come from.
-// The 5% is a familywise error rate. It rests on approximate t intervals, and so is checked by simulation.
+// Related problems count as one. The 5% is a familywise error rate.
+// It rests on approximate t intervals, and so is checked by simulation.
 //
 // A design is group sequential, with alpha spending over its looks (interim analyses). Each look makes two tests:
 //
@@ -24,6 +25,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
@@ -41,7 +43,10 @@ func fixedTail(players int) float64 { return fixedAlpha / float64(2*players) }
 // FixedSample decides from one look at each problem's values, given as a column for each effect, with the slack that
 // unknown outcomes leave its mean. It tests only directions, so no effect is negligible. The scale is how large
 // one value can be, and the intervals are clipped at ±limit.
-func FixedSample(columns [][]float64, slacks []result.Slack, scale, limit float64) []result.Effect {
+// The groups may be nil.
+func FixedSample(
+	columns [][]float64, groups stats.Groups, slacks []result.Slack, scale, limit float64,
+) []result.Effect {
 	if len(columns) == 0 {
 		return nil
 	}
@@ -49,9 +54,9 @@ func FixedSample(columns [][]float64, slacks []result.Slack, scale, limit float6
 	if math.IsInf(limit, 1) {
 		tail *= unboundedAlpha / fixedAlpha
 	}
-	c := newCritical(tail, len(columns[0]))
+	c := newCritical(tail, stats.Sample{Values: columns[0], Groups: groups}.Size())
 	effects := make([]result.Effect, len(columns))
-	for i, e := range estimateColumns(columns, scale) {
+	for i, e := range estimateColumns(groups.PoolEach(columns), scale) {
 		e.slack = slacks[i]
 		effects[i] = clipped(e.direction(c), limit)
 	}

@@ -4,8 +4,11 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
@@ -46,7 +49,7 @@ func checkIntervals(t *testing.T, players []result.Effect, margin float64) {
 
 // fixedSample is [FixedSample] without slack.
 func fixedSample(columns [][]float64, scale, limit float64) []result.Effect {
-	return FixedSample(columns, make([]result.Slack, len(columns)), scale, limit)
+	return FixedSample(columns, nil, make([]result.Slack, len(columns)), scale, limit)
 }
 
 func drawColumns(players, problems int, value func() float64) [][]float64 {
@@ -85,7 +88,7 @@ func TestFixedSampleDecidesSigns(t *testing.T) {
 func TestFixedSampleAllowsForSlack(t *testing.T) {
 	column := slices.Repeat([]float64{0.5, 0.25}, 50)
 	slacks := []result.Slack{{}, {Below: 0.1, Above: 0.2}, {Below: 0.4}}
-	players := FixedSample([][]float64{column, column, column}, slacks, 1, 1)
+	players := FixedSample([][]float64{column, column, column}, nil, slacks, 1, 1)
 	checkIntervals(t, players, 0)
 	plain, wider := players[0], players[1]
 	if !near(plain.Low-wider.Low, 0.1, 1e-9) || !near(wider.High-plain.High, 0.2, 1e-9) ||
@@ -138,6 +141,51 @@ func TestFixedSampleIsRarelyFalse(t *testing.T) {
 			if wrong > runs/20 {
 				t.Errorf("%s, %d problems: %d of %d runs had a false decision", name, problems, wrong, runs)
 			}
+		}
+	}
+}
+
+// A difference has the mean 0, and a problem mostly takes that of its group.
+func TestGroupedNullsSeldomGiveAFinding(t *testing.T) {
+	const runs = 400
+	for name, sizes := range map[string][]int{
+		"equal":      slices.Repeat([]int{25}, 60),
+		"few":        slices.Repeat([]int{15}, 6),
+		"one huge":   append(slices.Repeat([]int{1}, 300), 300),
+		"some large": slices.Concat(slices.Repeat([]int{1}, 400), slices.Repeat([]int{60}, 5)),
+		"Zipf":       lists.Map(lists.Indices(150), func(g int) int { return 1 + 150/(g+1) }),
+	} {
+		random := rand.New(rand.NewPCG(7, uint64(len(sizes))))
+		var labels []string
+		for g, size := range sizes {
+			labels = append(labels, slices.Repeat([]string{strconv.Itoa(g)}, size)...)
+		}
+		found := map[string]float64{}
+		for range runs {
+			random.Shuffle(len(labels), func(i, j int) { labels[i], labels[j] = labels[j], labels[i] })
+			groups := stats.GroupsOf(labels)
+			draw := func(int) float64 { return float64(random.IntN(3) - 1) }
+			own := lists.Map(sizes, draw)
+			x := lists.Map(groups, func(g int) float64 { return []float64{own[g], own[g], own[g], draw(g)}[random.IntN(4)] })
+
+			series := NewSeries(len(x), 0.1, 1)
+			for n := series.Until(); n > 0; n = series.Until() {
+				series.Look(stats.Sample{Values: x[:n], Groups: groups[:n]}, result.Slack{}, false)
+			}
+			share := stats.Sample{Values: lists.Map(x, math.Abs), Groups: groups}.Proportion()
+			for test, isFalse := range map[string]bool{
+				"series":     series.Effect.HasSign(),
+				"one look":   FixedSample([][]float64{x}, groups, make([]result.Slack, 1), 1, 1)[0].HasSign(),
+				"mean":       stats.Sample{Values: x, Groups: groups}.Mean(1).Change().HasSign(),
+				"proportion": share.Low > 2.0/3 || share.High < 2.0/3,
+			} {
+				found[test] += stats.OneIf(isFalse) / runs
+			}
+		}
+		t.Log(name, found)
+		// The plain intervals aim at 5% exactly, so they get two standard errors of this simulation.
+		if max(found["series"], found["one look"]) > 0.05 || max(found["mean"], found["proportion"]) > 0.075 {
+			t.Errorf("%s groups: %v", name, found)
 		}
 	}
 }

@@ -18,12 +18,14 @@ type Series struct {
 	all      int // the problems at hand
 	passed   int // of those, by the latest look, with any that were left out
 	over     bool
-	assuming estimate // of a single problem, for forecasts
+	assuming estimate // of a single group, for forecasts
+	perGroup float64  // problems, in effect
 }
 
 // NewSeries starts one that has a share of the 5%. The problems must be in a random order.
 func NewSeries(problems int, margin, share float64) *Series {
-	s := &Series{monitor: newMonitor(1, margin), all: problems, assuming: estimate{variance: usualMeanSquare}}
+	s := &Series{monitor: newMonitor(1, margin), all: problems, perGroup: 1}
+	s.assuming.variance = usualMeanSquare
 	s.monitor.share = share
 	return s
 }
@@ -47,19 +49,21 @@ func nextLook(passed, all int) int {
 // Look tests the differences on those problems, less any that were left out, with the slack that unknown outcomes
 // leave their mean. If cut, they are only the start of those, and the series ends.
 // The caller must not choose such an end by the decision.
-func (s *Series) Look(differences []float64, slack result.Slack, cut bool) {
+func (s *Series) Look(differences stats.Sample, slack result.Slack, cut bool) {
 	s.passed = s.Until()
 	s.over = cut || s.passed == s.all
-	if len(differences) == 0 {
+	if len(differences.Values) == 0 {
 		return
 	}
-	v := interim{problems: len(differences), scale: 1, estimates: estimateColumns([][]float64{differences}, 1)}
+	pooled := differences.Groups.Pool(differences.Values)
+	v := interim{problems: differences.Size(), scale: 1, estimates: estimateColumns([][]float64{pooled}, 1)}
 	v.estimates[0].slack = slack
 	s.monitor.look(v, false, s.over)
-	s.Effect, s.Problems = clipped(s.monitor.players[0], 1), len(differences)
+	s.Effect, s.Problems = clipped(s.monitor.players[0], 1), len(differences.Values)
+	s.perGroup = float64(s.Problems) / float64(v.problems)
 	s.over = s.over || s.Effect.Decision != result.Open || s.monitor.isBlocked(v)
-	if e := v.estimates[0]; s.Problems >= stats.FewestToForecast {
-		s.assuming = estimate{mean: e.likelyEffect(), variance: e.variance * float64(s.Problems)}
+	if e := v.estimates[0]; v.problems >= stats.FewestToForecast {
+		s.assuming = estimate{mean: e.likelyEffect(), variance: e.variance * float64(v.problems)}
 	}
 }
 
@@ -74,7 +78,7 @@ func (s *Series) Likely() int {
 	t.share = s.monitor.share
 	a := assumption{effect: s.assuming.mean, between: s.assuming.variance, unseen: 1, scale: 1}
 	n := nextLook(s.passed, mostProblems)
-	for n < mostProblems && !t.settles(a, s.monitor.margin, float64(n)) {
+	for n < mostProblems && !t.settles(a, s.monitor.margin, float64(n)/s.perGroup) {
 		n = nextLook(n, mostProblems)
 	}
 	return n

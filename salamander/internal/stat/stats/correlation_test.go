@@ -21,11 +21,7 @@ func TestKnownCorrelations(t *testing.T) {
 	pearson, _ := Pearson(x, y)
 	spearman, _ := Spearman(x, y)
 	partial, _ := Partial(x, y, z)
-	q := Cochran([][]bool{
-		{true, true, false, true, true, false},
-		{false, true, false, false, true, false},
-		{false, false, false, false, true, true},
-	})
+	q := Cochran([][]float64{{1, 1, 0, 1, 1, 0}, {0, 1, 0, 0, 1, 0}, {0, 0, 0, 0, 1, 1}})
 	got := []result.Float{pearson.Value, pearson.Low, pearson.High, spearman.Value, partial.Value, result.Float(q)}
 	for i, want := range []float64{0.7259009, 0.0434574, 0.9464455, 0.7048193, 0.6850866, 0.3678794} {
 		if !scalar.EqualWithinAbs(float64(got[i]), want, 1e-6) {

@@ -61,6 +61,13 @@ func Halves(of string, columns [][]float64) SplitHalf {
 	return a
 }
 
+// Halves is [Halves] for units in groups, which are never split.
+func (g Groups) Halves(of string, columns [][]float64) SplitHalf {
+	a := Halves(of, g.PoolEach(columns))
+	a.Problems = len(g)
+	return a
+}
+
 // Reliability is the share of the variance of the means, on all the units, that is not noise. It errs low, since
 // whoever plans on it has picked a sample in which it looked high. The agreement must be clear.
 func (a SplitHalf) Reliability() float64 {

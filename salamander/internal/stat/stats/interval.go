@@ -46,17 +46,21 @@ func Bonferroni(e result.Estimate, n, comparisons int) result.Estimate {
 //
 // When nearly all observations are alike and not 0, it is the rare 0 that may have been missed.
 // Then the pseudo-observations are as far from the mean as 0 is from the median.
-func Mean(x []float64, scale float64) result.Estimate {
+func Mean(x []float64, scale float64) result.Estimate { return Sample{Values: x}.Mean(scale) }
+
+// Mean is [Mean] by group.
+func (s Sample) Mean(scale float64) result.Estimate {
+	x, n := s.Groups.Pool(s.Values), float64(s.Size())
 	if len(x) < 2 {
 		return estimate(x[0], math.NaN(), math.NaN())
 	}
-	n, variance := float64(len(x)), stat.Variance(x, nil)
+	variance := stat.Variance(x, nil) * (n / float64(len(x)))
 	if hasFewAwayFrom(0, x) {
 		variance += 2 * scale * scale / (n - 1)
 	} else if usual := median(x); hasFewAwayFrom(usual, x) {
 		variance += 2 * usual * usual / (n - 1)
 	}
-	mean := stat.Mean(x, nil)
+	mean := stat.Mean(s.Values, nil)
 	half := studentHalfWidth(variance/n, n-1)
 	return estimate(mean, mean-half, mean+half)
 }
@@ -89,6 +93,13 @@ func hasFewAwayFrom(centre float64, x []float64) bool {
 //
 // It holds the rates from which k/n is within z standard errors, so it has a width even at 0 and at n successes.
 func Proportion(successes, n int) result.Estimate { return wilson(float64(successes), float64(n)) }
+
+// Proportion is [Proportion] for scores from 0 to 1, at the sample size that their design effect leaves.
+func (s Sample) Proportion() result.Estimate {
+	sum, n, effect := floats.Sum(s.Values), float64(len(s.Values)), s.DesignEffect()
+	i := wilson(sum/effect, n/effect)
+	return estimate(sum/n, min(sum/n, float64(i.Low)), max(sum/n, float64(i.High)))
+}
 
 // ClusteredProportion estimates a rate from each cluster's weighted successes and trials. Its interval is Wilson's at
 // the effective sample size that the cluster-robust variance gives (Korn and Graubard, 1998).

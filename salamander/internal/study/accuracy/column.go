@@ -5,33 +5,42 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 // A Column is one prompt's verdicts on a list of problems. Columns that are compared have the same list.
-type Column []reward.Verdict
+type Column []Cell
 
-// Right counts the right answers.
-func (c Column) Right() int {
-	right := 0
-	for _, v := range c {
-		if v.Correct {
-			right++
-		}
-	}
-	return right
+// A Cell is a verdict, with the id and the group of its problem.
+type Cell struct {
+	reward.Verdict
+	ID, Group string
 }
 
-// Accuracy is the share of right answers. Like every interval here, its own allows for unfinished replies.
+// CellOf returns the cell of a verdict on a problem.
+func CellOf(p sample.Problem, v reward.Verdict) Cell {
+	return Cell{Verdict: v, ID: p.ID, Group: p.Group}
+}
+
+// Groups numbers the groups of the column's problems.
+func (c Column) Groups() stats.Groups {
+	return stats.GroupsOf(lists.Map(c, func(cell Cell) string { return cell.Group }))
+}
+
+// Scores are from 0 to 1, by problem.
+func (c Column) Scores() []float64 { return lists.Map(c, Cell.Score) }
+
+// Accuracy is the mean score. Like every interval here, its own goes by group, and allows for unfinished replies.
 func (c Column) Accuracy() result.Estimate {
-	return stats.Proportion(c.Right(), len(c)).With(slackOf(c)).Clip(0, 1)
+	return stats.Sample{Values: c.Scores(), Groups: c.Groups()}.Proportion().With(slackOf(c)).Clip(0, 1)
 }
 
 // slackOf is how far the mean accuracy of some columns could rise, if their unfinished replies were right.
 func slackOf(columns ...Column) (s result.Slack) {
 	for _, c := range columns {
-		s.Above += float64(len(lists.Filter(c, reward.Verdict.Unfinished))) / float64(max(1, len(c))*len(columns))
+		s.Above += float64(len(lists.Filter(c, Cell.Unfinished))) / float64(max(1, len(c))*len(columns))
 	}
 	return s
 }
@@ -46,15 +55,24 @@ func (c Column) Less(baseline Column, comparisons int) result.Estimate {
 	return Gap([]Column{c}, []Column{baseline}, comparisons)
 }
 
-// Changed counts the problems whose verdict differs from a baseline's.
-func (c Column) Changed(baseline Column) int {
-	changed := 0
-	for k, v := range c {
-		if v.Correct != baseline[k].Correct {
-			changed++
+// Cases returns the ids of the problems that score more than in a baseline, and of those that score less.
+func (c Column) Cases(baseline Column) (fixes, breaks []string) {
+	fixes, breaks = []string{}, []string{}
+	for k, cell := range c {
+		switch was, is := baseline[k].Score(), cell.Score(); {
+		case is > was:
+			fixes = append(fixes, cell.ID)
+		case is < was:
+			breaks = append(breaks, cell.ID)
 		}
 	}
-	return changed
+	return fixes, breaks
+}
+
+// Changed counts the problems whose score differs from a baseline's.
+func (c Column) Changed(baseline Column) int {
+	fixes, breaks := c.Cases(baseline)
+	return len(fixes) + len(breaks)
 }
 
 // PromptTokens is the mean length of the prompt with a problem.
@@ -71,19 +89,19 @@ func (c Column) PromptTokens() float64 {
 func Gap(more, less []Column, comparisons int) result.Estimate {
 	gaps := Differences(more, less)
 	slack := GapSlack(more, less)
-	return stats.Bonferroni(stats.Mean(gaps, 1), len(gaps), comparisons).With(slack).Clip(-1, 1)
+	return stats.Bonferroni(gaps.Mean(1), gaps.Size(), comparisons).With(slack).Clip(-1, 1)
 }
 
 // Differences is, by problem, the mean accuracy of some prompts less that of as many others.
-func Differences(more, less []Column) []float64 {
+func Differences(more, less []Column) stats.Sample {
 	gaps := make([]float64, len(more[0]))
 	for k := range gaps {
 		for i := range more {
-			gaps[k] += stats.OneIf(more[i][k].Correct) - stats.OneIf(less[i][k].Correct)
+			gaps[k] += more[i][k].Score() - less[i][k].Score()
 		}
 		gaps[k] /= float64(len(more))
 	}
-	return gaps
+	return stats.Sample{Values: gaps, Groups: more[0].Groups()}
 }
 
 // A true difference of this many standard errors is found four times in five: z(0.975) + z(0.8).

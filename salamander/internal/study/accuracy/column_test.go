@@ -11,7 +11,7 @@ import (
 
 // column has 100 verdicts, right from one place up to another.
 func column(from, to int) Column {
-	return lists.Map(lists.Indices(100), func(k int) reward.Verdict { return reward.Verdict{Correct: from <= k && k < to} })
+	return lists.Map(lists.Indices(100), func(k int) Cell { return Cell{Verdict: reward.Verdict{Correct: from <= k && k < to}} })
 }
 
 func TestADifferenceAllowsForTheNumberOfComparisons(t *testing.T) {

@@ -38,9 +38,13 @@ func Answers(problems []sample.Problem, columns ...Column) []result.ProblemAnswe
 	for k, p := range problems {
 		rows[k] = result.ProblemAnswers{
 			ID:      p.ID,
+			Group:   p.Group,
 			Gold:    p.Gold.Text,
 			Answers: lists.Map(columns, func(c Column) string { return c[k].Answer }),
 			Correct: lists.Map(columns, func(c Column) bool { return c[k].Correct }),
+		}
+		if slices.ContainsFunc(columns, func(c Column) bool { return c[k].Credit > 0 }) {
+			rows[k].Scores = lists.Map(columns, func(c Column) float64 { return c[k].Score() })
 		}
 		unfinished := lists.Map(columns, func(c Column) bool { return c[k].Unfinished() })
 		if slices.Contains(unfinished, true) {

@@ -45,8 +45,7 @@ func (s Evaluation) Run(ctx context.Context, m *run.Model) (*result.Evaluation, 
 		Demo:        s.Demo,
 		Problems:    Answers(finished, columns...),
 	}
-	data := s.Sample.Record
-	data.Used = len(finished)
+	data := s.Sample.Of(finished)
 	e.Header, e.Run = m.Record("evaluate", data, words.Count(data.Used, "problem"), err)
 	AllowForLeftOut(e.LeftOut, &e.Conditions[0], &e.Conditions[1], &e.Conditions[2])
 	e.Next = Forecast(e)
@@ -63,5 +62,14 @@ func Forecast(e *result.Evaluation) *result.Forecast {
 	if players == 0 || problems < 1 {
 		return nil
 	}
-	return new(sequential.Likely(players, problems, within).Typical)
+	return new(ByGroup(e.Data, problems, func(groups int) result.Forecast {
+		return sequential.Likely(players, groups, within).Typical
+	}))
+}
+
+// ByGroup makes a forecast for so many of the data's problems from one that takes its problems to be independent.
+func ByGroup(data result.Sample, problems int, forecast func(independent int) result.Forecast) result.Forecast {
+	f := forecast(max(1, int(float64(problems)/data.GroupSize())))
+	f.Problems = int(float64(f.Problems) * data.GroupSize())
+	return f
 }

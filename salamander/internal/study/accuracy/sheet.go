@@ -40,7 +40,7 @@ func (s *Sheet) Has(p sample.Problem) bool {
 
 // On returns the verdicts on some problems, all of which the sheet must have.
 func (s *Sheet) On(problems []sample.Problem) Column {
-	return lists.Map(problems, func(p sample.Problem) reward.Verdict { return s.Verdicts[p.ID] })
+	return lists.Map(problems, func(p sample.Problem) Cell { return CellOf(p, s.Verdicts[p.ID]) })
 }
 
 // An Entry is a new verdict for a sheet.

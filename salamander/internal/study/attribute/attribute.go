@@ -92,8 +92,7 @@ func (r *Rules) play(
 		return nil, nil, err
 	}
 	a = r.Summarise(Rows(games))
-	a.Data = s.Record
-	a.Data.Used = len(games)
+	a.Data = sample.Cover(s.Record, Groups(a.Problems))
 	return a, func() {
 		a.Interactions = interactions(a, games)
 		r.addReplies(ctx, m, a.Problems, games)

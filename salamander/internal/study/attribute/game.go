@@ -80,6 +80,7 @@ func Rows(games []Game) []result.ProblemValues {
 	return lists.Map(inDataOrder, func(g Game) result.ProblemValues {
 		return result.ProblemValues{
 			ID:          g.Problem.ID,
+			Group:       g.Problem.Group,
 			Values:      g.Fits[best].Values,
 			Empty:       g.Empty,
 			Full:        g.Full,
@@ -87,6 +88,7 @@ func Rows(games []Game) []result.ProblemValues {
 			Gold:        g.Problem.Gold.Text,
 			Answer:      g.Verdict.Answer,
 			Correct:     g.Verdict.Correct,
+			Credit:      g.Verdict.Credit,
 			Evaluations: len(g.Rewards),
 			Unfinished:  g.Unfinished,
 		}

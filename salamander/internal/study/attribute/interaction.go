@@ -3,6 +3,8 @@ package attribute
 import (
 	"slices"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
@@ -30,7 +32,8 @@ func interactions(a *result.Attribution, games []Game) []result.Interaction {
 			columns[pair] = append(columns[pair], index)
 		}
 	}
-	for pair, e := range sequential.FixedSample(columns, slacks, Scale(a), 2*Limit(a)) {
+	groups := sample.Groups(lists.Map(games, func(g Game) sample.Problem { return *g.Problem }))
+	for pair, e := range sequential.FixedSample(columns, groups, slacks, Scale(a), 2*Limit(a)) {
 		e.Decision = e.Side(result.Complementary, result.Redundant, result.Open)
 		pairs[pair].Effect = e
 	}

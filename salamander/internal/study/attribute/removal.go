@@ -50,19 +50,20 @@ func (s *pooled) removalLots() (lots []lot) {
 }
 
 // paired returns the verdicts with a player and without it, on the first n problems that count, as far as they are
-// known. It also returns those problems' indices.
-func (s *pooled) paired(player, n int) (with, without accuracy.Column, problems []int, cut bool) {
+// known.
+func (s *pooled) paired(player, n int) (with, without accuracy.Column, cut bool) {
 	for k := range n {
 		if s.table.out[k] {
 			continue
 		}
 		both, known := s.table.get(lot{problem: k, absent: []shapley.Set{"", shapley.SetOf(player)}})
 		if !known {
-			return with, without, problems, true
+			return with, without, true
 		}
-		with, without, problems = append(with, both[0].Verdict), append(without, both[1].Verdict), append(problems, k)
+		with = append(with, accuracy.CellOf(s.problems[k], both[0].Verdict))
+		without = append(without, accuracy.CellOf(s.problems[k], both[1].Verdict))
 	}
-	return with, without, problems, false
+	return with, without, false
 }
 
 // lookAtRemovals tests those that are under way, and tells of advice as it is found.
@@ -71,7 +72,7 @@ func (s *pooled) lookAtRemovals(m *run.Model, _ bool) error {
 		if !isUnderWay(series) {
 			continue
 		}
-		with, without, _, cut := s.paired(i, series.Until())
+		with, without, cut := s.paired(i, series.Until())
 		after, before := []accuracy.Column{without}, []accuracy.Column{with}
 		series.Look(accuracy.Differences(after, before), accuracy.GapSlack(after, before), cut)
 		if series.Effect.HasSign() {
@@ -87,16 +88,9 @@ func (s *pooled) addRemovals(a *result.Attribution) {
 		if series == nil || series.Problems == 0 {
 			continue
 		}
-		r := &result.Removal{Effect: series.Effect, Problems: series.Problems, Fixes: []string{}, Breaks: []string{}}
-		with, without, problems, _ := s.paired(i, series.Passed())
-		for at, k := range problems {
-			switch was, is := with[at].Correct, without[at].Correct; {
-			case is && !was:
-				r.Fixes = append(r.Fixes, s.problems[k].ID)
-			case was && !is:
-				r.Breaks = append(r.Breaks, s.problems[k].ID)
-			}
-		}
+		r := &result.Removal{Effect: series.Effect, Problems: series.Problems}
+		with, without, _ := s.paired(i, series.Passed())
+		r.Fixes, r.Breaks = without.Cases(with)
 		a.Expressions[i].Removal, a.Expressions[i].Advice = r, r.Advice()
 	}
 }

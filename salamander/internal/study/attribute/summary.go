@@ -23,22 +23,20 @@ func (r *Rules) Summarise(rows []result.ProblemValues) *result.Attribution {
 	for i, column := range Columns(rows) {
 		a.Expressions[i].Positives = new(floats.Count(func(v float64) bool { return v > 0 }, column))
 	}
-	right, n := 0, float64(len(rows))
+	groups, n := Groups(rows), float64(len(rows))
 	for _, row := range rows {
 		a.Empty += row.Empty
 		a.Full += row.Full
 		a.Evaluations += row.Evaluations
-		if row.Correct {
-			right++
-		}
 	}
 	a.Empty, a.Full = a.Empty/n, a.Full/n
 
 	slack := MeanSlack(a)
 	sums := lists.Map(rows, func(row result.ProblemValues) float64 { return floats.Sum(row.Values) })
-	sum := stats.Mean(sums, Scale(a)).With(slack.Sum).Clip(-Limit(a), Limit(a))
+	sum := stats.Sample{Values: sums, Groups: groups}.Mean(Scale(a)).With(slack.Sum).Clip(-Limit(a), Limit(a))
 	a.SSV, a.SSVInterval = shapley.Clean(float64(sum.Value)), sum.Interval
-	accuracy := stats.Proportion(right, len(rows)).With(slack.Accuracy).Clip(0, 1)
+	scores := stats.Sample{Values: lists.Map(rows, result.ProblemValues.Score), Groups: groups}
+	accuracy := scores.Proportion().With(slack.Accuracy).Clip(0, 1)
 	a.Accuracy, a.AccuracyInterval = accuracy.Value, accuracy.Interval
 	Decide(a)
 	return a
@@ -56,7 +54,8 @@ func (r *Rules) start() *result.Attribution {
 
 // Decide derives each player's effect, and CoSP, from one look at the problems' values.
 func Decide(a *result.Attribution) {
-	for i, e := range sequential.FixedSample(Columns(a.Problems), MeanSlack(a).Values, Scale(a), Limit(a)) {
+	effects := sequential.FixedSample(Columns(a.Problems), Groups(a.Problems), MeanSlack(a).Values, Scale(a), Limit(a))
+	for i, e := range effects {
 		a.Expressions[i].Effect = e
 	}
 	a.Responded = len(lists.Filter(a.Problems, func(r result.ProblemValues) bool { return r.Varied }))
@@ -91,6 +90,16 @@ func Columns(rows []result.ProblemValues) [][]float64 {
 		columns[i] = lists.Map(rows, func(r result.ProblemValues) float64 { return r.Values[i] })
 	}
 	return columns
+}
+
+// Groups numbers the groups of the rows' problems.
+func Groups(rows []result.ProblemValues) stats.Groups {
+	return stats.GroupsOf(lists.Map(rows, func(r result.ProblemValues) string { return r.Group }))
+}
+
+// Halves is how well the players' values on half of the groups agree with those on the other half.
+func Halves(rows []result.ProblemValues) result.Agreement {
+	return Groups(rows).Halves("values", Columns(rows)).Agreement
 }
 
 func isBounded(a *result.Attribution) bool { return reward.Named(a.Reward).Bounded }

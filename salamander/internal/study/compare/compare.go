@@ -22,6 +22,7 @@ type side struct {
 	result.ComparedSide
 	accuracy figure
 	figures  []figure
+	groups   map[string]string // by problem
 	// scale is the size that one problem's figure could have, and reach the most by which two figures can differ.
 	scale, reach float64
 }
@@ -61,6 +62,7 @@ func ofAttribution(a *result.Attribution) (side, error) {
 	s := side{
 		ComparedSide: result.ComparedSide{Run: a.Run, Method: a.Method, Demo: a.Demo},
 		accuracy:     newFigure("accuracy", a.AccuracyInterval.Around(float64(a.Accuracy))),
+		groups:       map[string]string{},
 		scale:        attribute.Scale(a),
 		reach:        2 * attribute.Limit(a),
 	}
@@ -69,7 +71,8 @@ func ofAttribution(a *result.Attribution) (side, error) {
 	}
 	for _, p := range a.Problems {
 		unfinished := cmp.Or(p.Unfinished, new(result.Unfinished))
-		s.accuracy.byProblem[p.ID] = observation{value: stats.OneIf(p.Correct), slack: unfinished.Accuracy}
+		s.groups[p.ID] = p.Group
+		s.accuracy.byProblem[p.ID] = observation{value: p.Score(), slack: unfinished.Accuracy}
 		for i, value := range p.Values {
 			o := observation{value: value}
 			if i < len(unfinished.Values) {
@@ -86,12 +89,12 @@ func ofEvaluation(e *result.Evaluation) (side, error) {
 	if err := e.Check(); err != nil {
 		return side{}, err
 	}
-	s := side{ComparedSide: result.ComparedSide{Run: e.Run, Demo: e.Demo}, scale: 1, reach: 1}
+	s := side{ComparedSide: result.ComparedSide{Run: e.Run, Demo: e.Demo}, groups: map[string]string{}, scale: 1, reach: 1}
 	for i, c := range e.Conditions {
 		f := newFigure(c.Name, c.Around(c.Accuracy))
 		for _, p := range e.Problems {
 			slack := result.Slack{Above: stats.OneIf(i < len(p.Unfinished) && p.Unfinished[i])}
-			f.byProblem[p.ID] = observation{value: stats.OneIf(p.Correct[i]), slack: slack}
+			f.byProblem[p.ID], s.groups[p.ID] = observation{value: p.Score(i), slack: slack}, p.Group
 		}
 		s.figures = append(s.figures, f)
 	}
@@ -111,6 +114,10 @@ func Results(first, second result.Result) (*result.Comparison, error) {
 	if other := second.Head().Kind; other != kind {
 		return nil, option.Bad("a result of %s cannot be compared with one of %s", kind, other)
 	}
+	if a.Decoding.Grader.Hash != b.Decoding.Grader.Hash {
+		return nil, option.Bad("the results were scored by different graders; " +
+			"run one again with the other's, which needs no new replies")
+	}
 	c := &result.Comparison{Header: result.NewHeader("compare"), Of: kind, Names: names(a.ComparedSide, b.ComparedSide)}
 	c.Sides = []result.ComparedSide{a.ComparedSide, b.ComparedSide}
 	shared := sharedProblems(a, b, c.Warn)
@@ -118,7 +125,7 @@ func Results(first, second result.Result) (*result.Comparison, error) {
 
 	c.Accuracy = pair{a.accuracy, b.accuracy}.row()
 	if gaps, slack := (pair{a.accuracy, b.accuracy}).differences(shared); gaps != nil {
-		c.Accuracy.Difference = stats.Mean(gaps, 1).With(slack).Clip(-1, 1).Change()
+		c.Accuracy.Difference = stats.Sample{Values: gaps, Groups: groupsOf(a, b, shared)}.Mean(1).With(slack).Clip(-1, 1).Change()
 	}
 	if kind == "evaluate" {
 		c.Rows = append(c.Rows, c.Accuracy)
@@ -126,6 +133,14 @@ func Results(first, second result.Result) (*result.Comparison, error) {
 	c.Accuracy.Name = "accuracy"
 	c.Rows = append(c.Rows, rows(a, b, shared)...)
 	return c, nil
+}
+
+// groupsOf takes the side that has the fewer, since only one may have been told of some.
+func groupsOf(a, b side, problems []string) stats.Groups {
+	both := lists.Map([]side{a, b}, func(s side) stats.Groups {
+		return stats.GroupsOf(lists.Map(problems, func(id string) string { return s.groups[id] }))
+	})
+	return slices.MinFunc(both, func(x, y stats.Groups) int { return x.Count() - y.Count() })
 }
 
 // A pair is one figure of both sides.
@@ -190,7 +205,7 @@ func rows(a, b side, shared []string) []result.ComparedRow {
 			paired, columns, slacks = append(paired, i), append(columns, gaps), append(slacks, slack)
 		}
 	}
-	for k, effect := range sequential.FixedSample(columns, slacks, max(a.scale, b.scale), a.reach) {
+	for k, effect := range sequential.FixedSample(columns, groupsOf(a, b, shared), slacks, max(a.scale, b.scale), a.reach) {
 		all[paired[k]].Difference = effect.Estimate().Change()
 	}
 	return all

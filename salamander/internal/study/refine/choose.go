@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
@@ -88,7 +90,8 @@ func (c *Choice) Run(ctx context.Context, m *run.Model) (_ *result.Choice, err e
 	byCoSP := lists.Order(n, func(i, j int) int {
 		return cmp.Or(cmp.Compare(values[j].CoSP, values[i].CoSP), cmp.Compare(values[j].SSV, values[i].SSV))
 	})
-	byAccuracy := lists.Order(n, func(i, j int) int { return columns[j].Right() - columns[i].Right() })
+	totals := lists.Map(columns, func(c accuracy.Column) float64 { return floats.Sum(c.Scores()) })
+	byAccuracy := lists.Order(n, func(i, j int) int { return cmp.Compare(totals[j], totals[i]) })
 
 	ours, theirs := c.pick(byCoSP), c.pick(byAccuracy)
 	checked, heldOut, err := c.check(ctx, m, ours, theirs)
@@ -109,7 +112,7 @@ func (c *Choice) Run(ctx context.Context, m *run.Model) (_ *result.Choice, err e
 		Demo:       result.DemoOf(ours),
 		Problems:   accuracy.Answers(checked, heldOut...),
 	}
-	r.Header, r.Run, r.HeldOut = m.RecordHeldOut("choose", c.Split, len(checked), err)
+	r.Header, r.Run, r.HeldOut = m.RecordHeldOut("choose", c.Split, checked, err)
 	accuracy.AllowForLeftOut(r.LeftOut, &r.Methods[0].Condition, &r.Methods[1].Condition, &r.Methods[2].Condition)
 	return r, err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribute"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
@@ -16,7 +17,7 @@ import (
 func (s *Search) Outline(p *result.Plan) {
 	const discord = 0.25
 	attribute.OutlineDesign(p, "refine", s.Design, s.reward, s.Working.Record, s.Part(1, 0))
-	p.DetectableGain = accuracy.Detectable(s.HeldOut.Used, discord)
+	p.DetectableGain = accuracy.Detectable(sample.Groups(s.HeldOut.Problems).Effective(), discord)
 }
 
 // rehearse goes through the dearest search and the check, with stand-ins for the candidates.

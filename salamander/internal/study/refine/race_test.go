@@ -19,7 +19,7 @@ func TestHalvingKeepsAnEditWithEvidenceUnlessItIsClearlyBehind(t *testing.T) {
 	}{{20, true}, {22, false}, {21, false}, {23, false}, {19, false}, {2, true}} {
 		tried := &result.Tried{Gain: result.Estimate{Value: result.Float(c.right)}}
 		candidates = append(candidates, &Candidate{proposal: proposal{backed: c.backed}, tried: tried, place: place})
-		columns = append(columns, lists.Map(lists.Indices(40), func(k int) reward.Verdict { return reward.Verdict{Correct: k < c.right} }))
+		columns = append(columns, lists.Map(lists.Indices(40), func(k int) accuracy.Cell { return accuracy.Cell{Verdict: reward.Verdict{Correct: k < c.right}} }))
 	}
 	got := lists.Map(halve(candidates, columns), func(c *Candidate) int { return c.place })
 	if want := []int{3, 1, 2, 0}; !slices.Equal(got, want) {
@@ -29,7 +29,7 @@ func TestHalvingKeepsAnEditWithEvidenceUnlessItIsClearlyBehind(t *testing.T) {
 
 func TestAnEditIsRecommendedOnlyIfItsLossIsRuledOut(t *testing.T) {
 	column := func(right int) accuracy.Column {
-		return lists.Map(lists.Indices(400), func(k int) reward.Verdict { return reward.Verdict{Correct: k < right} })
+		return lists.Map(lists.Indices(400), func(k int) accuracy.Cell { return accuracy.Cell{Verdict: reward.Verdict{Correct: k < right}} })
 	}
 	for _, c := range []struct {
 		after          int

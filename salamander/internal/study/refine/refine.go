@@ -73,8 +73,9 @@ func (s *Search) CheckDemo() error {
 
 // CheckSize reports too few problems.
 func (s *Search) CheckSize() error {
-	if s.resize(s.Limit); s.HeldOut.Used < 2 {
-		return option.Bad("refine needs problems to choose on and others to check on; raise --limit or --held-out")
+	if s.resize(s.Limit); sample.Groups(s.HeldOut.Problems).Count() < 2 {
+		return option.Bad("refine needs problems to choose on, and two or more unrelated others to check on; " +
+			"raise --limit or --held-out")
 	}
 	return nil
 }
@@ -138,7 +139,7 @@ func (s *Search) run(ctx context.Context) (*result.Refinement, error) {
 	if s.wantsShorter() {
 		r.Goal = result.Shorter
 	}
-	r.Header, r.Run, r.HeldOut = s.model.RecordHeldOut("refine", s.Split, len(checked), err)
+	r.Header, r.Run, r.HeldOut = s.model.RecordHeldOut("refine", s.Split, checked, err)
 	if s.byDecisions() { // delete is not the default then
 		r.Decoding.Absent = cmp.Or(r.Decoding.Absent, prompt.Delete)
 	}
@@ -175,6 +176,7 @@ func recommend(r *result.Refinement, before, after accuracy.Column) {
 	margin := max(0.01, math.Abs(float64(r.Gain.Value)+r.MaxLoss)) // under a point is not worth finding
 	// Two more changes keep the estimate from 0 where none was seen.
 	discord := float64(after.Changed(before)+2) / float64(len(after))
-	tens := math.Ceil(accuracy.ProblemsToDetect(margin, discord) / 10)
+	related := accuracy.Differences([]accuracy.Column{after}, []accuracy.Column{before}).DesignEffect()
+	tens := math.Ceil(accuracy.ProblemsToDetect(margin, discord*related) / 10)
 	r.ProblemsNeeded = max(len(after)+1, 10*int(tens))
 }
