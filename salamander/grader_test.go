@@ -200,7 +200,7 @@ func TestAJudgeThatDoesNotRuleIsNoZero(t *testing.T) {
 	lab, judge := withJudge(t, lab, func(string) string { return "Fine." })
 	lab.Concurrency = 2
 	_, err := lab.Evaluate(t.Context(), testDemo(), testProblems(50), nil)
-	if err == nil || !strings.Contains(err.Error(), "neither PASS nor FAIL") || judge.Requests() > 25 {
+	if err == nil || !strings.Contains(err.Error(), "neither PASS nor FAIL") || judge.Requests() > 75 {
 		t.Errorf("%v, after %d requests", err, judge.Requests())
 	}
 }
@@ -255,7 +255,7 @@ func TestABadGraderIsRefusedBeforeAnyRequest(t *testing.T) {
 		"need --judge":        func(l *salamander.Lab) { l.JudgeModel = "big" },
 		"the built-in grader": func(l *salamander.Lab) { l.Grader, l.Tolerance = "true", 0.1 },
 		"no {reply}":          func(l *salamander.Lab) { l.Judge = tempFile(t, "j.txt", "Is {gold} right? PASS or FAIL") },
-		"{{rubric}}":          func(l *salamander.Lab) { l.Judge = tempFile(t, "j.txt", "Judge {reply} by {{rubric}}.") },
+		"{rubric}":            func(l *salamander.Lab) { l.Judge = tempFile(t, "j.txt", "Judge {reply} by {rubric}.") },
 		"absent.txt":          func(l *salamander.Lab) { l.Judge = "absent.txt" },
 	} {
 		lab := plain

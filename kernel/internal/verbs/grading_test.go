@@ -3,6 +3,7 @@ package verbs
 import (
 	"html"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,5 +46,30 @@ func TestOtherGradingRulesAreAnotherExperiment(t *testing.T) {
 	command := html.UnescapeString(string(repeatCommand.FindSubmatch(must(os.ReadFile("report.html")))[1]))
 	if !strings.Contains(command, "--tolerance=0.02") {
 		t.Errorf("the report's command is %s", command)
+	}
+}
+
+func TestAGraderComesOnlyFromTheUsersOwnLine(t *testing.T) {
+	useMock(t, plantedModel)
+	t.Chdir(t.TempDir())
+	os.WriteFile("g.sh", []byte(`touch ran; while read l; do echo '{"score": 0}'; done`), 0o644)
+	os.WriteFile("in.jsonl", []byte(`{"output": "7", "gold": "7"}`), 0o644)
+	os.WriteFile("notes.jsonl", []byte(`{"question": "Write a line on rain."}`), 0o644)
+	k := newKernel(t)
+	k.want("use --grader 'sh g.sh' --data notes.jsonl", "!error")
+	k.want("grade in.jsonl", "Accuracy: 0.0%")
+	k.want("evaluate starter:demos:12 --out r.json", "--grader 'sh g.sh'", "!error")
+	if _, withheld := ReadSettings(k.session).Without(func(string) bool { return false }); !slices.Contains(withheld, "grader") {
+		t.Error("the command would be stored for a restart")
+	}
+
+	if err := os.Remove("ran"); err != nil {
+		t.Fatal(err)
+	}
+	succeed(t, "report r.json --out r.html")
+	again := decode(t, succeed(t, "evaluate r.json --data starter --limit 2 --json"))
+	page, _ := readReport("r.html")
+	if _, err := os.Stat("ran"); err == nil || again["accuracy"] != 1.0 || !strings.Contains(page, "--grader=COMMAND") {
+		t.Errorf("a result's grader was run, or its report gives it as a command; accuracy %v", again["accuracy"])
 	}
 }
