@@ -15,6 +15,7 @@ type batchInputs struct {
 	sampleFlags
 	modelFlags
 	promptFlags
+	gradingFlags // they decide what a gold may be
 	priceFlag
 	FileTokens int `group:"Output" placeholder:"N" help:"The most tokens in a file, to fit the limit of a queue."`
 
@@ -29,6 +30,7 @@ type batchStudy func(salamander.Lab, *salamander.Demo, salamander.Problems) (sal
 
 func (in batchInputs) write(c *call, study batchStudy) error {
 	flags := labFlags{modelFlags: in.modelFlags, promptFlags: in.promptFlags, priceFlag: in.priceFlag}
+	flags.gradingFlags = in.gradingFlags
 	lab, demo, problems, err := openInputs(c, flags, in.demoArg, in.problems)
 	if err != nil {
 		return err
