@@ -26,7 +26,7 @@ func withoutDenied(text string, found []Answer) []Answer {
 	return slices.DeleteFunc(found, func(a Answer) bool { return isDenied(text, a.Start) })
 }
 
-const alternative = `(?:or|oder|ou|o|или|或者?|还是|または)`
+const alternative = `(?:or|\\lor|\\vee|oder|ou|o|или|或者?|还是|または)`
 
 var (
 	// What stands between the numbers of "12 or 15" and "12 pens, or maybe 15 pens". The group is the unit.

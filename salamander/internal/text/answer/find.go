@@ -166,7 +166,7 @@ func (g Gold) atMarker(text string, from int, m marker) (a Answer, ok bool, said
 		a, ok = written(text, m.end+refusal[2], m.end+refusal[3])
 		return a, ok, said
 	case refusal != nil:
-	case m.word == "####" && heading.MatchString(rest) && (g.Kind != Math || strings.Contains(strings.TrimSpace(rest), "\n")):
+	case m.word == "####" && heading.MatchString(rest) && strings.Contains(strings.TrimSpace(rest), "\n"):
 		return a, false, span{}
 	case negation.MatchString(text[said.start:said.end]): // "The answer is not 4"
 		return a, false, said

@@ -50,7 +50,8 @@ var (
 	texMath = regexp.MustCompile(`\\(?:[dtc]?frac|text|mbox|mathrm|circ|overline|bar)|_`)
 	// Around a number, these make it something else.
 	notJustWords = regexp.MustCompile(`(?i)[\\^_=<>≤≥±+√]|\b(?:not|than|least|most|over|under|up to|or|no|half|` +
-		`thirds?|quarters?|fourths?|fifths?|of)\b|^[^a-z]*$`)
+		`thirds?|quarters?|fourths?|fifths?|of|(?:mon|tues|wednes|thurs|fri|satur|sun)day|spring|summer|autumn|winter)\b|` +
+		`^[^a-z]*$`)
 	// A whole number with more digits than floating point keeps.
 	manyDigits = regexp.MustCompile(`^-?\d{15,}[1-9]0*$`)
 )

@@ -135,7 +135,7 @@ var (
 
 // reportedResult returns the index of the number that a closing sentence is about, as the 12 of
 // "4 * 3 = 12. She needs $12 for 4 mugs." That is the last calculation's result, if all that follow it are
-// circumstances. Otherwise it is the last number.
+// circumstances or were given. Otherwise it is the last number.
 func reportedResult(text string, found []Answer) int {
 	end := len(found) - 1
 	before := text[:found[end].Start]
@@ -147,15 +147,28 @@ func reportedResult(text string, found []Answer) int {
 	result, _ := first(numbers(text, equals, sentence))
 	i := slices.IndexFunc(found, func(a Answer) bool { return a.Start > sentence && a.Text == result.Text })
 	lead := func(k int) string { return text[max(0, found[k].Start-16):found[k].Start] }
-	if i < 0 || i == end || ofGiven.MatchString(lead(i)) || !ofCircumstance.MatchString(lead(i+1)) {
+	if i < 0 || i == end || ofGiven.MatchString(lead(i)) {
 		return end
 	}
-	for k := i + 2; k <= end; k++ {
-		if !ofCircumstance.MatchString(lead(k)) && !strings.HasSuffix(lead(k), " and ") && !strings.HasSuffix(lead(k), ", ") {
+	working := numbers(text, strings.LastIndexByte(text[:max(0, sentence-longestStatement)], '\n')+1, sentence)
+	for k := i + 1; k <= end; k++ {
+		isListed := k > i+1 && strings.HasSuffix(lead(k), " and ")
+		if !isListed && !ofCircumstance.MatchString(lead(k)) && !isOperand(text, working, found[k]) {
 			return end
 		}
 	}
 	return i
+}
+
+// isOperand reports whether some working uses a number, and never arrives at it.
+func isOperand(text string, working []Answer, n Answer) (used bool) {
+	for _, a := range working {
+		if a.Text == n.Text && strings.HasSuffix(strings.TrimRight(text[:a.Start], ` $\`), "=") {
+			return false
+		}
+		used = used || a.Text == n.Text
+	}
+	return used
 }
 
 // boldNumber returns the one number in the last bold passage, unless that names a step or a calculation follows.

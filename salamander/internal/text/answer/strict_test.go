@@ -9,20 +9,21 @@ func TestAUnitMayBeLeftOutButMayNotConflict(t *testing.T) {
 			"The answer is 7 g.": false, `\boxed{7 \text{ lb}}`: false, `It is \boxed{7} grams`: false, `{"answer": "7 tonnes"}`: false,
 			"The answer is **7** mg.": false, "It is seven grams.": false, "So there are 7 in the bag.": true,
 		},
-		"7 g":       {"The answer is 7.": true, "The answer is 7g.": true, "The answer is 7 kg.": false},
-		"7 m":       {"The answer is 7.": true, "The answer is 7 metres.": true, "The answer is 7 cm.": false, "The answer is 7 m².": false},
-		"$7 m$":     {"The answer is 7.": false, "The answer is 7m.": true},
-		"6 cm²":     {"It is 6 square centimetres.": true, `\boxed{6 \text{ cm}^2}`: true, "It is 6 cm.": false, "It is 6 cm^3.": false},
-		"80 km/h":   {"It is 80 kph.": true, "It is 80 km per hour.": true, "It is 80 mph.": false, "It is 80 km/s.": false},
-		"$9":        {"It costs 9 dollars.": true, "It costs 9.": true, "It costs 9 cents.": false, "It costs €9.": false},
-		"$9 a day":  {"She earns $9.": true, "She earns $9 per day.": true, "She earns $9 an hour.": false},
-		"3 weeks":   {"It takes 3 weeks.": true, "It takes 3 days.": false},
-		"20 °C":     {"It is 20 degrees.": true, "It is 20 degrees Celsius.": true, "It is 20°F.": false},
-		"8% profit": {"It is 8%.": true, "It is a gain of 8%.": true, "It is 8% loss.": false, "It fell by 8%.": false},
-		"4 km east": {"She is 4 km to the east.": true, "She is 4 km west.": false},
-		"6 pm":      {"The answer is 6:00 p.m.": true, "The answer is 6 a.m.": false, "It is 6 in the morning.": false},
-		"7:40 a.m.": {"The answer is 7:40 AM.": true, "The answer is 7:40.": true, "The answer is 7:40 p.m.": false},
-		"44 BC":     {"The answer is 44 BCE.": true, "The answer is 44 AD.": false},
+		"7 g":         {"The answer is 7.": true, "The answer is 7g.": true, "The answer is 7 kg.": false},
+		"7 m":         {"The answer is 7.": true, "The answer is 7 metres.": true, "The answer is 7 cm.": false, "The answer is 7 m².": false},
+		"$7 m$":       {"The answer is 7.": false, "The answer is 7m.": true},
+		"6 cm²":       {"It is 6 square centimetres.": true, `\boxed{6 \text{ cm}^2}`: true, "It is 6 cm.": false, "It is 6 cm^3.": false},
+		"80 km/h":     {"It is 80 kph.": true, "It is 80 km per hour.": true, "It is 80 mph.": false, "It is 80 km/s.": false},
+		"$9":          {"It costs 9 dollars.": true, "It costs 9.": true, "It costs 9 cents.": false, "It costs €9.": false},
+		"$9 a day":    {"She earns $9.": true, "She earns $9 per day.": true, "She earns $9 an hour.": false},
+		"3 weeks":     {"It takes 3 weeks.": true, "It takes 3 days.": false},
+		"20 °C":       {"It is 20 degrees.": true, "It is 20 degrees Celsius.": true, "It is 20°F.": false},
+		"8% profit":   {"It is 8%.": true, "It is a gain of 8%.": true, "It is 8% loss.": false, "It fell by 8%.": false},
+		"4 km east":   {"She is 4 km to the east.": true, "She is 4 km west.": false},
+		"6 pm":        {"The answer is 6:00 p.m.": true, "The answer is 6 a.m.": false, "It is 6 in the morning.": false},
+		"7:40 a.m.":   {"The answer is 7:40 AM.": true, "The answer is 7:40.": true, "The answer is 7:40 p.m.": false},
+		"winter 2020": {"The answer is winter 2020.": true, "The answer is summer 2020.": false},
+		"44 BC":       {"The answer is 44 BCE.": true, "The answer is 44 AD.": false},
 
 		`\frac12 \text{ hour}`:    {"The answer is 1/2 hour.": true, "The answer is 1/2 day.": false},
 		"31 (mm)":                 {"The answer is 31.": true, "The answer is 31 (mm).": true, "The answer is 31 cm.": false},
@@ -52,7 +53,7 @@ func TestAStatedAnswerOverrulesWhatCameBefore(t *testing.T) {
 		`So x = 6. \boxed{\text{undefined}}`: false, "We get 6. The answer is that there is no solution.": false,
 		"The answer is 6. No, the answer is impossible to determine.": false, "It could be 6.\n#### unknown": false,
 		"The answer is undefined, as we would divide by zero at 6.": false, "x = 6. So the answer is Tuesday.": false,
-		"We try 6. The answer is not 6.": false, `It is 6. \boxed{y}`: false, "6 is close.\nAnswer: none": false,
+		"We try 6. The answer is not 6.": false, `It is 6. \boxed{y}`: false, "6 is close.\nAnswer: none": false, "So 6.\n#### infinite": false,
 		"It may be 6. The answer is something that nobody could ever know.\n\nQuestion: And 2 * 3?\nAnswer: 6": false,
 
 		"2 * 3 = 6. The answer is correct.": true, "So 6. That is my final answer.": true, "The answer is as follows. 2 * 3 = 6": true,
@@ -81,7 +82,7 @@ func TestAStatedAnswerOverrulesWhatCameBefore(t *testing.T) {
 func TestOnlyOneAnswerCounts(t *testing.T) {
 	checkReplies(t, "2", map[string]bool{
 		`\boxed{2 \text{ or } 9}`: false, `\boxed{2\quad\mbox{or}\quad 9}`: false, `\boxed{2 \text{ pens or } 9 \text{ pens}}`: false,
-		"The answer is 2 (or 9).": false, "The answer is 2 to 9.": false, `\boxed{2 \text{ hours or } 120 \text{ minutes}}`: true,
+		`\boxed{2 \lor 9}`: false, "The answer is 2 (or 9).": false, "The answer is 2 to 9.": false, `\boxed{2 \text{ hours or } 120 \text{ minutes}}`: true,
 	})
 }
 
@@ -89,10 +90,12 @@ func TestAClosingSentenceReportsTheLastResult(t *testing.T) {
 	checkAnswers(t, gold(t, "0"), map[string]map[string]string{
 		"its result": {
 			"6 * 7 = 42\nHe walks 42 km in 7 days.": "42", "2 * 5 + 3 = 13. She pays $13 for 2 pens and 1 pad.": "13",
+			"9 * 5 = 45\nIt takes 45 minutes to walk 5 miles.": "45",
 		},
 		"another number": {
 			"3 * 4 = 12. He has 12 and loses 2, leaving 10.": "10", "3 * 4 = 12. Of the 12 pens he puts in 5.": "5",
 			"3 * 4 = 12. He sells 12 for 2 each and earns 24.": "24", "He walks 42 km in 7 days.": "7",
+			"2 + 3 = 5 and 3 * 4 = 12. Al has 12 and Bo has 5.": "5",
 		},
 	})
 }
