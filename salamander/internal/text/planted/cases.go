@@ -97,6 +97,7 @@ var Cases = []*Case{{
 	},
 	question: "%s coaches %d players. How many teams can they form?",
 	numbers:  []int{10, 20, 30, 40, 50, 60, 70, 80, 90, 100},
+	multiple: 5,
 	solve: func(n int) (string, int) {
 		return fmt.Sprintf("They can form %d players / 5 players per team = %d teams.", n, n/5), n / 5
 	},

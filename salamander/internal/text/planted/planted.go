@@ -6,6 +6,7 @@ package planted
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
@@ -27,6 +28,7 @@ type Case struct {
 	// A problem's question takes a person's name and a number, for which solve gives its step and its answer.
 	question string
 	numbers  []int
+	multiple int // every number is a multiple of this, unless it is 0
 	solve    func(n int) (step string, answer int)
 }
 
@@ -66,14 +68,33 @@ func (c *Case) Problems() []dataset.Problem {
 	var problems []dataset.Problem
 	for _, person := range people {
 		for _, n := range c.numbers {
-			step, answer := c.solve(n)
-			problems = append(problems, dataset.Problem{
-				ID:       strconv.Itoa(len(problems) + 1),
-				Question: fmt.Sprintf(c.question, person, n),
-				Answer:   strconv.Itoa(answer),
-				Solution: solution(step, answer),
-			})
+			problems = append(problems, c.problem(len(problems)+1, person, n))
 		}
 	}
 	return problems
+}
+
+var strangers = []string{"Max", "Nia", "Otto", "Rosa", "Sam", "Tess", "Uma"}
+
+// Fresh returns problems that share no person and no number with [Case.Problems], and no number with each other.
+// They take the next numbers that have a whole answer.
+func (c *Case) Fresh(count int) []dataset.Problem {
+	var problems []dataset.Problem
+	for n := c.numbers[0]; len(problems) < count; n += max(1, c.multiple) {
+		if !slices.Contains(c.numbers, n) {
+			problems = append(problems, c.problem(len(problems)+1, strangers[len(problems)%len(strangers)], n))
+		}
+	}
+	return problems
+}
+
+func (c *Case) problem(id int, person string, n int) dataset.Problem {
+	step, answer := c.solve(n)
+	return dataset.Problem{
+		ID:       strconv.Itoa(id),
+		Group:    strconv.Itoa(id), // a case is about just these numbers, each with every name, so the problems stand alone
+		Question: fmt.Sprintf(c.question, person, n),
+		Answer:   strconv.Itoa(answer),
+		Solution: solution(step, answer),
+	}
 }

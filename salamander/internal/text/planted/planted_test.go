@@ -14,7 +14,7 @@ func TestEachShotHasOnePlayerAndEverySumIsTrue(t *testing.T) {
 		if err != nil || len(d.Players) != len(c.Shots) {
 			t.Fatalf("%s has the players %q: %v", c.Name, d.PlayerTexts(), err)
 		}
-		for _, p := range c.Problems() {
+		for _, p := range append(c.Problems(), c.Fresh(40)...) {
 			sums, _ := arith.Sums(p.Solution)
 			if len(sums) != 1 || !sums[0].Right || fmt.Sprint(sums[0].True) != p.Answer {
 				t.Errorf("%s, problem %s: %+v in %q", c.Name, p.ID, sums, p.Solution)
