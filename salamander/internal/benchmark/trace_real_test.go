@@ -14,26 +14,23 @@ import (
 var evenRollouts = flag.Int("even", 8, "rollouts of each prefix when the planted slips are resampled evenly")
 
 // BenchmarkSlips traces the solutions with a planted slip on the real model, by search and evenly.
-// It uses SALAMANDER_URL and SALAMANDER_MODEL, and the usual cache,
-// so it can be stopped and started again, and the two ways share most rollouts.
+// The two ways share most rollouts.
 func BenchmarkSlips(b *testing.B) {
-	if !*record {
-		b.Skip("takes an hour, and needs -record")
-	}
-	b.Run("search", func(b *testing.B) { traceSlips(b, salamander.TraceOptions{}) })
+	lab := recordingLab(b, "HuggingFaceTB/SmolLM2-1.7B-Instruct")
+	lab.ShotsAs, lab.MaxTokens = "turns", 200
+	b.Run("search", func(b *testing.B) { traceSlips(b, lab, salamander.TraceOptions{}) })
 	b.Run("even", func(b *testing.B) {
-		traceSlips(b, salamander.TraceOptions{EveryStep: true, Rollouts: *evenRollouts})
+		traceSlips(b, lab, salamander.TraceOptions{EveryStep: true, Rollouts: *evenRollouts})
 	})
 }
 
-func traceSlips(b *testing.B, o salamander.TraceOptions) {
-	lab := salamander.Lab{ShotsAs: "turns", MaxTokens: 200, Concurrency: *concurrency}
+func traceSlips(b *testing.B, lab salamander.Lab, o salamander.TraceOptions) {
 	demo := must(salamander.ParseDemo(planted.SlipsDemo, nil))
 	traces := make([]*salamander.Trace, len(planted.Slips))
-	var group errgroup.Group
-	group.SetLimit(*concurrency) // the server has other work while a solution waits for the end of a round
+	var group errgroup.Group // the server has other work while a solution waits for the end of a round
 	for k, slip := range planted.Slips {
-		problem := salamander.Problem(slip.Problem(k + 1))
+		p := slip.Problem(k + 1)
+		problem := salamander.Problem{ID: p.ID, Question: p.Question, Answer: p.Answer, Solution: p.Solution}
 		o := o
 		o.Problem, o.Text = problem.ID, slip.Text()
 		group.Go(func() error {
