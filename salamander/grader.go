@@ -35,7 +35,7 @@ func (l Lab) checkGrading() error {
 	case l.Judge == "" && l.Grader == "" && l.JudgeURL+l.JudgeModel != "":
 		return option.Bad("--judge-url and --judge-model need --judge, a file with the judge's prompt")
 	case l.hasGrader() && l.grading() != answer.Rules{}:
-		return option.Bad("--answer-field and --tolerance are for the built-in grader, and cannot go with --grader or --judge")
+		return option.Bad("--answer-field and --tolerance are for the built-in grader, not for --grader or --judge")
 	case l.JudgeURL != "":
 		if err := checkURL(l.JudgeURL); err != nil {
 			return reward.OfJudge(err)

@@ -21,8 +21,8 @@ var (
 	afterOptionA = regexp.MustCompile(`^(?:[ \t]*(?:[^\pL\d \t]|[\p{Han}\p{Hiragana}\p{Hangul}\p{Thai}]|$)|` +
 		` (?:because|since|as|and|or|which|with|so|is|ist|es|est|weil|denn|porque)\b)`)
 	// Beside these, a letter is a variable.
-	formulaBefore = regexp.MustCompile(`(?:[+^°≫≪≤≥]|\w [<>*/]|\b[a-z] =|\\(?:` + operators + `|angle|triangle|circ))\}? ?$|` +
-		`\b\pL\($`)
+	formulaBefore = regexp.MustCompile(`(?:[+^°≫≪≤≥]|\w [<>*/]|\b[a-z] =|` +
+		`\\(?:` + operators + `|angle|triangle|circ))\}? ?$|\b\pL\($`)
 	formulaAfter = regexp.MustCompile(`^(?:\^|_[{\d]|\([a-z]\)| ?(?:\+|[<>] |= ?[\pL\\]|\\(?:` + operators + `)\b))`)
 
 	optionLine = regexp.MustCompile(`(?m)^[ \t*(]*[A-J](?:[.)*]|$)`)

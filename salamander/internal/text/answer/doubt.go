@@ -30,8 +30,9 @@ const alternative = `(?:or|\\lor|\\vee|oder|ou|o|или|或者?|还是|または
 
 var (
 	// What stands between the numbers of "12 or 15" and "12 pens, or maybe 15 pens". The group is the unit.
-	betweenGuesses = regexp.MustCompile(`^[%*$ ]*(\pL*?),? ?\(?` + alternative + `(?: maybe| perhaps| possibly)?[ *$€£\\]*$`)
-	nextOption     = regexp.MustCompile(`^[)*}]*(?:, \(?[A-J]\)?)*` +
+	betweenGuesses = regexp.MustCompile(`^[%*$ ]*(\pL*?),? ?\(?` + alternative +
+		`(?: maybe| perhaps| possibly)?[ *$€£\\]*$`)
+	nextOption = regexp.MustCompile(`^[)*}]*(?:, \(?[A-J]\)?)*` +
 		`(?:,? ?(?:` + alternative + `|/) ?(?:option )?[(*]*[A-J]\b` +
 		`|(?:,| and| &) ?\(?[A-J]\)?[ .*]*$)`)
 	previousOption = regexp.MustCompile(`\b[A-J][)*]*,? ` + alternative + ` (?:option )?[(*]*$`)

@@ -130,7 +130,8 @@ var (
 	// ofCircumstance matches the words before a number that says for what or when, as in "for 3 days".
 	ofCircumstance = regexp.MustCompile(`(?i)\b(?:for|after|in|over|during|buy|per|each of|among)(?: the| all)? $`)
 	// ofGiven matches those before one that the sentence starts from, as in "Of the 12 pens".
-	ofGiven = regexp.MustCompile(`(?i)\b(?:the|of|from|than|had|was|were|with|after|if|since|because|all|those|these) \$?$`)
+	ofGiven = regexp.MustCompile(`(?i)\b(?:the|of|from|than|had|was|were|with|after|if|` +
+		`since|because|all|those|these) \$?$`)
 )
 
 // reportedResult returns the index of the number that a closing sentence is about, as the 12 of

@@ -20,7 +20,8 @@ const (
 
 var (
 	// declines matches a statement that there is no answer. The group is its words.
-	declines = regexp.MustCompile(`(?i)^(?:[\s:*$"(]|\\text(?:bf)?\{|\\[\[(])*(?:that )?(?:(?:it|there) (?:is|are) |it )?(` + anyOf(
+	declines = regexp.MustCompile(`(?i)^(?:[\s:*$"(]|\\text(?:bf)?\{|\\[\[(])*` +
+		`(?:that )?(?:(?:it|there) (?:is|are) |it )?(` + anyOf(
 		`none(?: of (?:the above|these|them|the (?:\w+ )?(?:options|choices|answers))[\pL ]*)?`,
 		`no (?:\w+ ){0,2}(?:solutions?|answers?|values?|roots?|numbers?)(?: exists?)?`,
 		`(?:impossible|not possible|unable)(?: to [\pL ]+)?`,

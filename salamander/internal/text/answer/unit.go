@@ -144,8 +144,9 @@ func (g Gold) withUnit(text string, a Answer) Answer {
 
 var (
 	// A number and words that no formula has: "22 (cm)", "16 slices of bread", "5 m". The groups are those two parts.
-	measureInWords = regexp.MustCompile(`^(-?\p{Sc}?\d(?:[\d.,/ ]*\d)? ?%?) (?:\((\pL[\pL /°^23-]*|%|\p{Sc})\)|(\pL[\pL ]*))$`)
-	plainWord      = regexp.MustCompile(`^(?:\pL{4}|\pL*[aeiou]\pL\pL|\pL+[aeiou]\pL|\pL\pL[aeiou])`)
+	measureInWords = regexp.MustCompile(`^(-?\p{Sc}?\d(?:[\d.,/ ]*\d)? ?%?) ` +
+		`(?:\((\pL[\pL /°^23-]*|%|\p{Sc})\)|(\pL[\pL ]*))$`)
+	plainWord = regexp.MustCompile(`^(?:\pL{4}|\pL*[aeiou]\pL\pL|\pL+[aeiou]\pL|\pL\pL[aeiou])`)
 )
 
 // measureGold reads a gold whose unit would otherwise be taken for variables, or for a phrase.

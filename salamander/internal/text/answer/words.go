@@ -15,7 +15,8 @@ var (
 
 	tensAndUnits = `(` + anyOf(tensWords...) + `)(?:[- ](` + anyOf(smallWords[1:10]...) + `))?`
 	underTwenty  = `(` + anyOf(smallWords...) + `)`
-	wordNumber   = regexp.MustCompile(`(?i)\b(?:` + anyOf(tensAndUnits, underTwenty) + `)\b( hundred| thousand| [mb]illion| trillion)?`)
+	wordNumber   = regexp.MustCompile(`(?i)\b(?:` + anyOf(tensAndUnits, underTwenty) + `)\b` +
+		`( hundred| thousand| [mb]illion| trillion)?`)
 )
 
 // wordNumbers returns the numbers under a hundred that text[from:to] spells out.
