@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -58,20 +59,33 @@ func BenchmarkGraderCommand(b *testing.B) {
 	command, _ := useDocumentedGrader(b)
 	data := testProblems(problems)
 	lab, _ := mockLab(b, salamandertest.Model{Problems: data.Rows})
-	perReply := func(grader string) float64 {
+	perReply := func(grader string) (wall, cpu float64) {
 		lab.Home, lab.Grader = b.TempDir(), grader
-		began := time.Now()
+		began, used := time.Now(), cpuTime()
 		if e := must(lab.Evaluate(b.Context(), testDemo(), data, &salamander.EvaluateOptions{Limit: problems})); e.Accuracy != 1 {
 			b.Fatalf("accuracy %v", e.Accuracy)
 		}
-		return time.Since(began).Seconds() * 1000 / replies
+		return time.Since(began).Seconds() * 1000 / replies, (cpuTime() - used).Seconds() * 1000 / replies
 	}
-	var builtIn, added []float64
+	figures := map[string][]float64{}
 	for b.Loop() {
-		base := perReply("")
-		builtIn, added = append(builtIn, base), append(added, perReply(command)-base)
+		wall, cpu := perReply("")
+		wallWith, cpuWith := perReply(command)
+		for unit, x := range map[string]float64{"built-in-ms": wall, "added-ms": wallWith - wall, "added-cpu-ms": cpuWith - cpu} {
+			figures[unit] = append(figures[unit], x)
+		}
 	}
-	median := func(x []float64) float64 { return slices.Sorted(slices.Values(x))[len(x)/2] }
-	b.ReportMetric(median(builtIn), "built-in-ms/reply")
-	b.ReportMetric(median(added), "added-ms/reply")
+	for unit, x := range figures {
+		b.ReportMetric(slices.Sorted(slices.Values(x))[len(x)/2], unit+"/reply")
+	}
+}
+
+// cpuTime is that of this process and of its children that have ended.
+func cpuTime() (total time.Duration) {
+	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+		var usage syscall.Rusage
+		syscall.Getrusage(who, &usage)
+		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	return total
 }
