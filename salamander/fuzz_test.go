@@ -61,6 +61,9 @@ func inHundredths(n int64) (plain, grouped string) {
 
 // checkVerdict states an answer in each common way, after thinking that must not count, and wants one verdict.
 func checkVerdict(t *testing.T, thinking, stated string, want result.Verdict) {
+	if want.Correct {
+		want.Score = 1
+	}
 	t.Helper()
 	for _, form := range []string{"The answer is %s.", "#### %s", `\boxed{%s}`, "Answer: %s", "So it is **%s** here."} {
 		output := "<think>" + thinking + "</think>" + fmt.Sprintf(form, stated)

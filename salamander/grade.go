@@ -132,8 +132,15 @@ func (s *session) readOutputs(path string) ([]reward.Submission, error) {
 	return outputs, nil
 }
 
+// problemOfOutput leaves the record's output and gold as text, if they were a list, an object or a boolean.
 func problemOfOutput(r dataset.Record, anyGold bool) (p *sample.Problem, err error) {
 	p = &sample.Problem{Problem: dataset.Problem{Question: r.Text("question"), Fields: r.Written()}}
+	for _, name := range []string{"output", "gold"} {
+		if _, isText := r.Fields[name].(string); !isText && r.Fields[name] != nil && r.Text(name) == "" {
+			text, _ := result.Marshal(r.Fields[name], "") // it was read from JSON or the like
+			r.Fields[name] = string(text)
+		}
+	}
 	if _, hasOutput := r.Fields["output"]; hasOutput && anyGold {
 		p.Answer = r.Text("gold")
 		p.Gold.Text = p.Answer

@@ -300,3 +300,12 @@ func TestAFileIsGradedByACommandOrAJudge(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileMayHoldListsAndObjects(t *testing.T) {
+	path := tempFile(t, "outputs.jsonl", `{"output": {"answer": [6, 1]}, "gold": [6, 1]}
+{"output": "The answer is [1, 6].", "gold": [6, 1]}
+{"output": "The answer is true.", "gold": true}`)
+	if g := must(salamander.Lab{}.GradeFile(path)); !g.Rows[0].Correct || g.Rows[1].Correct || !g.Rows[2].Correct {
+		t.Errorf("%+v", g.Rows)
+	}
+}
