@@ -93,6 +93,9 @@ func (l Lab) LoadDemo(ctx context.Context, source string, options *DemoOptions) 
 		reader := demofile.Reader{Players: players, Labels: o.Labels, AsText: l.ShotsAs == asText}
 		reader.Rows = func(name string) ([]dataset.Problem, error) { return data.Problems(ctx, name) }
 		p, from, err = saved.Home(l.Home).Demo(ctx, source, reader, data)
+		if err == nil && p.System == 0 && prompt.HasFields(l.System) { // its fields tell problems apart
+			return p.WithSystem(l.System, players)
+		}
 		if err != nil || l.System != "" || o.System != "" {
 			return p, err
 		}

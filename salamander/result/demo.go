@@ -32,6 +32,13 @@ type Demo struct {
 
 	// Ending, if not nil, says that Text itself holds the place of each problem, and Before and After are not added.
 	Ending *Ending `json:"ending,omitempty"`
+	// Slot is what a prompt without an Ending had in the place of the question, if that names a field: "{{ review }}".
+	Slot string `json:"slot,omitempty"`
+	// Doubled says that the prompt was written for Python's str.format. Text has its doubled braces as single ones.
+	Doubled bool `json:"doubled,omitempty"`
+	// Problems are those that the prompt's file names, if any, and Columns says how to read them.
+	Problems string `json:"problems,omitempty"`
+	Columns  string `json:"columns,omitempty"`
 	// Messages, if any, make it a chat prompt, which is sent as these turns.
 	Messages []Message `json:"messages,omitempty"`
 	// Settings, if not nil, are the prompt's own. A Lab's settings override them.
@@ -39,6 +46,7 @@ type Demo struct {
 }
 
 // An Ending is the part of a demo's text that follows its shots. A problem's question replaces its slot.
+// An empty slot says that the text's own fields may be all of a problem.
 type Ending struct {
 	Start     int `json:"start"`
 	SlotStart int `json:"slot_start"`
@@ -93,6 +101,10 @@ func DemoOf(p prompt.Named) *Demo {
 		Chosen:      p.Chosen,
 		System:      p.Text[:p.System],
 		Labels:      p.Labels,
+		Slot:        p.SlotName,
+		Doubled:     p.Doubled,
+		Problems:    p.Problems.Data,
+		Columns:     p.Problems.Columns,
 	}
 	if p.HoldsSlot() {
 		d.Ending = &Ending{p.Ending.Start, p.Ending.Slot.Start, p.Ending.Slot.End}
@@ -108,9 +120,6 @@ func DemoOf(p prompt.Named) *Demo {
 	}
 	for _, s := range p.Players {
 		d.Expressions = append(d.Expressions, Expression{p.Slice(s), s.Start, s.End})
-	}
-	for _, w := range p.Warnings {
-		d.Warn(w.Code, "%s", w.Message)
 	}
 	if p.HasCode() {
 		d.Warn("code-not-run", "The shots answer in code. A reply's code is never run, so accuracy counts only an answer "+
@@ -135,7 +144,8 @@ func PromptOf(d *Demo) (*prompt.Demo, error) {
 	}
 	layout := prompt.Layout{Before: d.Before, After: d.After}
 	p := &prompt.Demo{Text: d.Text, Layout: layout, Kind: d.Players, System: len(d.System), Labels: d.Labels}
-	p.Chosen = d.Chosen
+	p.Chosen, p.SlotName, p.Doubled = d.Chosen, d.Slot, d.Doubled
+	p.Problems = prompt.Problems{Data: d.Problems, Columns: d.Columns}
 	if d.Settings != nil {
 		p.Settings = prompt.Settings(*d.Settings)
 	}

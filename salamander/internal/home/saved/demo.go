@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -79,7 +78,7 @@ func readDemo(path string, reader demofile.Reader) (p *prompt.Demo, from Origin,
 	case file.Format == dataset.JSON && IsResult(file.Text):
 		p, from, err = storedDemo(file.Text, reader.Players, reader.Predictor)
 	default:
-		reader.Dir = filepath.Dir(path)
+		reader.Path = path
 		p, err = reader.Parse(file.Text, file.Format)
 	}
 	if err != nil {
@@ -102,11 +101,6 @@ func storedDemo(text, players, number string) (*prompt.Demo, Origin, error) {
 	p, err := result.PromptOf(d)
 	if err != nil {
 		return nil, Origin{}, err
-	}
-	for _, w := range d.Warnings {
-		if slices.Contains(demofile.WarningCodes, w.Code) {
-			p.Warn(w.Code, "%s", w.Message)
-		}
 	}
 	if option.WithoutAuto(players) != "" {
 		err = p.ChoosePlayers(p.Marks(), players)

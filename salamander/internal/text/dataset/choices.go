@@ -57,7 +57,7 @@ func (o options) valued(written string) int {
 func (r Record) options() (o options, err error) {
 	switch value := r.choicesField().(type) {
 	case []any:
-		o = listedOptions(value)
+		o = listedOptions(withoutBlankEnd(value))
 	case map[string]any:
 		o = keyedOptions(value)
 	case string:
@@ -133,7 +133,7 @@ func keyedOptions(object map[string]any) (o options) {
 		return o
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(object), inNumberOrder) {
-		if object[key] != nil { // Parquet gives each row the keys of all
+		if object[key] != nil && scalar(object[key]) != "nan" { // Parquet gives each row the keys of all
 			o.add(key, scalar(object[key]))
 		}
 	}
@@ -150,8 +150,8 @@ func writtenOptions(text string) (options, error) {
 	if texts := splitChoices(text); len(texts) >= 2 {
 		return options{texts: texts}, nil
 	}
-	if list := savedList(text); list != nil || text == "" || text == "[]" {
-		return listedOptions(list), nil
+	if list := savedList(text); list != nil || isBlank(text) || text == "[]" {
+		return listedOptions(withoutBlankEnd(list)), nil
 	}
 	return options{}, fmt.Errorf(`cannot split the options %.60q; write them like "A) 1, B) 2"`, text)
 }
@@ -159,9 +159,10 @@ func writtenOptions(text string) (options, error) {
 const quotedItem = `'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`
 
 var (
-	pythonItem = regexp.MustCompile(quotedItem)
-	pythonList = regexp.MustCompile(`^\[(?:(?:` + quotedItem + `)[,\s]*)+\]$`)
-	unescape   = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, `\n`, "\n")
+	pythonItem  = regexp.MustCompile(quotedItem)
+	pythonList  = regexp.MustCompile(`^\[(?:(?:` + quotedItem + `)[,\s]*)+\]$`)
+	trailingNaN = regexp.MustCompile(`(?:[, ]+(?:nan|None))+\]$`)
+	unescape    = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, `\n`, "\n")
 )
 
 // savedList reads a list as JSON, Python or NumPy writes it into a cell. It is nil for any other text.
@@ -169,7 +170,7 @@ func savedList(text string) (list []any) {
 	if json.Valid([]byte(text)) && jsonDecoder(text).Decode(&list) == nil && len(list) > 0 {
 		return list
 	}
-	if !pythonList.MatchString(text) {
+	if text = trailingNaN.ReplaceAllString(text, "]"); !pythonList.MatchString(text) {
 		return nil
 	}
 	for _, item := range pythonItem.FindAllString(text, -1) {
@@ -181,11 +182,17 @@ func savedList(text string) (list []any) {
 // choiceColumns reads options that have a column each, by letter or by number.
 // A column A without a column B is the answer, and no option.
 func (r Record) choiceColumns() (o options) {
-	lettered := func(key string) string { return r.Text(key, "option"+key, "choice"+key) }
-	if lettered("b") != "" {
-		for i := range maxChoices {
-			if key := strings.ToLower(letter(i)); lettered(key) != "" {
-				o.add(key, lettered(key))
+	var lettered []any
+	for i := range maxChoices {
+		key := strings.ToLower(letter(i))
+		lettered = append(lettered, r.Text(key, "option"+key, "choice"+key))
+	}
+	_, written := r.answerField()
+	areVariables := r.asksNothing && r.Text("b") != "" && !bareLetter.MatchString(written) // as in "{a} plus {b}"
+	if lettered[1] != "" && !areVariables {
+		for i, text := range withoutBlankEnd(lettered) {
+			if text != "" && text != "nan" {
+				o.add(strings.ToLower(letter(i)), scalar(text))
 			}
 		}
 		return o

@@ -12,6 +12,7 @@ import (
 
 // arrange puts the fields that --columns names where they are looked for, and removes their rivals.
 func (s scheme) arrange(r Record) Record {
+	r.anyGold, r.answerPath = s.anyGold, strings.Join(s.columns[roleAnswer], "")
 	if len(s.columns) == 0 || r.err != nil {
 		return r.flattened()
 	}
@@ -71,12 +72,12 @@ func (r Record) set(role string, values []any) error {
 }
 
 func withoutBlankEnd(values []any) []any {
-	for len(values) > 0 && passage(values[len(values)-1]) == "" {
+	for len(values) > 0 && isBlank(values[len(values)-1]) {
 		values = values[:len(values)-1]
 	}
 	return values
 }
 
 func blankError(role string, paths []string) error {
-	return fmt.Errorf("no %s in %q", role, strings.Join(paths, "+"))
+	return fmt.Errorf("no %s: %q is empty", role, strings.Join(paths, "+"))
 }

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -58,7 +59,7 @@ func open(path string) (File, error) {
 			"save it as .xlsx or .csv, without a password")
 	default:
 		f.Text, err = files.Decode(data)
-		f.Format = FormatOf(path, f.Text)
+		f.Format, err = FormatOf(path, f.Text), cmp.Or(err, CheckUnfenced(f.Text))
 	}
 	if err != nil {
 		return File{}, fmt.Errorf("%s: %w", path, err)

@@ -69,6 +69,7 @@ func SentBy(demos ...*prompt.Demo) func(Problem) string {
 type filling struct {
 	Problem
 	from   *origin
+	row    Record // of the Fields
 	t      *prompt.Template
 	secret bool // the gold and the solution are not to be sent
 
@@ -82,10 +83,11 @@ type filling struct {
 // filling looks up the template's fields. known, unless it is nil, is a judge's, who may see the gold.
 func (p Problem) filling(t *prompt.Template, known map[string]string) *filling {
 	f := &filling{Problem: p, from: p.origin(), t: t, secret: known == nil}
-	if len(t.Fields) == 0 && (t.Slot.Written == "" || t.Slot.Written == prompt.Slot) && f.from.question != "" {
+	if len(t.Fields) == 0 && (t.Slot.Written == "" || t.Slot.Written == prompt.Slot) && f.from.question != "" { // as most are
 		f.asking, f.slot = []string{t.Slot.Name}, t.Demo().Question(p.Question, p.Choices)
 		return f
 	}
+	f.row = recordOf(0, p.Fields)
 	f.placed, f.texts = map[string]string{}, map[string]string{}
 	fields := t.Fields
 	if t.Slot.Written != "" {
@@ -111,13 +113,13 @@ func (p Problem) filling(t *prompt.Template, known map[string]string) *filling {
 }
 
 // placeQuestion puts the question wherever the template names it. If that is nowhere, it goes in the slot,
-// whatever that is called, or else after the prompt.
+// or else after the prompt. Among other fields, a slot such as {author} must not be taken for it.
 func (f *filling) placeQuestion() {
 	slot := f.t.Slot
 	_, slotIsTaken := f.texts[slot.Name]
 	inBody := func(field prompt.Field) bool { return f.t.InBody(field) && slices.Contains(f.asking, field.Name) }
 	isOpen := slot.Written == "" && !slices.ContainsFunc(f.t.Fields, inBody)
-	if f.from.question != "" && (isOpen || f.asking == nil && !slotIsTaken) {
+	if f.from.question != "" && (isOpen || f.asking == nil && !slotIsTaken && (slot.Generic || len(f.placed) == 0)) {
 		f.asking = append(f.asking, slot.Name)
 	}
 	question := f.from.asked(f.sends)
@@ -137,9 +139,9 @@ func (f *filling) isQuestion(name, text string) bool {
 
 // field returns the text for a name. It may be a path, or start with a word for the row, as "doc.question" does.
 func (f *filling) field(name string) (text string, found bool) {
-	value, found := follow(f.Fields, name)
-	if !found {
-		value, found = fieldsOf(f.Fields)[fold(name)] // the field's own name may hold a dot
+	value, found := f.row.lookUp(name)
+	if _, isExact := f.Fields[name]; len(name) == 1 && !isExact { // {a} is no option, and {A} no variable
+		value, found = nil, false
 	}
 	switch folded := fold(name); {
 	case folded == roleQuestion && f.from.question != "":
@@ -160,6 +162,16 @@ func (f *filling) field(name string) (text string, found bool) {
 	}
 	if row, rest, isPath := strings.Cut(name, "."); isPath && slices.Contains(rowNames, fold(row)) {
 		return f.field(rest)
+	}
+	for _, n := range f.from.needed { // it may have been lifted from the row's messages
+		if n.name == fold(name) {
+			return n.text, true
+		}
+	}
+	for _, row := range rowNames {
+		if _, found := fieldsOf(f.row.Fields[row])[fold(name)]; found {
+			return f.field(row + "." + name)
+		}
 	}
 	return "", false
 }
@@ -194,7 +206,7 @@ func (f *filling) placesOptions() bool {
 
 // unfilled is the error for a field that the template needs and cannot have.
 func (f *filling) unfilled(field prompt.Field) error {
-	if value, found := follow(f.Fields, field.Name); found && f.from.hides(field.Name, value) {
+	if value, found := f.row.lookUp(field.Name); found && f.from.hides(field.Name, value) {
 		return fmt.Errorf("the prompt holds %s, which would give the answer away; remove it", field.Written)
 	}
 	hint := "add that field, or remove it from the prompt"
@@ -202,7 +214,17 @@ func (f *filling) unfilled(field prompt.Field) error {
 		hint = "name the one that holds the question with --columns question=FIELD"
 	}
 	return fmt.Errorf("the prompt holds %s, and no field has that name, among %s; %s",
-		field.Written, cmp.Or(recordOf(0, f.Fields).names(), roleQuestion), hint)
+		field.Written, cmp.Or(f.row.names(), roleQuestion), hint)
+}
+
+// placesPartOf reports whether the template names a field, or something inside it.
+func (f *filling) placesPartOf(field string) bool {
+	for name := range f.placed {
+		if slices.Contains(lists.Map(steps(name), fold), field) {
+			return true
+		}
+	}
+	return false
 }
 
 // checkSent refuses a prompt that leaves out the question, or a field that it may need.
@@ -214,13 +236,13 @@ func (f *filling) checkSent() error {
 	switch {
 	case f.from.question == "" && len(f.placed) == 0:
 		return fmt.Errorf(`no question: the prompt places none of the fields %s; write one in it as {FIELD}, `+
-			`or name it with --columns question=FIELD`, recordOf(0, f.Fields).names())
+			`or name it with --columns question=FIELD`, f.row.names())
 	case f.asking == nil && !strings.Contains(all.String(), f.from.question):
 		return fmt.Errorf("the prompt has no place for the question %.40q; write %s in it, "+
 			"or name the right field with --columns question=FIELD", f.from.question, prompt.Slot)
 	}
 	for _, n := range f.from.needed {
-		if !strings.Contains(all.String(), n.text) {
+		if !strings.Contains(all.String(), n.text) && !f.placesPartOf(n.name) {
 			return n.unsent()
 		}
 	}

@@ -1,10 +1,13 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
 )
 
@@ -40,14 +43,55 @@ var (
 
 // isConstant tells an answer such as e or i from the letter of an option in the question's text.
 func (r Record) isConstant(written string) bool {
-	isLaTeX := r.latexLine > 0 || strings.Contains(r.solution(), `\boxed{`+written+"}")
-	return isLaTeX && smallLetter.MatchString(written) && !listsB.MatchString(r.Text(questionNames...))
+	question := r.Text(questionNames...)
+	isLaTeX := strings.ContainsAny(question, `$\^=`) || written == "e" || written == "i" ||
+		strings.Contains(r.solution(), `\boxed{`+written+"}")
+	return isLaTeX && smallLetter.MatchString(written) && !listsB.MatchString(question)
 }
 
 var numberInName = regexp.MustCompile(`\p{Ll}{2}\d`)
 
-// listedAnswer writes the values of a list as one answer.
-func (r Record) listedAnswer(values []string) (string, error) {
+// inOrder matches a question that asks for values in their order.
+var inOrder = regexp.MustCompile(`(?i)\b(?:a list|order|sort|pair|tuple|coordinates|sequence|array|vector)|\[`)
+
+// listedAnswer writes the values of a field as one answer: a list in its order, or values that are all needed.
+// Where they may as well be alternatives, it is an error.
+func (r Record) listedAnswer(field string) (string, error) {
+	list, isList := r.Fields[field].([]any)
+	values := r.differentAnswers(field)
+	areAllNeeded := r.isMultiple() || field == "lsolutions"
+	hasTexts := slices.ContainsFunc(list, func(item any) bool {
+		_, isText := item.(string)
+		_, isObject := item.(map[string]any)
+		return isText || isObject
+	})
+	isOrdered := !hasTexts || inOrder.MatchString(r.Text(questionNames...))
+	switch {
+	case len(list) > 1 && isOrdered && !areAllNeeded && !strings.HasSuffix(fold(cmp.Or(r.answerPath, field)), "s"):
+		return orderedList(list), nil
+	case len(values) > 1 && r.answerPath == "" && !areAllNeeded:
+		return "", unclearError{fmt.Errorf("%q has several values: %.60s. If a reply must give all of them, "+
+			"say --columns answer=%[1]s. If any one will do, choose it with --columns answer=%[1]s.0, "+
+			"or accept each with --grader", field, strings.Join(values, ", "))}
+	case !isList && len(values) == 1:
+		return values[0], nil
+	}
+	return r.joinedAnswer(values)
+}
+
+func (r Record) isMultiple() bool {
+	return strings.EqualFold(strings.Join(items(r.Fields["ismultipleanswer"]), ""), "true")
+}
+
+func orderedList(value any) string {
+	if list, ok := value.([]any); ok {
+		return "[" + strings.Join(lists.Map(list, orderedList), ", ") + "]"
+	}
+	return strings.Trim(passage(value), "$")
+}
+
+// joinedAnswer writes values that are all needed, in any order.
+func (r Record) joinedAnswer(values []string) (string, error) {
 	const mostWords = 6
 	for i, value := range values {
 		isSentence := isWorking(value) && !strings.ContainsAny(value, "=\\\n") && !statesAnswer.MatchString(value)

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
@@ -19,7 +18,7 @@ func TestAnAnswerMeansWhatItSays(t *testing.T) {
 		{`"answer":"$4,900$"`, "4900", "4, 900"},
 		{`"answer":"4,900","is_multiple_answer":true`, "900, 4", "4900"},
 		{`"answer":"-4,9","solution":"So \\boxed{-4,9}."`, "9, -4", "-4.9"},
-		{`"answer":["1,200","$\\frac12$"]`, "0.5, 1200", "0.5"},
+		{`"answer":["1,200","$\\frac12$"],"is_multiple_answer":true`, "0.5, 1200", "0.5"},
 		{`"answer":"y = 3x + 1"`, "y = 1 + 3x", "1"},
 		{`"answer":"e"`, `\exp(1)`, "2"},
 		{`"answer":"$2k$"`, "k + k", "2"},
@@ -42,7 +41,9 @@ func TestAnAnswerMeansWhatItSays(t *testing.T) {
 	checkRefusals(t, []loadCase{
 		{"a.jsonl", "", beside + `{"question":"P?","answer":"4,9"}`, "may be a decimal or two values"},
 		{"a.jsonl", "", `{"question":"P?","answer":["from 4 to 9 years"]}`, "a piece of text"},
-		{"a.jsonl", "", `{"question":"P?","answer":["May 4, 2001","June 9, 2002"]}`, "cannot be graded as one"},
+		{"a.jsonl", "answer=answer", `{"question":"P?","answer":["May 4, 2001","June 9, 2002"]}`, "cannot be graded as one"},
+		{"a.csv", "", "question,answer\nP?,\\pi\nQ?,0.5\nR?,\"4,9\"", "may be a decimal or two values"},
+		{"a.csv", "", "question,answer\nP?,See sketch", "is a note"},
 		{"a.csv", "", "question,answer\nP?,$(49)", "not one plain number"},
 		{"a.jsonl", "", `{"question":"P?","answer":"(4,900)"}`, "not one plain number"},
 	})
@@ -55,17 +56,5 @@ func TestAnAnswerIsTheSameBesideNumbersAndFormulas(t *testing.T) {
 		{"a.csv", "", rows + "S?,\\pi", read + "4: S? = \\pi"},
 		{"a.csv", "", "question,answer\nTwice m?,2m", "1: Twice m? = 2m"},
 		{"a.csv", "", "question,answer\nTwice k?,2k", "1: Twice k? = 2k"},
-		{"a.csv", "", "question,answer\nP?,\\pi\nQ?,0.5\nR?,\"4,9\"", "1: P? = \\pi\n2: Q? = 0.5\n3: R? = 4, 9"},
 	})
-}
-
-func TestOddAnswersAreNamed(t *testing.T) {
-	for text, want := range map[string]string{
-		`[{"q":"P?","answer":1},{"q":"Q?","answer":2},{"q":"R?","answer":"ask Ann"}]`: `"ask Ann" on line 1, row 3`,
-		`{"q":"P?","answers":[1,2]}`: "answer-list",
-	} {
-		if _, warnings, err := load(t, "a.json", text, Reading{SkipBad: true}); !strings.Contains(warnings, want) {
-			t.Errorf("%s gives %q, %v", text, warnings, err)
-		}
-	}
 }

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -23,6 +22,32 @@ var (
 	answerNames = slices.Concat(plainNames, spareNames, vagueNames, lastNames)
 )
 
+// truthName matches the names that set the right answer apart from a model's, such as "expected_output".
+var truthName = regexp.MustCompile(`^(?:expected\w*|(?:gold|golden|correct|true|target|reference|ref|ideal|groundtruth|gt|` +
+	`desired)(?:output|answer|response|result|label|value|completion)s?|reference|gt|truth)$`)
+
+// truths returns the row's names that match [truthName].
+func (r Record) truths() (names []string) {
+	for name := range r.Fields {
+		if name != "" && strings.IndexByte("egctrid", name[0]) >= 0 && truthName.MatchString(name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// answerNames are those to try for this row, in order. Any name for the truth comes before a vague one.
+func (r Record) answerNames() []string {
+	truths := slices.DeleteFunc(r.truths(), func(name string) bool {
+		return slices.Contains(answerNames, name) || name == "reference" && r.Text(solutionNames...) != ""
+	})
+	if len(truths) == 0 {
+		return answerNames
+	}
+	return slices.Concat(plainNames, spareNames, truths, vagueNames, lastNames)
+}
+
 // isVague tells the names that may as well hold a flag, a class, a model's reply or an option.
 func isVague(name string) bool { return name == "correct" || slices.Contains(vagueNames, name) }
 
@@ -30,17 +55,20 @@ func isVague(name string) bool { return name == "correct" || slices.Contains(vag
 // A vague field does not stand in for a plain one left blank, unless it is the label of options.
 func (r Record) answerField() (name, written string) {
 	plainIsBlank := false
-	for _, name := range answerNames {
+	for _, name := range r.answerNames() {
 		value, present := r.Fields[name]
 		_, isFlag := value.(bool)
 		labelsOptions := name == "label" && r.Fields["options"] != nil && r.Fields["answer"] == nil
-		if !present || isVague(name) && (isFlag || plainIsBlank && !labelsOptions) {
+		if !present || name == "a" && r.Fields["b"] != nil || isVague(name) && (isFlag || plainIsBlank && !labelsOptions) {
 			continue
 		}
 		if texts := answerTexts(value); len(texts) > 0 {
 			return name, strings.Join(texts, ", ")
 		}
-		if !isVague(name) && slices.Contains(plainNames, name) {
+		if r.anyGold && fieldsOf(value) != nil {
+			return name, jsonLine(value)
+		}
+		if !isVague(name) && (slices.Contains(plainNames, name) || truthName.MatchString(name)) {
 			plainIsBlank = true
 		}
 	}
@@ -75,30 +103,33 @@ const mostValues = 50
 
 var statesAnswer = regexp.MustCompile(`(?i)####|\\boxed|answer is`)
 
-// checkRivals refuses a record in which another field, with as good a name, gives another answer.
-func (r Record) checkRivals(p Problem, gold answer.Gold) error {
+// ofLog are names that show a row to be the record of a model's reply.
+var ofLog = []string{"model", "modelname", "score", "passed", "pass", "iscorrect", "latency", "latencyms", "finishreason"}
+
+// checkRivals refuses a row in which another field, with as good a name, gives another answer.
+// other returns a text's answer if that is not the gold.
+// One of the fields may be a model's logged reply, and to skip such rows would keep only those that it got right.
+func (r Record) checkRivals(gold string, other func(text string) string, hasOptions bool) error {
 	chosen, _ := r.answerField()
-	if chosen == "" {
+	if chosen == "" || r.answerPath != "" {
 		return nil
 	}
+	if sign := r.firstOf(ofLog); sign != "" && (chosen == "output" || chosen == "result") {
+		return unclearError{fmt.Errorf("%q may be a model's reply, since the row has %q too; "+
+			"name the right answer's field with --columns answer=FIELD", chosen, sign)}
+	}
 	// Published working is often wrong. Like a vague field, it counts only against a number under a vague name.
-	doubtful := isVague(chosen) && len(p.Choices) == 0
-	for _, name := range slices.Concat(plainNames, vagueNames, solutionNames) {
+	doubtful := isVague(chosen) && !hasOptions
+	for _, name := range slices.Concat(plainNames, r.truths(), vagueNames, []string{"answers"}, solutionNames) {
 		text := r.Text(name)
+		isSolution := slices.Contains(solutionNames, name)
 		switch {
-		case name == chosen || text == "":
-			continue
-		case slices.Contains(solutionNames, name) && (!doubtful || !statesAnswer.MatchString(text)):
-			continue
-		case isVague(name) && !doubtful:
-			continue
-		}
-		plain, _ := r.bareAnswer(text)
-		rival, err := answer.ParseGold(cmp.Or(plain, text), "", p.Choices)
-		if err == nil && !gold.Accepts(rival.Answer) {
-			return fmt.Errorf(`%q gives the answer %s, and %q gives %s; `+
-				`name the right one "answer" and remove the other, or use --columns answer=FIELD`,
-				chosen, gold.Text, name, rival.Text)
+		case name == chosen || text == "" || name == "reference" && strings.ContainsAny(text, "/ "):
+		case isSolution && (!doubtful || !statesAnswer.MatchString(text)):
+		case (isVague(name) || name == "answers") && !doubtful:
+		case other(text) != "":
+			return unclearError{fmt.Errorf("%q gives the answer %.60s, and %q gives %.60s; "+
+				"name the right one with --columns answer=FIELD", chosen, gold, name, other(text))}
 		}
 	}
 	return nil

@@ -16,8 +16,7 @@ const (
 	byValue            // it is the option's text
 	fromZero           // it is the option's place
 	fromOne
-	likelyByValue // though it could be the place
-	unclear       // the file fits more than one of these, or none
+	unclear // the file fits more than one of these, or none
 )
 
 var wholeNumber = regexp.MustCompile(`^(?:0|[1-9]\d*)$`)
@@ -27,7 +26,6 @@ type tally struct {
 	rows, byValue, fromZero, fromOne int
 
 	integers int // JSON's, beside a list of strings
-	typed    int // in a format that tells a number from a text
 	agreed   int // the value is that of the option in that place from 1
 }
 
@@ -58,7 +56,6 @@ func (t *tally) add(r Record) {
 	}
 	_, isNumber := value.(json.Number)
 	t.integers += count(isNumber && isListOfStrings(r.choicesField()))
-	t.typed += count(!r.untyped)
 	t.agreed += count(options.valued(written) == n-1)
 }
 
@@ -94,8 +91,6 @@ func (t tally) numbering() numbering {
 		return fromZero
 	case t.byValue == all && !canBePlaces:
 		return byValue
-	case t.byValue == all && t.typed == all:
-		return likelyByValue
 	case t.fromZero == all && t.fromOne < all && t.byValue < all:
 		return fromZero
 	case t.byValue > max(t.fromZero, t.fromOne) || max(t.fromZero, t.fromOne) == 0: // the other rows are at fault
@@ -119,12 +114,7 @@ func noteNumbering(records []Record) {
 }
 
 // An unclearError is a whole file's fault, and so no reason to skip a row.
-type unclearError struct{ field string }
-
-func (e unclearError) Error() string {
-	return fmt.Sprintf("the numbers in %q may be the options' places or their values; say which, with --columns "+
-		"index0=FIELD for places from 0, index1=FIELD for places from 1, or value=FIELD", e.field)
-}
+type unclearError struct{ error }
 
 // optionNamed rewrites an answer that is an option's key, place or value as that option's letter.
 // It leaves any other as it is.
@@ -135,7 +125,8 @@ func (r Record) optionNamed(field, written string, o options) (string, error) {
 	case key >= 0 && !r.saysNumbering:
 		return letter(key), nil
 	case isNumber && r.numbering == unclear:
-		return "", unclearError{field}
+		return "", unclearError{fmt.Errorf("the numbers in %q may be the options' places or their values; say which, with "+
+			"--columns index0=FIELD for places from 0, index1=FIELD for places from 1, or value=FIELD", field)}
 	case isNumber && (r.numbering == fromZero || r.numbering == fromOne):
 		place := n - count(r.numbering == fromOne)
 		if place < 0 || place >= len(o.texts) {

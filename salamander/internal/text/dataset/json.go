@@ -29,7 +29,7 @@ func (s scheme) jsonRecords(text string) ([]Record, error) {
 		counted = start
 		var value any
 		if err := decoder.Decode(&value); err != nil {
-			return nil, fmt.Errorf("line %d: bad JSON: %w", line, err)
+			return nil, BadJSON(text, start)
 		}
 		records = append(records, s.unwrap(recordOf(line, value), value)...)
 	}
@@ -107,7 +107,7 @@ func (s scheme) jsonLines(text string) (records []Record) {
 				break
 			}
 			if err != nil {
-				records = append(records, Record{Line: number, err: fmt.Errorf("bad JSON: %w", err)})
+				records = append(records, Record{Line: number, err: badJSON(err)})
 				break
 			}
 			records = append(records, s.unwrap(recordOf(number, value), value)...)

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/answer"
 )
 
 // Load reads a file of problems. Its errors start with the path, unless they are about the reading alone.
@@ -28,20 +27,7 @@ func Load(path string, reading Reading, warn notice.Warn) ([]Problem, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if l.assumedHeader > 0 {
-		warn("header-assumed", "Line %d of %s was taken for the names of the columns. "+
-			"If it is that, give those names in --columns; if it is a problem, put names above it.", l.assumedHeader, path)
-	}
-	if l.records[0].numbering == likelyByValue {
-		warn("answer-by-value", "The answers of %s were taken for the options' values. If they are places, "+
-			"say so with --columns index0=FIELD or index1=FIELD; if they are values, with value=FIELD.", path)
-	}
 	l.warnOfSkipped(path, warn)
-	l.warnOfUnsent(s, path, warn)
-	l.warnOfLists(path, warn)
-	if !s.anyGold {
-		l.warnOfWords(path, warn)
-	}
 	return l.problems, nil
 }
 
@@ -54,11 +40,7 @@ func Parse(text, format string) ([]Problem, error) {
 // loaded is what came of the rows that passed --where.
 type loaded struct {
 	problems []Problem
-	records  []Record // of the problems
-	places   []string // of the problems
 	bad      []badRow
-
-	assumedHeader int
 }
 
 type badRow struct {
@@ -82,19 +64,19 @@ func (s scheme) load(f File) (l loaded, err error) {
 	if err := cmp.Or(s.checkPaths(rows), s.checkWhere(rows)); err != nil {
 		return l, err
 	}
-	l.assumedHeader = rows[0].assumedHeader
 	records := lists.Map(rows, s.arrange)
 	noteHabits(records)
+	asksNothing := len(s.columns[roleQuestion]) == 0 && !slices.ContainsFunc(records, Record.hasQuestionField)
 	places := map[string]string{} // by id
 	for i, r := range records {
 		if !s.keeps(rows[i]) {
 			continue
 		}
 		place := placeOf(records, i)
-		r.anyGold = s.anyGold
-		p, err := r.problem()
+		r.asksNothing = asksNothing
+		p, err := s.problem(rows[i], r)
 		if _, isUnclear := errors.AsType[unclearError](err); isUnclear {
-			return loaded{}, err
+			return loaded{}, fmt.Errorf("%s: %w", place, err)
 		}
 		if err != nil {
 			l.bad = append(l.bad, badRow{place, err})
@@ -106,16 +88,33 @@ func (s scheme) load(f File) (l loaded, err error) {
 				place, p.ID, earlier)
 		}
 		places[p.ID] = place
-		p.Fields, p.from.secrets = rows[i].Written(), s.secrets(rows[i], r)
-		p.Group = r.group(p.from)
 		l.problems = append(l.problems, p)
-		l.records = append(l.records, r)
-		l.places = append(l.places, place)
 	}
 	if len(l.bad) > 0 && (!s.skipBad || len(l.problems) == 0) {
 		return loaded{}, l.failure()
 	}
 	return l, nil
+}
+
+// problem reads a row, all but its id. arranged is that row as [scheme.arrange] leaves it.
+func (s scheme) problem(row, arranged Record) (Problem, error) {
+	p, err := arranged.problem()
+	if err != nil {
+		return p, err
+	}
+	p.Fields, p.from.secrets = row.Written(), s.secrets(row, arranged)
+	if arranged.asksNothing {
+		if p.Question = p.listFields(); p.Question == "" {
+			return p, arranged.noQuestion()
+		}
+		p.from.whole = p.Question
+	}
+	if !s.isPublished {
+		p.from.needed = s.needed(arranged, p)
+		err = CheckEscapes([]any{p.Question, p.Answer, strings.Join(p.Choices, " ")})
+	}
+	p.Group = arranged.group(p.from)
+	return p, err
 }
 
 // placeOf names a row by its line, and by its number too if it shares that.
@@ -157,36 +156,4 @@ func (l loaded) warnOfSkipped(source string, warn notice.Warn) {
 	}
 	warn("rows-skipped", "--skip-bad left out %d of the %d rows of %s: %s.",
 		len(l.bad), len(l.bad)+len(l.problems), source, strings.Join(rows, "; "))
-}
-
-// warnOfLists says how lists were taken, since some files mean that any one of the values is right.
-func (l loaded) warnOfLists(source string, warn notice.Warn) {
-	var places []string
-	for i, r := range l.records {
-		if name, _ := r.answerField(); len(l.problems[i].Choices) == 0 && len(r.differentAnswers(name)) > 1 {
-			places = append(places, l.places[i])
-		}
-	}
-	if len(places) > 0 {
-		warn("answer-list", "The answer is a list in %s of %s, first on %s, and a reply must give all its values. "+
-			"If any one will do, name one, as in --columns answer=answers.0.",
-			words.Count(len(places), "row"), source, places[0])
-	}
-}
-
-// warnOfWords names the few answers that are in plain words, since a note such as "see sketch" looks the same.
-func (l loaded) warnOfWords(source string, warn notice.Warn) {
-	var found []int
-	for i, p := range l.problems {
-		if len(p.Choices) > 0 || strings.ContainsFunc(p.Answer, unicode.IsDigit) || strings.Contains(p.Answer, `\`) {
-			continue
-		}
-		if gold, err := answer.ParseGold(p.Answer, "", nil); err == nil && gold.IsWords() {
-			found = append(found, i)
-		}
-	}
-	if len(found) > 0 && 2*len(found) < len(l.problems) {
-		warn("answer-words", "The answer is in words in %s of %s, first %q on %s. A reply must give those words.",
-			words.Count(len(found), "row"), source, l.problems[found[0]].Answer, l.places[found[0]])
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
 // load reads a text as a file of that name. It gives a line "id: question [options] = answer" for each problem.
@@ -86,10 +87,7 @@ func TestAnswersThatNameAnOption(t *testing.T) {
 	if got, _, err := load(t, "a.csv", table+"R?,1,2,3,A\n", Reading{SkipBad: true}); err == nil {
 		t.Errorf("--skip-bad settled what the numbers mean: %q", got)
 	}
-	got, warnings, _ := load(t, "a.json", `{"question":"P?","choices":["2","0","1"],"answer":"2"}`, Reading{})
-	if got != "1: P? [2 0 1] = A" || !strings.HasPrefix(warnings, "answer-by-value") {
-		t.Errorf("a number in quotes gives %q, %q", got, warnings)
-	}
+	checkRefusals(t, []loadCase{{"a.json", "", `{"question":"P?","choices":["2","0","1"],"answer":"2"}`, "value=FIELD"}})
 	d, err := demoOf(`{"question":"P?","choices":["1","2"],"answer":1,"solution":"1+1=2"}`, JSON)
 	if err != nil || !strings.HasSuffix(d.Text, "(B).") {
 		t.Errorf("a shot with an index gives %+v, %v", d, err)
@@ -150,11 +148,14 @@ func TestWhatIsNotSentIsNamed(t *testing.T) {
 		`"question":"P?","input":"2, 3"`:  "--columns context=input",
 		`"question":"P?","unit":"kPa"`:    "--columns unit=unit",
 		`"question":"P?","image":"7.png"`: "--where image=",
-		`"input":[{"role":"system","content":"Be brief."},{"role":"user","content":"P?"}]`: "--system",
+		`"input":[{"role":"system","content":"Be brief."},{"role":"user","content":"P?"}]`: "write {system} in the prompt",
 	} {
-		got, warnings, err := load(t, "a.json", `{"answer":4,`+fields+`}`, Reading{})
-		if got != "1: P? = 4" || !strings.HasPrefix(warnings, "field-unsent") || !strings.Contains(warnings, want) {
-			t.Errorf("%s gives %q, %q, %v", fields, got, warnings, err)
+		text, bare := `{"answer":4,`+fields+`}`, new(prompt.Demo).Template("")
+		if err := problemsOf(t, text, Reading{})[0].Check(bare); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v", fields, err)
+		}
+		if err := problemsOf(t, text, Reading{Columns: "context=,unit="})[0].Check(bare); err != nil {
+			t.Errorf("%s cannot be left out: %v", fields, err)
 		}
 	}
 }
@@ -174,7 +175,7 @@ func TestColumns(t *testing.T) {
 	})
 	for _, header := range []string{"Aufgabe,Ergebnis", "0,1", "col1,col2"} {
 		got, warnings, err := load(t, "a.csv", header+"\nP?,4", Reading{Columns: "question=1,answer=2"})
-		if got != "1: P? = 4" || !strings.HasPrefix(warnings, "header-assumed: Line 1") {
+		if got != "1: P? = 4" || warnings != "" {
 			t.Errorf("below %s: %q, %q, %v", header, got, warnings, err)
 		}
 	}
@@ -188,7 +189,8 @@ func TestColumns(t *testing.T) {
 		{"a.csv", "task=question", file, `no part "task"`},
 		{"a.csv", "answer=Key,index0=Task", file, "one field as the answer"},
 		{"a.csv", "question=1,answer=2", "P?,4\nQ?,1,250\nR?,5", "line 2: 3 cells where other rows have 2"},
-		{"a.csv", "answer=Key", "question,Key,solution\nP?,,So 4", `no answer in "Key"`},
+		{"a.csv", "answer=Key", "question,Key,solution\nP?,,So 4", `"Key" is empty`},
+		{"a.csv", "question=1,answer=2", "cat,animal\noak,plant", "line 1 may be a problem or the names"},
 	})
 }
 
@@ -269,7 +271,6 @@ func FuzzLoad(f *testing.F) {
 			if (err == nil) == (len(l.problems) == 0) {
 				t.Errorf("%s gives %d problems and %v", format, len(l.problems), err)
 			}
-			l.warnOfUnsent(s, "", func(string, string, ...any) {})
 		}
 	})
 }

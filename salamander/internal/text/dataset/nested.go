@@ -10,7 +10,7 @@ import (
 
 // Names under which an object may hold the rows, folded.
 var wrapperNames = []string{
-	"samples", "shots", "examples", "problems", "questions", "data", "rows", "items", "records", "messages", "demos",
+	"testdata", "samples", "shots", "examples", "problems", "questions", "data", "rows", "items", "records", "messages", "demos",
 	"instances", "qas", "qapairs", "paragraphs",
 }
 
@@ -20,7 +20,7 @@ const maxNesting = 3
 // unwrap returns the rows that a record holds, as {"data": [{…}, …]} does, or else the record itself.
 // value is what the record was made from.
 func (s scheme) unwrap(r Record, value any) []Record {
-	if r.Fields == nil || r.depth() == maxNesting || s.hasQuestion(r) {
+	if r.Fields == nil || r.depth() == maxNesting || s.hasQuestion(r) || s.ofProblems && r.Text(r.answerNames()...) != "" {
 		return []Record{r}
 	}
 	if predictor := recordOf(r.Line, r.Fields["predict"]); predictor.Fields != nil { // a saved DSPy program

@@ -14,8 +14,6 @@ var (
 	// What can only be written with a decimal comma: "3,5", "0,125", "1.250,5" and "1.250.000".
 	commaDecimal = regexp.MustCompile(`^(?:\d+,(?:\d{1,2}|\d{4,})|(?:0|\d{4,}),\d+|` +
 		`\d{1,3}(?:\.\d{3})+,\d+|\d{1,3}(?:\.\d{3}){2,})$`)
-	// What can only be written with a decimal point: "3.5".
-	pointDecimal = regexp.MustCompile(`^\$?-?\d+\.\d\d?\$?$`)
 	// "1,250.5", and India's "1,25,000".
 	commaGrouped = regexp.MustCompile(`^\d{1,3}(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?$`)
 	// "1,250" and "1.250".
@@ -36,10 +34,9 @@ var (
 )
 
 // noteCommas tells each record of the first answer such as "3,5", which casts doubt on a "1.250",
-// and of the first in LaTeX, which casts doubt on a "3,5" unless others have a decimal point.
+// and of the first in LaTeX, which casts doubt on a "3,5". Either doubt is an error, and never another reading.
 func noteCommas(records []Record) {
 	decimalComma, latex := 0, 0
-	points := false
 	for _, r := range slices.Backward(records) {
 		_, written := r.answerField()
 		if strings.Contains(written, ",") && commaDecimal.MatchString(written) {
@@ -48,12 +45,10 @@ func noteCommas(records []Record) {
 		if strings.Contains(written, `\`) && !isWorking(written) {
 			latex = r.Line
 		}
-		points = points || pointDecimal.MatchString(written)
 	}
 	for i := range records {
 		records[i].decimalCommaLine = decimalComma
 		records[i].latexLine = latex
-		records[i].decimalPoints = points
 	}
 }
 
@@ -87,10 +82,10 @@ func (r Record) bareAnswer(written string) (string, error) {
 
 // meansList reports whether the commas of an answer such as "3,8" stand between values.
 func (r Record) meansList(inner string, inDollars bool) bool {
-	if strings.EqualFold(strings.Join(items(r.Fields["ismultipleanswer"]), ""), "true") {
+	if r.isMultiple() {
 		return true
 	}
-	isLaTeX := inDollars || r.latexLine > 0 && r.decimalPoints || strings.Contains(r.solution(), `\boxed{`+inner+"}")
+	isLaTeX := inDollars || strings.Contains(r.solution(), `\boxed{`+inner+"}")
 	return isLaTeX && !commaGrouped.MatchString(strings.TrimPrefix(inner, "-"))
 }
 

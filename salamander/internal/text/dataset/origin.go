@@ -56,6 +56,20 @@ func (o *origin) holds(text string) bool {
 	return text == "" || text == o.unit || slices.Contains(o.context, text) || text == strings.Join(o.context, "\n")
 }
 
+// listFields stands in for the question of a row that has none, where people read it.
+func (p Problem) listFields() string {
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(p.Fields)) {
+		if value := p.Fields[name]; fold(name) != roleID && !p.from.hides(name, value) && !isBlank(value) {
+			lines = append(lines, name+": "+passage(value))
+		}
+	}
+	if len(lines) == 1 {
+		_, lines[0], _ = strings.Cut(lines[0], ": ")
+	}
+	return strings.Join(lines, "\n")
+}
+
 // secretNames give the answer away in any row.
 var secretNames = slices.Concat(plainNames, spareNames, lastNames, solutionNames, equationNames, []string{"targetscores"})
 
@@ -68,6 +82,7 @@ func (o *origin) hides(path string, value any) bool {
 // secrets names the fields of a row that give its answer away. arranged is that row, as [scheme.arrange] leaves it.
 func (s scheme) secrets(row, arranged Record) []string {
 	secrets := slices.Clip(secretNames)
+	secrets = append(secrets, slices.DeleteFunc(row.truths(), func(name string) bool { return name == "reference" })...)
 	if name, _ := arranged.answerField(); name != "" && !slices.Contains(secrets, name) {
 		secrets = append(secrets, name)
 	}

@@ -51,10 +51,16 @@ func (r Record) problem() (Problem, error) {
 	}
 	if r.anyGold && len(p.Choices) == 0 && !marksAnswer.MatchString(written) {
 		p.Answer = written
-		return p, nil
+		other := func(text string) string {
+			if sameValue(text, written) {
+				return ""
+			}
+			return text
+		}
+		return p, r.checkRivals(written, other, false)
 	}
 	p, err = r.withGold(p, written)
-	if err != nil && r.anyGold {
+	if _, isUnclear := errors.AsType[unclearError](err); err != nil && r.anyGold && !isUnclear {
 		p.Answer, err = written, nil
 	}
 	return p, err
@@ -62,6 +68,9 @@ func (r Record) problem() (Problem, error) {
 
 // marksAnswer matches a solution that sets its answer apart.
 var marksAnswer = regexp.MustCompile(`(?m)^#### *\S+\s*\z|\\boxed`)
+
+// isNote matches what an answer key has in place of an answer.
+var isNote = regexp.MustCompile(`(?i)^(?:(?:see|ask) (?:the )?\pL+|(?:answers? (?:may |will )?)?var(?:y|ies)|tbc|missing)\.?$`)
 
 // withGold gives a problem the answer that the built-in grader can use.
 func (r Record) withGold(p Problem, written string) (_ Problem, err error) {
@@ -74,13 +83,24 @@ func (r Record) withGold(p Problem, written string) (_ Problem, err error) {
 	if len(p.Choices) == 0 {
 		written = withoutUnit(written, p.Question)
 	}
+	if isNote.MatchString(written) && len(p.Choices) == 0 {
+		return p, fmt.Errorf("the answer %q is a note, and no reply could be graded against it", written)
+	}
 	gold, err := answer.ParseGold(written, "", p.Choices)
 	if err != nil {
 		return p, err
 	}
 	p.Answer = gold.Text
 	p.Solution = cmp.Or(p.Solution, r.equationFor(p.Answer))
-	return p, r.checkRivals(p, gold)
+	other := func(text string) string {
+		plain, _ := r.bareAnswer(text)
+		rival, err := answer.ParseGold(cmp.Or(plain, text), "", p.Choices)
+		if err != nil || gold.Accepts(rival.Answer) {
+			return ""
+		}
+		return rival.Text
+	}
+	return p, r.checkRivals(gold.Text, other, len(p.Choices) > 0)
 }
 
 // equationFor is the working that a row's equation gives, or "".
@@ -111,16 +131,18 @@ func (r Record) parts() (p Problem, written string, err error) {
 	_, isObject := r.Fields[field].(map[string]any)
 	if r.anyGold && (isObject || isList && r.choicesField() == nil) {
 		written = jsonLine(r.Fields[field])
-	} else if isList && r.choicesField() == nil {
-		written, err = r.listedAnswer(r.differentAnswers(field))
+	} else if (isList || isObject) && r.choicesField() == nil {
+		written, err = r.listedAnswer(field)
 		if err != nil {
 			return p, "", err
 		}
 	}
 	written = cmp.Or(written, p.Solution)
 	if written == "" && !r.anyGold {
-		err := fmt.Errorf(`no answer: want an "answer" field with text or a number, among %s`, r.names())
-		return p, "", missingError{err}
+		if r.asksNothing && r.firstOf(r.answerNames()) == "" {
+			return p, "", r.noQuestion()
+		}
+		return p, "", r.lacks(roleAnswer, r.answerNames(), `an "answer" field with text or a number`)
 	}
 	if p.Solution == "" && isWorking(written) && (!isList || scalar(r.Fields[field]) != "") {
 		p.Solution = written

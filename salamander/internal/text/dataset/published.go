@@ -94,6 +94,7 @@ func Published(
 	if err != nil {
 		return nil, err
 	}
+	s.isPublished = true
 	if _, ok := s.columns[roleID]; !ok {
 		s.columns[roleID] = nil
 	}

@@ -30,19 +30,22 @@ var summaryNames = []string{"total", "totals", "grandtotal", "sum", "average", "
 // question finds the question, and the text and tables that belong to it.
 func (r Record) question() (*origin, error) {
 	question := r.Text(questionNames...)
-	if question == "" {
-		return nil, missingError{fmt.Errorf(`no question: want a "question" field with text, among %s`, r.names())}
+	_, choseContext := r.Fields[chosenContext]
+	if r.asksNothing {
+		return &origin{choseContext: choseContext}, nil
+	}
+	if isBlank(question) {
+		return nil, r.noQuestion()
 	}
 	if slices.Contains(summaryNames, fold(question)) {
 		return nil, fmt.Errorf("%q looks like a summary of the rows, not a question; delete it", question)
 	}
-	o := &origin{numbers: r.numbers(), unit: r.Text(chosenUnit), secrets: secretNames}
-	_, o.choseContext = r.Fields[chosenContext]
+	o := &origin{numbers: r.numbers(), unit: r.Text(chosenUnit), choseContext: choseContext}
 	o.question = withNumbers(question, o.numbers)
 	o.runsOn = withNumbers(r.Text("body", "context", "passage"), o.numbers)
 	for _, text := range r.context() {
 		text = withNumbers(text, o.numbers)
-		if text != "" && !strings.Contains(o.question, text) && !slices.Contains(o.context, text) {
+		if !isBlank(text) && !strings.Contains(o.question, text) && !slices.Contains(o.context, text) {
 			o.context = append(o.context, text)
 		}
 	}
@@ -50,18 +53,43 @@ func (r Record) question() (*origin, error) {
 	return o, nil
 }
 
-// group is the value of the column that the user named, or else the texts that the question is about.
+// hasQuestionField counts one that is empty.
+func (r Record) hasQuestionField() bool { return r.firstOf(questionNames) != "" }
+
+// firstOf returns the first of some names that the row has, or "".
+func (r Record) firstOf(names []string) string {
+	for _, name := range names {
+		if _, found := r.Fields[name]; found {
+			return name
+		}
+	}
+	return ""
+}
+
+func (r Record) noQuestion() error {
+	return r.lacks(roleQuestion, questionNames, `a "question" field with text`)
+}
+
+// lacks is the error for a part that none of its names gives.
+func (r Record) lacks(role string, names []string, want string) error {
+	if name := r.firstOf(names); name != "" && isBlank(r.Fields[name]) {
+		return blankError(role, []string{name})
+	}
+	return missingError{fmt.Errorf("no %s: want %s, among %s", role, want, r.names())}
+}
+
+// group is the value of the column that the user named, or else stands for the texts that the question is about.
 // An instruction is no such text.
 func (r Record) group(o *origin) string {
-	if value, chosen := r.Fields[chosenGroup]; chosen {
+	if value, chosen := r.Fields[chosenGroup]; chosen && !isBlank(value) {
 		return passage(value)
+	} else if chosen {
+		return ""
 	}
 	instructions := []string{passage(r.inherited("taskprefix")), passage(r.inherited("instruction"))}
-	texts := lists.Filter(o.context, func(text string) bool { return !slices.Contains(instructions, text) })
-	for _, n := range o.needed {
-		if n.isPassage() && o.question != "" {
-			texts = append(texts, n.text)
-		}
+	texts := lists.Filter(r.context(), func(text string) bool { return !isBlank(text) && !slices.Contains(instructions, text) })
+	if len(texts) == 0 && o.question != "" {
+		texts = lists.Map(lists.Filter(o.needed, need.isPassage), func(n need) string { return n.text })
 	}
 	if len(texts) == 0 {
 		return ""

@@ -37,12 +37,13 @@ const allRoles = "question, answer, context, options, solution, unit, group, id,
 
 // A scheme is a [Reading], parsed.
 type scheme struct {
-	columns    map[string][]string // the paths for each role; none for a role that is to stay empty
-	numbering  numbering
-	where      []condition
-	skipBad    bool
-	anyGold    bool
-	ofProblems bool // and not of shots, messages or outputs
+	columns     map[string][]string // the paths for each role; none for a role that is to stay empty
+	numbering   numbering
+	where       []condition
+	skipBad     bool
+	anyGold     bool
+	isPublished bool // its fields are known to be complete
+	ofProblems  bool // and not of shots, messages or outputs
 }
 
 func (r Reading) parse() (s scheme, err error) {

@@ -25,20 +25,19 @@ type Record struct {
 	parent *Record        // the object that holds the row among others
 	err    error          // why the row could not be taken apart
 
-	assumedHeader int // on a table's first record, the line that was taken for a header by its looks alone
 	habits
 }
 
 // habits are what a whole file tells about how to read each of its answers.
 type habits struct {
-	anyGold bool // see [Reading]
-	untyped bool // the format does not tell a number from a text
+	anyGold     bool   // see [Reading]
+	asksNothing bool   // no row has a question, so a prompt must place their fields
+	answerPath  string // as the user gave it, if they did
 
 	// Signs that it may write 3.5 as "3,5", and that it may mean 3 and 5 by that.
 	semicolons       bool
 	decimalCommaLine int
 	latexLine        int
-	decimalPoints    bool
 
 	numbering     numbering
 	saysNumbering bool // the user did

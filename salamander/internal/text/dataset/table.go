@@ -43,8 +43,31 @@ func (s scheme) bestHeader(rows [][]string) int {
 			best, most = i, names
 		}
 	}
+	if best < 0 && s.ofProblems && s.width() == 0 {
+		return s.looseHeader(rows)
+	}
 	return best
 }
+
+// looseHeader finds the names of a table that has an answer and no question, or for any grader, has no answer.
+func (s scheme) looseHeader(rows [][]string) int {
+	best, widest := -1, 0
+	for i, cells := range lists.First(rows, len(separators)) { // a text has each line once for each separator
+		names := recordOf(0, map[string]any{})
+		for _, cell := range cells {
+			names.Fields[fold(cell)] = cell
+		}
+		delete(names.Fields, "a")
+		allNames := !slices.ContainsFunc(cells, func(cell string) bool { return !columnName.MatchString(cell) })
+		hasAnswer := names.firstOf(names.answerNames()) != "" && len(cells) > 1
+		if (hasAnswer || s.anyGold && allNames) && len(cells) > widest {
+			best, widest = i, len(cells)
+		}
+	}
+	return best
+}
+
+var columnName = regexp.MustCompile(`^(?:[\pL_][\pL\pN_.-]*(?: \pL+){0,2})?$`)
 
 func (s scheme) isPositional(role string) bool {
 	return len(s.columns[role]) > 0 && position(s.columns[role][0]) > 0
@@ -67,8 +90,10 @@ func (s scheme) positionalRecords(rows []tableRow) []Record {
 	})
 	if top >= 0 && top <= maxTitleLines && s.looksLikeHeader(rows[top].cells) {
 		records := tableRecords(rows[top].cells, rows[top+1:])
-		if len(records) > 0 && !isHeader(rows[top].cells) {
-			records[0].assumedHeader = rows[top].line
+		isAlike := func(r tableRow) bool { return len(r.cells) >= s.width() && s.looksLikeHeader(r.cells) }
+		if len(records) > 0 && !isHeader(rows[top].cells) && slices.ContainsFunc(rows[top+1:], isAlike) {
+			records[0].err = unclearError{fmt.Errorf("line %d may be a problem or the names of the columns; "+
+				"give those names in --columns, or put names above it", rows[top].line)}
 		}
 		return records
 	}
@@ -135,7 +160,7 @@ func tableRecords(header []string, rows []tableRow) (records []Record) {
 			continue
 		}
 		r := Record{Line: row.line, err: row.err, cells: lists.Map(row.cells, func(cell string) any { return cell })}
-		r.untyped, r.header = true, header
+		r.header = header
 		if r.err == nil {
 			r.Fields, r.err = namedCells(header, row.cells)
 		}

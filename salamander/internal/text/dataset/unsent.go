@@ -6,9 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/words"
 )
 
 var (
@@ -16,69 +13,76 @@ var (
 	pictureName = regexp.MustCompile(`^(?:decoded)?(?:image|img|figure|diagram|picture)s?(?:\d+|path|url|file|name)?$`)
 	unitName    = regexp.MustCompile(`^(?:units?|scale)$`)
 	neededName  = regexp.MustCompile(`^(?:input|instruction|hint|premises?|facts?|givens?|code|caption|numbers|` +
-		`(?:option|choice|candidate|ending|distractor|incorrectanswer)s?\d*)$|table`)
+		`setup|scenario|situation|background|documents?|(?:option|choice|candidate|ending|distractor|incorrectanswer)s?\d*)$|table`)
 	asideName = regexp.MustCompile(`answer|solution|rational|reason|expla|respons|output|generat|complet|predict|` +
 		`gold|target|step|program|deriv|formula|equation|annot|comment|note|source|licen|canary|url|meta|extra|type|` +
-		`topic|subject|categor|title|translat|original|^other$`)
+		`topic|subject|categor|title|translat|original|^other$|` +
+		`rubric|criteri|expected|reference|skill|standard|tags?$|author|date|time|model|feedback|path|file`)
+	// ofInstruction matches the names of texts that rows may share without being about the same thing.
+	ofInstruction = regexp.MustCompile(`instruct|system|prompt|polic|rule|guide|persona|style|format|hint`)
 )
 
-// warnOfUnsent names the fields that the model does not see, and that a question may need.
-func (l loaded) warnOfUnsent(s scheme, source string, warn notice.Warn) {
-	rows := map[string]int{} // by field
-	for i, r := range l.records {
-		for name := range r.unsent(s, l.problems[i]) {
-			rows[name]++
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(rows)) {
-		advice := "If the questions need it, list it with any other text in --columns context=" + name +
-			"; if not, name what they do need there, or nothing."
-		switch {
-		case name == "system":
-			advice = "To send a system prompt, use --system."
-		case unitName.MatchString(name):
-			advice = "If the answers are in that unit, add --columns unit=" + name + "; if not, --columns unit=."
-		case pictureName.MatchString(name):
-			advice = "Pictures are never sent; --where " + name + "= keeps the rows without one."
-		}
-		warn("field-unsent", "The model does not see the field %q, which is filled in %s of %s. %s",
-			name, words.Count(rows[name], "row"), source, advice)
-	}
+// A need is a field that a question may need, and that is no part of it. A prompt must place it.
+type need struct{ name, text string }
+
+func (n need) isPassage() bool {
+	return countWords(n.text) >= longText && !ofInstruction.MatchString(n.name)
 }
 
-// unsent returns the row's fields that are in no part of its problem, and by their names or lengths may belong there.
-func (r Record) unsent(s scheme, p Problem) map[string]bool {
-	const sentence = 8 // words
-	_, choseContext := s.columns[roleContext]
-	_, choseUnit := s.columns[roleUnit]
-	used := p.Question + "\n" + strings.Join(p.Choices, "\n")
-	unsent := map[string]bool{}
-	for name, value := range r.Fields {
-		if name != fold(name) || name == "" || s.names(name) || isRead(name) && name != "input" {
-			continue
-		}
-		text := withNumbers(passage(value), r.numbers())
-		if text == "" || strings.Contains(used, text) || strings.Contains(text, r.Text(questionNames...)) {
-			continue
-		}
-		switch {
-		case name == "system" || pictureName.MatchString(name):
-		case unitName.MatchString(name) && !choseUnit:
-		case choseContext || name == "numbers" && placeholder.MatchString(r.Text(questionNames...)):
-			continue
-		case neededName.MatchString(name) && !isSentTable(name, r):
-		case !asideName.MatchString(name) && countWords(text) >= sentence:
-		default:
-			continue
-		}
-		unsent[name] = true
+func (n need) unsent() error {
+	switch {
+	case unitName.MatchString(n.name):
+		return fmt.Errorf("nothing sends the field %q, %.40q; if the answers are in that unit, "+
+			"say --columns unit=%[1]s, and if not, --columns unit=", n.name, n.text)
+	case pictureName.MatchString(n.name):
+		return fmt.Errorf("the field %q is a picture, which is never sent; keep the rows without one with --where %[1]s=, "+
+			"or ask without it with --columns context=", n.name)
 	}
-	return unsent
+	return fmt.Errorf("the question may need the field %q, %.40q, and nothing sends it; write {%[1]s} in the prompt, "+
+		"put it before the question with --columns context=%[1]s, or leave it out with --columns context=", n.name, n.text)
 }
+
+// longText is a number of words.
+const longText = 8
+
+// needed returns the row's fields that are in no part of its problem, and by their names or texts may belong there.
+// The user may have said what the context is, and a text of no telling name may be for the user's own grader.
+func (s scheme) needed(r Record, p Problem) (needed []need) {
+	_, choseUnit := s.columns[roleUnit]
+	question := r.Text(questionNames...)
+	used := strings.Join(p.Choices, "\n")
+	if !r.asksNothing {
+		used += "\n" + p.Question
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Fields)) {
+		if name != fold(name) || name == "" || s.names(name) || isRead(name) && name != "input" || p.from.hides(name, nil) {
+			continue
+		}
+		text := withNumbers(passage(r.Fields[name]), p.from.numbers)
+		if isBlank(text) || strings.Contains(used, text) || question != "" && strings.Contains(text, question) {
+			continue
+		}
+		_, isText := r.Fields[name].(string)
+		isSentence := countWords(text) >= longText || isText && countWords(text+" ") >= 2 && endsSentence.MatchString(text)
+		switch {
+		case unitName.MatchString(name) && !choseUnit:
+			needed = append(needed, need{name, text})
+		case p.from.choseContext, name == "numbers" && placeholder.MatchString(question), isSentTable(name, r):
+		case name == "system", pictureName.MatchString(name), neededName.MatchString(name),
+			slices.Contains(contextNames, name) && r.asksNothing,
+			isSentence && !asideName.MatchString(name) && !s.anyGold:
+			needed = append(needed, need{name, text})
+		}
+	}
+	return needed
+}
+
+// endsSentence matches a text that ends as a sentence does, or states an amount among its words.
+var endsSentence = regexp.MustCompile(`[.!?。]$|\pL \pL+ \$?\d|\d \pL+ \pL`)
 
 // isSentTable reports whether a field is another form or a part of the table, as "table_for_pd" is.
 func isSentTable(name string, r Record) bool {
-	return strings.Contains(name, "table") && r.inherited("table") != nil
+	return strings.Contains(name, "table") && r.inherited("table") != nil && !r.asksNothing
 }
 
 var word = regexp.MustCompile(`\pL{2,} |\p{Han}{2}`)
@@ -101,13 +105,4 @@ func (s scheme) names(field string) bool {
 		outer, _, _ := strings.Cut(strings.ReplaceAll(path, "[", "."), ".")
 		return fold(outer) == field
 	})
-}
-
-// A need is a field that a question may need, and that is no part of it.
-type need struct{ name, text string }
-
-func (n need) isPassage() bool { return n.name != "system" && countWords(n.text) >= 8 }
-
-func (n need) unsent() error {
-	return fmt.Errorf("the question may need the field %q, and nothing sends it", n.name)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/secret"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
@@ -23,11 +22,15 @@ func (r Reader) completionRequest(body object) (*prompt.Demo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d, takeBody(d, without(body, "prompt"), nil)
+	return d, takeBody(d, without(body, "prompt"))
 }
 
-// takeBody makes the demo's settings of a request's fields. lost names what else of the file is not honoured.
-func takeBody(d *prompt.Demo, body object, lost []string) error {
+// takeBody makes the demo's settings of a request's fields.
+func takeBody(d *prompt.Demo, file object) error {
+	body, err := requestBody(file)
+	if err != nil {
+		return err
+	}
 	if _, err := json.Marshal(body); err != nil {
 		return fmt.Errorf("the settings cannot be sent: %w", err)
 	}
@@ -37,38 +40,22 @@ func takeBody(d *prompt.Demo, body object, lost []string) error {
 	if err := cmp.Or(badCap, badOtherCap, badTemperature); err != nil {
 		return err
 	}
-	if model := textOf(body["model"]); model != "" {
-		lost = append(lost, fmt.Sprintf("the model %s, since --model chooses that", model))
-	}
-	if n := textOf(body["n"]); n != "" && n != "1" {
-		lost = append(lost, "n, since each request gets one reply")
-	}
 	if stops := body["stop_sequences"]; stops != nil {
 		body = with(body, object{"stop": stops})
 	}
-	// The last five say how a reply is delivered, and do not change it.
+	// Only --model chooses the model, each request gets one reply, and the last five say how that is delivered.
 	body = without(body, "max_tokens", "max_completion_tokens", "temperature", "model", "n", "stop_sequences",
 		"stream", "stream_options", "logprobs", "top_logprobs", "echo")
 	for _, name := range slices.Sorted(maps.Keys(body)) {
 		if _, keys := secret.Hide(object{name: body[name]}); keys != nil { // a demo is saved with each result
-			delete(body, name)
-			lost = append(lost, name+", which holds a key and belongs in --extra-body")
+			return fmt.Errorf("%s holds a key, which would be saved with each result; move it to --extra-body", name)
 		}
 	}
 	d.Settings = prompt.Settings{MaxTokens: int(cmp.Or(maxCompletion, maxTokens)), Temperature: temperature}
 	if len(body) > 0 {
 		d.Settings.Body = body
 	}
-	warnOfLost(d, lost)
 	return nil
-}
-
-func warnOfLost(d *prompt.Demo, lost []string) {
-	if len(lost) > 0 {
-		slices.Sort(lost)
-		d.Warn(notHonoured, "The prompt's file has settings that are not honoured: %s.",
-			strings.Join(slices.Compact(lost), "; "))
-	}
 }
 
 // without returns a copy of the fields that lacks some.

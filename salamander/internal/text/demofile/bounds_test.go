@@ -21,7 +21,7 @@ func refuses(t *testing.T, dir, task, cause string) {
 	var before, after runtime.MemStats
 	running := runtime.NumGoroutine()
 	runtime.ReadMemStats(&before)
-	_, err := Reader{Dir: dir}.Parse(task, dataset.YAML)
+	_, err := Reader{Path: filepath.Join(dir, "task.yaml")}.Parse(task, dataset.YAML)
 	runtime.ReadMemStats(&after)
 	if err == nil || !strings.Contains(err.Error(), cause) || len(err.Error()) > 1000 {
 		t.Errorf("got %.1000v, want %q", err, cause)

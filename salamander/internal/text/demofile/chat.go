@@ -1,8 +1,9 @@
 package demofile
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,12 +14,19 @@ import (
 // Chat writes a demo as OpenAI's messages, within a request body if it has settings.
 // The last message holds the place of the question.
 func Chat(d *prompt.Demo) string {
-	turns := d.Chat(prompt.Everyone, prompt.Slot)
+	slot := d.Placeholder()
+	if !d.HoldsSlot() {
+		slot = cmp.Or(slot, prompt.Slot)
+	}
+	turns := d.Chat(prompt.Everyone, slot)
 	if d.Messages == nil {
-		turns = d.Turns(prompt.Everyone, prompt.Slot)
+		turns = d.Turns(prompt.Everyone, slot)
 		if d.System > 0 {
 			turns = slices.Insert(turns, 0, prompt.Turn{Role: prompt.System, Content: d.SystemPrompt(prompt.Everyone)})
 		}
+	}
+	for i := range turns {
+		turns[i].Content = d.AsWritten(turns[i].Content)
 	}
 	if d.Settings.IsZero() {
 		return encode("  ", turns)
@@ -74,32 +82,33 @@ func (r Reader) chat(messages []object, body object) (*prompt.Demo, error) {
 		messages = slices.Insert(messages, 0, object{"role": prompt.System, "content": system})
 	}
 	var turns []prompt.Turn
-	var lost []string
 	for i, m := range messages {
-		turn, unsent, err := turnOf(m)
+		turn, err := turnOf(m)
 		if err != nil {
 			return nil, fmt.Errorf("message %d: %w", i+1, err)
 		}
 		turns = append(turns, turn)
-		lost = append(lost, unsent...)
 	}
 	d, err := prompt.ParseChat(turns, r.Players, r.Labels)
 	if err != nil {
 		return nil, err
 	}
-	return d, takeBody(d, without(body, "messages", "Messages", "system"), lost)
+	if body["testData"] != nil {
+		d.Problems.Data = r.Path
+	}
+	return d, takeBody(d, without(body, "messages", "Messages", "system"))
 }
 
 var roles = []string{prompt.System, "developer", prompt.User, prompt.Assistant}
 
-// turnOf also names what the message has that is not sent.
-func turnOf(m object) (turn prompt.Turn, unsent []string, err error) {
+// turnOf joins a message's parts by line ends. Keys such as cache_control and weight are no part of the prompt.
+func turnOf(m object) (turn prompt.Turn, err error) {
 	turn = prompt.Turn{Role: strings.ToLower(strings.TrimSpace(textOf(m["role"]))), Name: textOf(m["name"])}
 	if !slices.Contains(roles, turn.Role) {
-		return turn, nil, fmt.Errorf("the role is %q; only %s can be sent", turn.Role, strings.Join(roles, ", "))
+		return turn, fmt.Errorf("the role is %q; only %s can be sent", turn.Role, strings.Join(roles, ", "))
 	}
-	for _, name := range slices.Sorted(maps.Keys(without(m, "role", "name", "content"))) {
-		unsent = append(unsent, "a message's "+name)
+	if m["tool_calls"] != nil || m["function_call"] != nil {
+		return turn, errors.New("it calls a tool, and only text can be sent")
 	}
 	parts := objects(m["content"])
 	if _, isObject := m["content"].(object); parts == nil && !isObject {
@@ -109,17 +118,14 @@ func turnOf(m object) (turn prompt.Turn, unsent []string, err error) {
 	for _, part := range parts {
 		text, ok := part["text"].(string)
 		if !ok {
-			return turn, nil, fmt.Errorf("it has a part of the type %v, and only text can be sent", part["type"])
+			return turn, fmt.Errorf("it has a part of the type %v, and only text can be sent", part["type"])
 		}
 		partTexts = append(partTexts, text)
 		turn.Content = strings.Join(partTexts, "\n")
 	}
-	if len(parts) > 1 {
-		unsent = append(unsent, "a message's parts, which are joined by line ends")
-	}
 	isBlank := strings.TrimSpace(turn.Content) == ""
 	if isBlank && (turn.Role != prompt.System || m["content"] == nil) { // an empty one replaces a template's own
-		return turn, nil, fmt.Errorf(`the %s's message has no text in "content"`, turn.Role)
+		return turn, fmt.Errorf(`the %s's message has no text in "content"`, turn.Role)
 	}
-	return turn, unsent, nil
+	return turn, nil
 }

@@ -1,21 +1,18 @@
 // Package demofile reads a prompt from the file in which its owner keeps it, and writes one for other tools.
 //
-// A file's prompt is sent as that tool would send it. A setting that cannot be kept is named in a warning.
+// A file's prompt is sent as that tool would send it. What would change the prompt and cannot be kept is an error.
 package demofile
 
 import (
 	"errors"
+	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
-
-// notHonoured is the code of a warning.
-const notHonoured = "not-honoured"
-
-// WarningCodes are the codes of all the warnings that reading a demo can give.
-var WarningCodes = []string{notHonoured, prompt.Unfilled, prompt.OwnBrackets}
 
 var hasSettings = regexp.MustCompile(`\b(?:doc_to_text|messages|signature)"?\s*:`)
 
@@ -26,18 +23,24 @@ type Reader struct {
 	Predictor string // which of a DSPy program's
 	AsText    bool   // a DSPy program's shots get plain labels, and not its own messages
 
-	Dir  string                                       // where the files are that this one names
+	Path string                                       // of the file, beside which are those that it names
 	Rows func(name string) ([]dataset.Problem, error) // of a named data set; may be nil
 }
 
 // Parse reads a file's text. Its format is one of package dataset's, or "" for plain text.
 func (r Reader) Parse(text, format string) (*prompt.Demo, error) {
+	if err := dataset.CheckUnfenced(text); err != nil {
+		return nil, err
+	}
 	if format == "" {
-		return prompt.ParseLabelled(text, r.Players, r.Labels)
+		return r.text(text)
 	}
 	// The reader of rows is more lenient, and names the line of an error. It would drop a file's settings, though.
 	document, err := decode(text, format)
 	if errors.Is(err, errAliases) || err != nil && hasSettings.MatchString(text) {
+		return nil, err
+	}
+	if err := dataset.CheckEscapes(document); err != nil {
 		return nil, err
 	}
 	fields, _ := document.(object)
@@ -55,6 +58,10 @@ func (r Reader) Parse(text, format string) (*prompt.Demo, error) {
 	if messages := messagesIn(document); messages != nil {
 		return r.chat(messages, fields)
 	}
+	if key := foreignKey(fields); key != "" {
+		return nil, fmt.Errorf("this is another tool's saved prompt, going by its %q, and that format is not read; "+
+			"save its template as a text file, or its turns as a JSON list of messages, with {name} for each field", key)
+	}
 	records, err := dataset.Records(text, format)
 	if err != nil {
 		return nil, err
@@ -63,6 +70,31 @@ func (r Reader) Parse(text, format string) (*prompt.Demo, error) {
 		return r.chat(messages, fields)
 	}
 	return r.shots("", records)
+}
+
+// foreignKey returns a key by which a file is neither a shot nor a plain list of them, or "".
+func foreignKey(fields object) string {
+	telling := []string{
+		"template", "prompttemplate", "prompts", "prefix", "suffix", "exampleprompt", "systemprompt", "userprompt",
+		"system", "user", "instructions", "inputvariables", "lc", "messages", "contents",
+	}
+	if fields["answer"] != nil {
+		return ""
+	}
+	keys := slices.Sorted(maps.Keys(fields))
+	for _, name := range telling {
+		for _, key := range keys {
+			if lettersOf(key) == name && (name != "messages" || key == name) {
+				return key
+			}
+		}
+	}
+	for _, key := range keys {
+		if text, _ := fields[key].(string); prompt.HasFields(text) {
+			return key
+		}
+	}
+	return ""
 }
 
 // shots lays out rows under the default labels.

@@ -11,24 +11,17 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
-func notes(d *prompt.Demo) (all string) {
-	for _, n := range d.Warnings {
-		all += n.Code + ": " + n.Message + "\n"
-	}
-	return all
-}
-
 // The same tasks are run in the real harness by .ci/peers.
 func TestTasks(t *testing.T) {
-	for name, want := range map[string]struct{ prompt, settings, note string }{
-		"bare": {"One?\n1 + 0 = 1\n\nTwo?\n1 + 1 = 2\n\nNEW", `{"max_tokens":256,"body":{"stop":["\n\n"]}}`, ""},
+	for name, want := range map[string]struct{ prompt, settings string }{
+		"bare": {"One?\n1 + 0 = 1\n\nTwo?\n1 + 1 = 2\n\nNEW", `{"max_tokens":256,"body":{"stop":["\n\n"]}}`},
 		"delimited": {"Be brief.Q: One?\nA: -> 1 + 0 = 1\n===\nQ: NEW\nA: ",
-			`{"max_tokens":48,"temperature":0.5,"body":{"stop":["===","Q:"],"top_p":0.9}}`, "repeats"},
-		"prefixed": {"Q: One?\nA: Well, 1 + 0 = 1\n\nQ: Two?\nA: Well, 1 + 1 = 2\n\nQ: NEW\nA: Well,", `{}`, ""},
-		"split":    {"Was: Three?\nSo 1 + 2 = 3 (3)\n\nNow: NEW\nSo", `{"max_tokens":256,"body":{"stop":["\n\n"]}}`, ""},
+			`{"max_tokens":48,"temperature":0.5,"body":{"stop":["===","Q:"],"top_p":0.9}}`},
+		"prefixed": {"Q: One?\nA: Well, 1 + 0 = 1\n\nQ: Two?\nA: Well, 1 + 1 = 2\n\nQ: NEW\nA: Well,", `{}`},
+		"split":    {"Was: Three?\nSo 1 + 2 = 3 (3)\n\nNow: NEW\nSo", `{"max_tokens":256,"body":{"stop":["\n\n"]}}`},
 	} {
 		file, _ := dataset.ReadFile(filepath.Join("testdata", name+".yaml"))
-		d, err := Reader{Dir: "testdata"}.Parse(file.Text, file.Format)
+		d, err := Reader{Path: "testdata/task.yaml"}.Parse(file.Text, file.Format)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 			continue
@@ -38,9 +31,6 @@ func TestTasks(t *testing.T) {
 		}
 		if got := strings.TrimSpace(encode("", d.Settings)); got != want.settings {
 			t.Errorf("%s has the settings %s", name, got)
-		}
-		if got := notes(d); !strings.Contains(got, want.note) || (got == "") != (want.note == "") {
-			t.Errorf("%s has the notes %q", name, got)
 		}
 
 		task, _, _ := Task(d, name, "test.jsonl", nil)
@@ -67,6 +57,10 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		task + "doc_to_text: twice":                                                    "bad YAML",
 		"include: " + loop:                                                             "without end",
 		`{"top_p": NaN, "messages": [{"role": "user", "content": "{q}"}]}`:             "bad JSON",
+		task + "output_type: multiple_choice":                                          "make it generate_until",
+		task + "num_fewshot: 1\nfewshot_split: dev\nprocess_docs: !function u.f":       "function in Python",
+		`{"api_key": "abc", "messages": [{"role": "user", "content": "{q}"}]}`:         "--extra-body",
+		`[{"role": "assistant", "content": "4", "tool_calls": []}]`:                    "calls a tool",
 		`[{"role": "system"}]`:                                                         "no text",
 		`[{"role": "tool", "content": "4"}]`:                                           `message 1: the role is "tool"`,
 		`[{"role": "user", "content": [{"type": "image_url"}]}]`:                       "image_url",
@@ -84,7 +78,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 }
 
 func TestARequestBodyIsKept(t *testing.T) {
-	const body = `{"model": "m", "n": 3, "stream": true, "api_key": "abc", "max_completion_tokens": 99, "top_p": 0.50, "system": "Be kind. ",
+	const body = `{"model": "m", "n": 3, "stream": true, "max_completion_tokens": 99, "top_p": 0.50, "system": "Be kind. ",
 		"messages": [{"role": "user", "content": "Two?", "name": "ann"}, {"role": "assistant", "content": "1 + 1 = 2"}]}`
 	d, err := Reader{}.Parse(body, dataset.JSON)
 	if err != nil {
@@ -94,11 +88,6 @@ func TestARequestBodyIsKept(t *testing.T) {
 		`{"role":"assistant","content":"1 + 1 = 2"},{"role":"user","content":"{question}"}],"temperature":0,"top_p":0.50}`
 	if got, _ := decodeJSON(Chat(d)); strings.TrimSpace(encode("", got)) != strings.TrimSpace(encode("", must(decodeJSON(want)))) {
 		t.Errorf("it is written as %s", Chat(d))
-	}
-	for _, lost := range []string{"the model m", "n, since", "api_key"} {
-		if got := notes(d); !strings.Contains(got, lost) || strings.Contains(got, "abc") {
-			t.Errorf("the notes are %q", got)
-		}
 	}
 }
 

@@ -34,8 +34,9 @@ func decodeJSON(text string) (any, error) {
 	var values []any
 	for decoder.More() {
 		var value any
+		start := int(decoder.InputOffset())
 		if err := decoder.Decode(&value); err != nil {
-			return nil, fmt.Errorf("bad JSON: %w", err)
+			return nil, dataset.BadJSON(text, start)
 		}
 		values = append(values, value)
 	}

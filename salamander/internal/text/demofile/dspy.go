@@ -54,23 +54,18 @@ func (r Reader) program(saved object, predictors map[string]object) (*prompt.Dem
 	demos := objects(state["demos"])
 	s := signatureOf(state, demos)
 	s.inTags = usesTags(saved)
-	if r.AsText || len(s.inputs) != 1 {
+	if r.AsText || len(s.inputs) == 0 { // the oldest programs have no signature
 		return r.plainProgram(s, demos)
 	}
 	d, err := prompt.ParseChat(s.messages(demos), r.Players, r.Labels)
 	if err != nil {
 		return nil, err
 	}
-	adapter := "ChatAdapter"
-	if s.inTags {
-		adapter = "XMLAdapter"
-	}
-	lost := []string{"any field's type but str, and any adapter but " + adapter + ", since DSPy does not save those"}
 	lm, _ := state["lm"].(object)
 	settings := without(lm, "model_type", "cache", "num_retries", "finetuning_model", "launch_kwargs", "train_kwargs",
 		"api_base", "api_key", "base_url", "use_developer_role", "_dspy_lm_class")
 	maps.DeleteFunc(settings, func(_ string, value any) bool { return value == nil })
-	return d, takeBody(d, settings, lost)
+	return d, takeBody(d, settings)
 }
 
 // usesTags reports whether a program is from DSPy 3.5 or later, whose default adapter writes XML tags.
@@ -96,11 +91,7 @@ func (r Reader) plainProgram(s signature, demos []object) (*prompt.Demo, error) 
 	if strings.HasPrefix(instruction, "Given the fields `") { // DSPy's default, which speaks of its own layout
 		instruction = ""
 	}
-	d, err := r.shots(instruction, records)
-	if err == nil && !r.AsText {
-		warnOfLost(d, []string{"DSPy's own messages, which are made only for a signature that was saved with one input"})
-	}
-	return d, err
+	return r.shots(instruction, records)
 }
 
 type signature struct {

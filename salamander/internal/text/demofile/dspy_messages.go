@@ -107,7 +107,7 @@ func described(fields []field) string {
 }
 
 func (s signature) asking() string {
-	question := s.sections(s.inputs, func(field) string { return prompt.Slot }) + "\n\n"
+	question := s.sections(s.inputs, func(f field) string { return "{" + f.name + "}" }) + "\n\n"
 	if s.inTags {
 		return question + s.structure() + "\n\nUse this format for text outputs. Put field tags on separate lines. " +
 			"Write string values literally, without XML or JSON escaping."

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,11 +20,14 @@ var taskDefaults = object{"target_delimiter": " ", "fewshot_delimiter": "\n\n"}
 // task reads one of lm-evaluation-harness, as the prompt that the harness builds without a chat template.
 func (r Reader) task(settings object) (*prompt.Demo, error) {
 	templates := newRenderer()
-	settings, err := (&includer{meter: &templates.meter}).withIncluded(settings, r.Dir)
+	settings, err := (&includer{meter: &templates.meter}).withIncluded(settings, filepath.Dir(r.Path))
 	if err != nil {
 		return nil, err
 	}
 	settings = with(taskDefaults, settings)
+	if err := checkSupported(settings); err != nil {
+		return nil, err
+	}
 	asking, field, err := templates.askingLayout(settings)
 	if err != nil {
 		return nil, err
@@ -42,12 +46,29 @@ func (r Reader) task(settings object) (*prompt.Demo, error) {
 	if strings.TrimSpace(gap) != "" {
 		gap = "" // the model must write it
 	}
-	d, err := prompt.Assemble(description, shots.examples, asking, gap, r.Players)
+	d, err := prompt.Assemble(description, shots, asking, field, gap, r.Players)
 	if err != nil {
 		return nil, err
 	}
-	body := generationBody(settings, d.Stop())
-	return d, takeBody(d, body, append(shots.lost, unhonoured(settings)...))
+	d.Problems = r.testProblems(settings, field)
+	return d, takeBody(d, generationBody(settings, d.Stop()))
+}
+
+var bareField = regexp.MustCompile(`^(?:\{\{ *(\w+) *\}\}|(\pL\w*))$`)
+
+// testProblems names those that the harness would test on, if they are at hand as the task would have them.
+func (r Reader) testProblems(settings object, question string) (p prompt.Problems) {
+	split := cmp.Or(textOf(settings["test_split"]), textOf(settings["validation_split"]))
+	source, isFile := r.source(settings, split)
+	if split == "" || settings["process_docs"] != nil {
+		return p
+	}
+	p.Data = source
+	m := bareField.FindStringSubmatch(strings.TrimSpace(textOf(settings["doc_to_target"])))
+	if isFile && m != nil && (question != "question" || m[1]+m[2] != "answer") {
+		p.Columns = "question=" + question + ",answer=" + m[1] + m[2]
+	}
+	return p
 }
 
 // mostIncluded is how many files a task may include, directly or not. One that is included twice counts twice.
@@ -140,22 +161,16 @@ func generationBody(settings object, usualStop string) object {
 	return body
 }
 
-// unhonoured names the settings that change a task's numbers in the harness, and do not here.
-func unhonoured(settings object) (lost []string) {
+// checkSupported refuses the settings by which the harness would build another prompt.
+func checkSupported(settings object) error {
 	if kind := textOf(settings["output_type"]); kind != "" && kind != "generate_until" {
-		lost = append(lost, "output_type "+kind+", since the model always writes its answer")
+		return fmt.Errorf("output_type is %s, and here the model always writes its answer; "+
+			"make it generate_until, or %s", kind, saveAsText)
 	}
-	if repeats := textOf(settings["repeats"]); repeats != "" && repeats != "1" {
-		lost = append(lost, "repeats, since each request gets one reply")
-	}
-	for reason, names := range map[string][]string{
-		"since replies go to SalaMAnder's grader": {"filter_list", "metric_list", "process_results"},
-		"since problems come from --data":         {"process_docs", "doc_to_choice", "custom_dataset", "use_prompt"},
-	} {
-		given := slices.DeleteFunc(names, func(name string) bool { return settings[name] == nil })
-		if len(given) > 0 {
-			lost = append(lost, strings.Join(given, " and ")+", "+reason)
+	for _, name := range []string{"use_prompt", "doc_to_choice"} {
+		if settings[name] != nil {
+			return fmt.Errorf("%s is not read; %s", name, saveAsText)
 		}
 	}
-	return lost
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
@@ -12,14 +13,8 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
-// taskShots are a task's examples, and what a user must know of how they were picked.
-type taskShots struct {
-	examples []prompt.Example
-	lost     []string
-}
-
 // taskShots takes the first rows of the task's samples or split. field holds a row's question.
-func (r Reader) taskShots(templates *renderer, task object, field string) (shots taskShots, err error) {
+func (r Reader) taskShots(templates *renderer, task object, field string) (shots []prompt.Example, err error) {
 	own, _ := task["fewshot_config"].(object)
 	settings := with(task, own)
 	count, err := number(task, "num_fewshot")
@@ -37,14 +32,19 @@ func (r Reader) taskShots(templates *renderer, task object, field string) (shots
 	if err != nil {
 		return shots, err
 	}
+	if indices := own["fewshot_indices"]; indices != nil {
+		all := rows
+		rows = nil
+		for _, index := range texts(indices) {
+			i, err := strconv.Atoi(index)
+			if err != nil || i < 0 || i >= len(all) {
+				return nil, fmt.Errorf("fewshot_indices has %s, and the task has %d rows to take shots from", index, len(all))
+			}
+			rows = append(rows, all[i])
+		}
+	}
 	if n > len(rows) {
 		return shots, fmt.Errorf("num_fewshot is %d, and the task has %d rows to take shots from", n, len(rows))
-	}
-	if own["sampler"] != "first_n" && len(rows) > 1 {
-		shots.lost = append(shots.lost, "the sampler, which would draw other shots for each problem than these first rows")
-	}
-	if own["fewshot_indices"] != nil {
-		shots.lost = append(shots.lost, "fewshot_indices")
 	}
 	if settings["doc_to_target"] == nil { // the harness would refuse this, but the row tells its answer
 		settings["doc_to_target"] = "{{ answer if answer is defined else target }}"
@@ -54,7 +54,7 @@ func (r Reader) taskShots(templates *renderer, task object, field string) (shots
 		if err != nil {
 			return shots, fmt.Errorf("shot %d: %w", i+1, err)
 		}
-		shots.examples = append(shots.examples, example)
+		shots = append(shots, example)
 	}
 	return shots, nil
 }
@@ -73,21 +73,36 @@ func (r Reader) shotRows(settings object) (rows []object, err error) {
 	if split == "" {
 		return nil, errors.New("num_fewshot needs fewshot_split, or samples in fewshot_config")
 	}
-	path := textOf(settings["dataset_path"])
+	switch source, isFile := r.source(settings, split); {
+	case settings["process_docs"] != nil || settings["custom_dataset"] != nil:
+		return nil, fmt.Errorf("the shots come through a function in Python, which is not run; %s", saveAsText)
+	case isFile:
+		return fileRows(source)
+	case source != "" && r.Rows != nil:
+		return r.gsm8kRows(source)
+	}
+	return nil, fmt.Errorf("the shots come from the %s split of %s, which cannot be fetched; "+
+		"name a file of it in dataset_kwargs.data_files, or list samples in fewshot_config", split, settings["dataset_path"])
+}
+
+// source returns a split's file, which it seeks beside the task and then where the harness does,
+// or its name as a published set, or "".
+func (r Reader) source(settings object, split string) (source string, isFile bool) {
 	kwargs, _ := settings["dataset_kwargs"].(object)
 	dataFiles, bySplit := kwargs["data_files"].(object)
 	if !bySplit {
 		dataFiles = object{"train": kwargs["data_files"]}
 	}
-	isGSM8K := filepath.Base(path) == "gsm8k" && textOf(settings["dataset_name"]) != "socratic"
-	switch named := texts(dataFiles[split]); {
+	named := texts(dataFiles[split])
+	switch {
+	case len(named) > 0 && files.Exists(within(filepath.Dir(r.Path), named[0])):
+		return within(filepath.Dir(r.Path), named[0]), true
 	case len(named) > 0:
-		return r.fileRows(named[0])
-	case isGSM8K && r.Rows != nil:
-		return r.gsm8kRows("gsm8k:" + split)
+		return named[0], true
+	case filepath.Base(textOf(settings["dataset_path"])) == "gsm8k" && textOf(settings["dataset_name"]) != "socratic":
+		return "gsm8k:" + split, false
 	}
-	return nil, fmt.Errorf("the shots come from the %s split of %s, which cannot be fetched; "+
-		"name a file of it in dataset_kwargs.data_files, or list samples in fewshot_config", split, path)
+	return "", false
 }
 
 func (r Reader) gsm8kRows(name string) (rows []object, err error) {
@@ -98,11 +113,7 @@ func (r Reader) gsm8kRows(name string) (rows []object, err error) {
 	return rows, err
 }
 
-// fileRows looks beside the task, and then where the harness looks.
-func (r Reader) fileRows(path string) (rows []object, err error) {
-	if beside := within(r.Dir, path); files.Exists(beside) {
-		path = beside
-	}
+func fileRows(path string) (rows []object, err error) {
 	file, err := readNamed(path)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package demofile
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,9 +25,17 @@ func escapeJinja(text string) string {
 
 // Task writes a task of lm-evaluation-harness that sends the same prompts, and its test set, which belongs at path.
 func Task(d *prompt.Demo, name, path string, problems []dataset.Problem) (task, testSet string, err error) {
+	t := d.Template("")
+	if i := slices.IndexFunc(t.Fields, func(f prompt.Field) bool { return f.Required }); i >= 0 {
+		return "", "", fmt.Errorf("a task is written with one field, and the prompt has %s too; export it as .json or .txt",
+			t.Fields[i].Written)
+	}
 	var rows []any
 	for _, p := range problems {
-		rows = append(rows, object{"id": p.ID, "question": d.Question(p.Question, p.Choices), "answer": p.Answer})
+		if err := p.Check(t); err != nil {
+			return "", "", fmt.Errorf("problem %s: %w", p.ID, err)
+		}
+		rows = append(rows, object{"id": p.ID, "question": p.Fill(t).Question, "answer": p.Answer})
 	}
 	samples := []object{}
 	for _, s := range d.Shots {

@@ -79,8 +79,8 @@ func Build(instruction string, pairs []Pair, layout Layout, players string) (*De
 }
 
 // Assemble puts an instruction, examples and a problem's labels together, and adds nothing between them.
-// The reply is expected to start with gap.
-func Assemble(instruction string, examples []Example, asking Layout, gap, players string) (*Demo, error) {
+// field names the question in a row, and the reply is expected to start with gap.
+func Assemble(instruction string, examples []Example, asking Layout, field, gap, players string) (*Demo, error) {
 	d := &Demo{}
 	w := draft{players: players}
 	w.write(instruction)
@@ -88,8 +88,8 @@ func Assemble(instruction string, examples []Example, asking Layout, gap, player
 		d.Shots = append(d.Shots, w.shot(i+1, e.Pair, e.Layout))
 		w.text.WriteString(e.Gap)
 	}
-	end := w.text.Len()
-	before, slot, after := w.write(asking.Before), w.write(Slot), w.write(asking.After)
+	end, written := w.text.Len(), "{"+field+"}"
+	before, slot, after := w.write(asking.Before), w.write(written), w.write(asking.After)
 	if w.err != nil {
 		return nil, w.err
 	}
@@ -98,7 +98,7 @@ func Assemble(instruction string, examples []Example, asking Layout, gap, player
 
 	shots := d.Text[:end]
 	marksEnding := slices.ContainsFunc(w.marks, func(m Span) bool { return m.End > end })
-	layoutWillDo := blankLineAfter(shots) == "" && d.ask(Slot) == d.Text[end:] && d.Layout != Layout{} && !marksEnding
+	layoutWillDo := blankLineAfter(shots) == "" && d.ask(written) == d.Text[end:] && d.Layout != Layout{} && !marksEnding
 	switch {
 	case !layoutWillDo:
 		d.Ending = Ending{end, slot}
@@ -106,6 +106,9 @@ func Assemble(instruction string, examples []Example, asking Layout, gap, player
 		d.Text = strings.TrimSuffix(shots, paragraph) // as [Build] leaves it
 	default:
 		d.Text = shots
+	}
+	if layoutWillDo {
+		d.keepSlotName(written)
 	}
 	return d, d.ChoosePlayers(w.marks, players)
 }

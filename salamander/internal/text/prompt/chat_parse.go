@@ -1,11 +1,14 @@
 package prompt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 )
 
 // ParseChat reads a chat prompt, which [Demo.Chat] gives back byte for byte.
@@ -16,7 +19,12 @@ func ParseChat(turns []Turn, players, labels string) (*Demo, error) {
 		return nil, err
 	}
 	c := chat{players: players}
-	if err := c.takeTurns(turns); err != nil {
+	turns = slices.Clone(turns)
+	isDoubled := isFormat(contents(turns))
+	for i := 0; isDoubled && i < len(turns); i++ {
+		turns[i].Content = undoubled(turns[i].Content)
+	}
+	if err := cmp.Or(checkSyntax(contents(turns)), c.takeTurns(turns)); err != nil {
 		return nil, err
 	}
 	var d *Demo
@@ -32,17 +40,20 @@ func ParseChat(turns []Turn, players, labels string) (*Demo, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.Labels = labels
-	last := d.Chat(Everyone, "")
-	d.warnOfUnfilled(last[len(last)-1].Content)
-	return d, d.ChoosePlayers(marks, players)
+	d.Labels, d.Doubled = labels, isDoubled
+	return d, cmp.Or(d.checkPlaces(), d.ChoosePlayers(marks, players))
+}
+
+func contents(turns []Turn) string {
+	return strings.Join(lists.Map(turns, func(t Turn) string { return t.Content }), paragraph)
 }
 
 // A chat is a prompt that is being read.
 type chat struct {
 	players string
 	turns   []Turn // before the problem's
-	asking  Turn   // it has a slot
+	asking  Turn   // it has a slot, unless the prompt is open
+	isOpen  bool   // earlier turns hold the problem's fields
 	madeUp  bool   // the prompt ended with its shots, so asking copies their form
 }
 
@@ -51,7 +62,7 @@ func isQuestion(t Turn) bool { return t.Role == User || t.Name == "example_user"
 func isAnswer(t Turn) bool   { return t.Role == Assistant || t.Name == "example_assistant" }
 func isSystem(t Turn) bool   { return (t.Role == System || t.Role == "developer") && t.Name == "" }
 
-var anyPlaceholder = regexp.MustCompile(`(?:^|[^\w\\}{^])(\$?\{+ *(?:\pL\w*)? *\}+)`)
+var blankPlace = regexp.MustCompile(`(?:^|[^\w\\}{^])(\{0?\})`)
 
 // slotOfTurn prefers a placeholder that is named like a question.
 func slotOfTurn(text string) (Span, bool) {
@@ -61,10 +72,24 @@ func slotOfTurn(text string) (Span, bool) {
 	if slot, found := namedSlot(text); found {
 		return slot, true
 	}
-	if all := anyPlaceholder.FindAllStringSubmatchIndex(text, -1); len(all) == 1 {
-		return Span{all[0][2], all[0][3]}, true
+	if slot, found := lastPlace(text, func(p place) bool { return p.isInput(text) }); found {
+		return slot, true
+	}
+	if slot, found := lastPlace(text, func(p place) bool { return p.braces > 0 && !p.inLaTeX }); found {
+		return slot, !strings.Contains(nameIn(text[slot.Start:slot.End]), " ")
+	}
+	if m := blankPlace.FindStringSubmatchIndex(text); m != nil {
+		return Span{m[2], m[3]}, true
 	}
 	return Span{}, false
+}
+
+// slotOf finds that of the turn that asks the problem, once its marks are gone.
+func (c chat) slotOf(text string) (Span, bool) {
+	if c.isOpen {
+		return Span{len(text), len(text)}, true
+	}
+	return slotOfTurn(text)
 }
 
 // takeTurns sets the turn that asks the problem apart, or makes one.
@@ -74,7 +99,11 @@ func (c *chat) takeTurns(turns []Turn) error {
 	}
 	last := turns[len(turns)-1]
 	if last.Role == User {
-		if _, found := slotOfTurn(last.Content); !found {
+		slot, found := slotOfTurn(last.Content)
+		earlier := contents(turns[:len(turns)-1])
+		isFormat := found && partOfReply.MatchString(nameIn(last.Content[slot.Start:slot.End]))
+		c.isOpen = (!found || isFormat) && inputs(earlier) != nil && !strings.ContainsAny(last.Content, "0123456789")
+		if !found && !c.isOpen {
 			return fmt.Errorf("the last question has no answer; remove it, or write %s in its place", Slot)
 		}
 		c.turns, c.asking = turns[:len(turns)-1], last
@@ -86,8 +115,15 @@ func (c *chat) takeTurns(turns []Turn) error {
 			questions = append(questions, Unmarked(t.Content))
 		}
 	}
-	if n := len(questions); n > 0 && strings.Contains(questions[n-1], Slot) {
-		return fmt.Errorf("a message follows the one with %s, and a reply cannot be started for the model; remove it", Slot)
+	if n := len(questions); n > 0 {
+		last := questions[n-1]
+		isAsked := func(p place) bool {
+			return p.isInput(last) && (namedLikeSlot.MatchString(p.name) || p.standsAlone(last))
+		}
+		if slot, found := lastPlace(last, isAsked); found {
+			return fmt.Errorf("a message follows the one with %s, and a reply cannot be started for the model; remove it",
+				last[slot.Start:slot.End])
+		}
 	}
 	before, after := sharedFrame(questions)
 	c.turns = turns
@@ -143,12 +179,15 @@ func (c chat) withShotsInside(given []string) (*Demo, []Span, error) {
 	}
 	d.Text = w.text.String()
 	last := d.Messages[len(d.Messages)-1]
-	slot, found := slotOfTurn(d.Slice(last.Span))
+	slot, found := c.slotOf(d.Slice(last.Span))
 	if w.err != nil || !found {
 		return nil, nil, errors.Join(w.err, fmt.Errorf("the last message needs %s outside any marks", Slot))
 	}
 	d.Ending.Slot = slot.shifted(last.Start)
 	d.Ending.Start = lineStart(d.Text, d.Ending.Slot.Start)
+	if c.isOpen {
+		d.Ending.Start = len(d.Text)
+	}
 
 	var failed error
 	for _, m := range d.Messages {

@@ -24,7 +24,7 @@ func (c chat) withShotsAsTurns() (*Demo, []Span, error) {
 	asking := draft{players: c.players}
 	last := asking.message(c.asking)
 	text := asking.text.String()
-	slot, found := slotOfTurn(text)
+	slot, found := c.slotOf(text)
 	if asking.err != nil || !found {
 		return nil, nil, errors.Join(asking.err, fmt.Errorf("the last message needs %s outside any marks", Slot))
 	}
@@ -42,10 +42,19 @@ func (c chat) withShotsAsTurns() (*Demo, []Span, error) {
 
 	endOfShots := d.Shots[len(d.Shots)-1].Answer.End
 	followed := len(d.Text) > endOfShots // by messages that are in no shot
-	if asking.marks == nil && !followed && !strings.Contains(before+after, Slot) {
+	d.keepSlotName(text[slot.Start:slot.End])
+	if asking.marks == nil && !followed && inputs(before+after) == nil && !c.isOpen {
 		return d, w.marks, nil
 	}
+	if written := text[slot.Start:slot.End]; nameIn(written) != "" {
+		d.SlotName = written
+	}
 	d.writeOutEnding()
+	if c.isOpen {
+		d.Text = d.Text[:d.Ending.Slot.Start]
+		d.endOpenly(d.Ending.Start)
+		d.Messages[len(d.Messages)-1].End = len(d.Text)
+	}
 	for _, m := range asking.marks {
 		if m.Start < slot.End {
 			w.marks = append(w.marks, m.shifted(d.Ending.Slot.Start-slot.Start))

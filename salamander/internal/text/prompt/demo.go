@@ -60,20 +60,15 @@ type Demo struct {
 	Doubled  bool      // it was written for Python's str.format, so {{name}} is text unless a row has that field
 	Messages []Message // nil unless the demo is a chat prompt
 	Settings Settings
-	Labels   string // as they were given to [ParseLabelled]
-	Warnings []Warning
+	Labels   string   // as they were given to [ParseLabelled]
+	Problems Problems // those that its file names
 
 	standIns []standIn // for each player; nil if absent ones are deleted
 	fills    []Change  // what is rendered in the place of each field
 }
 
-// A Warning is about how a demo was read.
-type Warning struct{ Code, Message string }
-
-// Warn adds one.
-func (d *Demo) Warn(code, format string, args ...any) {
-	d.Warnings = append(d.Warnings, Warning{code, fmt.Sprintf(format, args...)})
-}
+// Problems say where a prompt's problems are, as --data and --columns would.
+type Problems struct{ Data, Columns string }
 
 // Check reports spans that are out of order or outside the shots, as those of an edited file may be.
 func (d *Demo) Check() error {

@@ -17,7 +17,7 @@ type Change struct {
 func (d *Demo) moved(text string, move func(at int) int) *Demo {
 	span := func(s Span) Span { return Span{move(s.Start), move(s.End)} }
 	c := &Demo{Text: text, Layout: d.Layout, System: d.System, Kind: d.Kind, Settings: d.Settings, Labels: d.Labels}
-	c.SlotName, c.Doubled = d.SlotName, d.Doubled
+	c.SlotName, c.Doubled, c.Problems = d.SlotName, d.Doubled, d.Problems
 	if d.HoldsSlot() {
 		c.Ending = Ending{move(d.Ending.Start), span(d.Ending.Slot)}
 	}

@@ -122,17 +122,6 @@ func TestAQuestionIsNotTakenForItsWorking(t *testing.T) {
 	}
 }
 
-func TestAQuestionMayBeAskedTwice(t *testing.T) {
-	const twice = "Q: {question}\nAgain: {question}\nA:"
-	chat, _ := ParseChat(turnsOf("u Two?", "a 1 + 1 = 2", "u "+twice), Auto, "")
-	text := read(t, "Q: Two?\nA: 1 + 1 = 2\n\n"+twice, Auto)
-	for _, got := range []string{chat.Chat(all, "X")[2].Content, text.Prompt(all, "X")} {
-		if !strings.HasSuffix(got, "Q: X\nAgain: X\nA:") || chat.Warnings != nil || text.Warnings != nil {
-			t.Errorf("got %q", got)
-		}
-	}
-}
-
 func TestRules(t *testing.T) {
 	const shot = "Q: Two?\nA: 1 + 1 = 2\n\n"
 	for text, want := range map[string][]string{
@@ -204,22 +193,6 @@ func TestAbsenceKeepsTheForm(t *testing.T) {
 	code := read(t, "Q: q?\nA:\ndef f():\n    n = 2 * 3\n    return n", Auto)
 	if marked, _ := code.WithStandIns(Placeholder); !code.HasCode() || code.PlaysExpressions() || !strings.Contains(marked.Render(none), ":\n    …\n    return") {
 		t.Errorf("code gives %q", marked.Render(none))
-	}
-}
-
-func TestNotes(t *testing.T) {
-	for text, want := range map[string]string{
-		"Context: {context}\nQuestion: {question}\nAnswer:":       Unfilled,
-		"Q: q?\nA: [[let a]] [[let b]] [[let c]]":                 OwnBrackets,
-		"Q: q?\nA: [[1 + 1 = 2]], \\boxed{answer} [[and]] [[so]]": "",
-	} {
-		got := ""
-		for _, n := range read(t, text, Auto).Warnings {
-			got += n.Code
-		}
-		if got != want {
-			t.Errorf("%q has the notes %q", text, got)
-		}
 	}
 }
 

@@ -41,6 +41,9 @@ func findOutline(text string, given []string) (outline, error) {
 	if o, found := taggedOutline(text, given); found {
 		return o, nil
 	}
+	if given == nil {
+		text = withoutSections(text)
+	}
 	labels, err := chooseLabels(text, given)
 	if err != nil {
 		return outline{}, err
@@ -93,6 +96,13 @@ func (o *outline) leaveAfterword(text string) {
 		return
 	}
 	last := &o.shots[len(o.shots)-1]
+	endAt := func(at int) {
+		if at >= 0 {
+			o.end = last.Answer.Start + at
+			last.Answer = trim(text, Span{last.Answer.Start, o.end})
+		}
+	}
+	endAt(o.nextSection(text))
 	earlier := o.shots[:len(o.shots)-1]
 	answerOf := func(s Shot) string { return text[s.Answer.Start:s.Answer.End] }
 	if slices.ContainsFunc(earlier, func(s Shot) bool { return afterword(answerOf(s), false) >= 0 }) {
@@ -100,10 +110,7 @@ func (o *outline) leaveAfterword(text string) {
 	}
 	hasParagraphs := func(s Shot) bool { return strings.Contains(answerOf(s), paragraph) }
 	oneParagraph := len(earlier) > 0 && !slices.ContainsFunc(earlier, hasParagraphs)
-	if at := afterword(answerOf(*last), oneParagraph); at >= 0 {
-		o.end = last.Answer.Start + at
-		last.Answer = trim(text, Span{last.Answer.Start, o.end})
-	}
+	endAt(afterword(answerOf(*last), oneParagraph))
 }
 
 var (

@@ -14,8 +14,10 @@ var (
 
 // Unmarked returns a text without its marks, as it is sent if they play.
 func Unmarked(text string) string {
-	plain, _, _ := takeMarks(text, Steps)
-	return plain
+	if plain, _, err := findMarks(text); err == nil {
+		return plain
+	}
+	return text
 }
 
 // takeMarks removes the brackets of each [[player]] and returns where the players then are.
@@ -25,6 +27,10 @@ func takeMarks(text, players string) (string, []Span, error) {
 		return text, nil, err
 	}
 	plain, marks, err := findMarks(text)
+	if own, found := ownBrackets(plain, marks); found && choice.Main != Marked {
+		err = fmt.Errorf("[[%s]] may be the prompt's own notation or a player; "+
+			"give --players expressions to send the brackets, or --players marked", plain[own.Start:own.End])
+	}
 	if err != nil && choice.Main != Auto && choice.Main != Marked {
 		return text, nil, nil // marks do not play, so a stray [[ is plain text
 	}
@@ -57,22 +63,31 @@ func findMarks(text string) (string, []Span, error) {
 	}
 }
 
-// OwnBrackets is the code of the warning on marks that may be a prompt's own notation.
-const OwnBrackets = "own-brackets"
+var (
+	keyword = regexp.MustCompile(`^[a-z]+ `)
+	// bareValue matches a number, a word or a letter, which no one would ask the worth of if it is an answer.
+	bareValue = regexp.MustCompile(`^[$-]?[\pL\pN_.,/%]*[\pL\pN%]$|^\.\.\.$`)
+	// leadsToValue matches the words before a final answer, or before an example of one.
+	leadsToValue  = regexp.MustCompile(`(?i)(?:\b(?:is|as|like|or|e\.g\.,?|example,?|format|form)|[:"'(]|####|^) ?$`)
+	namesBrackets = regexp.MustCompile(`(?i)\b(?:double|square) brackets`)
+)
 
-var keyword = regexp.MustCompile(`^[a-z]+ `)
-
-// warnOfOwnBrackets warns of marks that all start with a few keywords, as in [[var a]] and [[eq a = 5]].
-func (d *Demo) warnOfOwnBrackets(marks []Span, players string) {
+// ownBrackets returns a mark that looks like the prompt's own notation: "The answer is [[8]]", "[[var a]]".
+func ownBrackets(plain string, marks []Span) (Span, bool) {
 	keywords := map[string]bool{}
 	for _, m := range marks {
-		keywords[keyword.FindString(d.Slice(m))] = true
+		inside, before := plain[m.Start:m.End], plain[lineStart(plain, m.Start):m.Start]
+		keywords[keyword.FindString(inside)] = true
+		opensSentence := before == "" && strings.HasPrefix(plain[m.End:], " ")
+		isValue := bareValue.MatchString(inside) || partOfReply.MatchString(strings.ReplaceAll(inside, " ", "_"))
+		if isValue && leadsToValue.MatchString(before) && !opensSentence || namesBrackets.MatchString(before) {
+			return m, true
+		}
 	}
-	choice, _ := ParseChoice(players) // it has been checked
-	if choice.Main != Marked && len(marks) > 2*len(keywords) && !keywords[""] {
-		d.Warn(OwnBrackets, "The brackets of [[%s]] and the like were taken for marks, and are not sent. "+
-			"If they belong to the prompt, give --players expressions.", d.Slice(marks[0]))
+	if len(marks) > 2*len(keywords) && !keywords[""] {
+		return marks[0], true
 	}
+	return Span{}, false
 }
 
 // closingMark finds the ]] that ends a mark, passing over brackets opened inside it.

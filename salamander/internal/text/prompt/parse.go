@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -42,8 +43,12 @@ func ParseLabelled(text, players, labels string) (*Demo, error) {
 	if err != nil {
 		return nil, err
 	}
+	isDoubled := isFormat(text)
+	if isDoubled {
+		text = undoubled(text)
+	}
 	text, marks, err := takeMarks(text, players)
-	if err != nil {
+	if err := cmp.Or(err, checkSyntax(text)); err != nil {
 		return nil, err
 	}
 	o, err := findOutline(text, given)
@@ -53,7 +58,10 @@ func ParseLabelled(text, players, labels string) (*Demo, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, ErrEmpty
 	}
-	if o.shots == nil && !o.asks && !playsWithoutShots(text, players, marks) {
+	if token := chatToken.FindString(text); token != "" && !o.asks && !asksByFields(text) {
+		return nil, chatTokenError(token)
+	}
+	if o.shots == nil && !o.asks && !playsWithoutShots(text, players, marks) && !asksByFields(text) {
 		return nil, errNoShots
 	}
 	if !o.asks {
@@ -64,13 +72,19 @@ func ParseLabelled(text, players, labels string) (*Demo, error) {
 		marks[i].End = min(marks[i].End, len(d.Text))
 		marks[i].Start = min(marks[i].Start, marks[i].End)
 	}
-	d.Labels = labels
-	d.warnOfUnfilled(d.Prompt(Everyone, ""))
-	if err := d.ChoosePlayers(marks, players); err != nil {
+	d.Labels, d.Doubled = labels, isDoubled
+	if err := cmp.Or(d.checkPlaces(), d.ChoosePlayers(marks, players)); err != nil {
 		return nil, err
 	}
-	d.warnOfOwnBrackets(marks, players)
 	return d, nil
+}
+
+// asksByFields reports whether a text with no slot is a template all the same, as "What is {a} plus {b}?" is.
+func asksByFields(text string) bool {
+	_, found := lastPlace(text, func(p place) bool {
+		return p.isInput(text) || p.braces > 0 && !p.inLaTeX && !partOfReply.MatchString(p.name) && Calculations(text) == nil
+	})
+	return found
 }
 
 // playsWithoutShots reports whether a text that has no shots and no slot can be meant as a prompt.
@@ -88,7 +102,13 @@ func (o outline) demo(text string, marks []Span) *Demo {
 	d := &Demo{Text: text, Shots: o.shots, Layout: o.layout}
 	d.numberProblem()
 	if !o.asks {
-		if o.shots == nil || strings.TrimSpace(text[o.end:]) != "" { // what follows the shots belongs to none of them
+		switch {
+		case o.shots == nil && asksByFields(text), inputs(text[o.end:]) != nil: // the fields may be all of the problem
+			if !opensTurn.MatchString(strings.TrimRight(text, "\n")) {
+				d.Text = strings.TrimRight(text, " \n")
+			}
+			d.endOpenly(min(o.end, len(d.Text)))
+		case o.shots == nil || strings.TrimSpace(text[o.end:]) != "": // what follows the shots belongs to none of them
 			d.Text += blankLineAfter(text)
 			d.appendEnding(d.Asking())
 			if o.shots != nil {
@@ -110,9 +130,10 @@ func (o outline) demo(text string, marks []Span) *Demo {
 		d.Layout.Before = text[o.slotLabel:slotStart]
 	}
 	marksEnding := slices.ContainsFunc(marks, func(m Span) bool { return m.End > o.end })
-	asksTwice := namedPlaceholder.MatchString(slot) && strings.Contains(d.Layout.Before+d.Layout.After, slot)
-	if o.slotLabel == o.end && blankLineAfter(text[:o.end]) == "" && !marksEnding && !asksTwice {
+	hasFields := inputs(d.Layout.Before+d.Layout.After) != nil
+	if o.slotLabel == o.end && blankLineAfter(text[:o.end]) == "" && !marksEnding && !hasFields {
 		d.Text = text[:o.end]
+		d.keepSlotName(slot)
 		return d
 	}
 	d.Text = text[:slotStart] + slot + strings.TrimRight(d.Layout.After, " \t")

@@ -11,8 +11,9 @@ import (
 // A place is where a text names a field, as in {name}, {{ name }} or ${name}.
 type place struct {
 	Span
-	name   string
-	braces int // on each side
+	name    string
+	braces  int  // on each side
+	inLaTeX bool // it is all of a command's argument, as in \frac{{a}}{{b}}
 }
 
 const (
@@ -29,8 +30,8 @@ var (
 		`\$([A-Za-z_]\w\w+)`,
 	))
 	// argumentOf matches the text before a brace that belongs to LaTeX, or to a string in a shot's code.
-	argumentOf = regexp.MustCompile(`(?:\\[a-zA-Z]+\*?(?:\[\w*\])?(?:\{(?:[^{}]|\{[^{}]*\})*\})*|[\\^]|[\pL\pN)|]_|` +
-		`\bf"[^"]*|\bf'[^']*)\{?$`)
+	argumentOf = regexp.MustCompile(`(?:\\[a-zA-Z]+\*?(?:\[\w*\])?(?:\{(?:[^{}]|\{[^{}]*\})*\})*|[\\^]|` +
+		`(?:\b\pL|\\[a-z]+|[\pN)|])_|\bf"[^"]*|\bf'[^']*)\{?$`)
 	namedLikeSlot = regexp.MustCompile(`^(?:\w+\.)?` + slotName + `$`)
 	// partOfReply matches the names by which a prompt shows the model what to write, as in "The answer is {number}."
 	partOfReply = regexp.MustCompile(`(?i)^(?:your\w*|(?:(?:the|final|correct|short|numeric|numerical)[_ -]?)*(?:` +
@@ -52,9 +53,11 @@ func places(text string) (found []place) {
 		const lookBack = 120
 		before := text[max(0, p.Start-lookBack):p.Start]
 		inFormula := len(formulas) > 0 && formulas[0].Start <= p.Start
-		follows := len(found) > 0 && found[len(found)-1].End == p.Start-1 // as in {first}_{second}
-		isArgument := !follows && argumentOf.MatchString(before[strings.LastIndexByte(before, '\n')+1:])
-		if !isArgument && (!inFormula || p.braces > 0 && len(p.name) > 2) {
+		isArgument := argumentOf.MatchString(before[strings.LastIndexByte(before, '\n')+1:])
+		switch {
+		case isArgument && p.braces > 1:
+			found = append(found, place{Span{p.Start + 1, p.End - 1}, p.name, p.braces - 1, true})
+		case !isArgument && (!inFormula || p.braces > 1 || p.braces == 1 && len(p.name) > 2):
 			found = append(found, p)
 		}
 	}
@@ -67,12 +70,22 @@ func placeAt(text string, m []int) place {
 	written := text[m[0]:m[1]]
 	opening, closing := len(written)-len(strings.TrimLeft(written, "{")), len(trailing(written, "}"))
 	braces := min(opening, closing)
-	return place{Span{m[0] + opening - braces, m[1] - closing + braces}, text[m[name]:m[name+1]], braces}
+	return place{Span{m[0] + opening - braces, m[1] - closing + braces}, text[m[name]:m[name+1]], braces, false}
+}
+
+// nameIn is the name in a placeholder, or "" for one such as "{}" or "...".
+func nameIn(written string) string {
+	if m := anyPlace.FindStringSubmatchIndex(written); m != nil {
+		return placeAt(written, m).name
+	}
+	return ""
 }
 
 // withDollars takes in the dollar sign of ${name}, unless other places lack one: then it is money.
 func withDollars(text string, found []place) []place {
-	hasDollar := func(p place) bool { return p.braces > 0 && strings.HasSuffix(text[:p.Start], "$") }
+	hasDollar := func(p place) bool {
+		return p.braces > 0 && strings.HasSuffix(text[:p.Start], "$") && !strings.HasPrefix(text[p.End:], "$")
+	}
 	isMoney := slices.ContainsFunc(found, func(p place) bool { return p.braces > 0 && !hasDollar(p) && p.isInput(text) })
 	for i, p := range found {
 		if hasDollar(p) && (!isMoney || namedLikeSlot.MatchString(p.name)) {
@@ -85,22 +98,29 @@ func withDollars(text string, found []place) []place {
 var (
 	endsLine = regexp.MustCompile(`^["'` + "`" + `]*(?:</\w+>)?[ \t]*(?:\n|$)`)
 	// ofFormat matches the text before a place that shows what a reply should look like.
-	ofFormat = regexp.MustCompile(`(?i)\b(?:format|form|pattern)\b(?:[^.\n]*|[^\n]*:\s*(?:.+\n)*.*)$`)
+	ofFormat = regexp.MustCompile(`(?i)\b(?:format|form|pattern)\b(?:[^.\n{]*[:"']|[^.\n]*:\n(?:.+\n)*)[^.\n]*$`)
 )
 
 // isInput reports whether a place plainly stands for a field, by its looks alone.
 func (p place) isInput(text string) bool {
 	isLetter := len([]rune(p.name)) == 1
 	switch {
-	case partOfReply.MatchString(p.name):
+	case p.inLaTeX || partOfReply.MatchString(p.name):
 		return false
 	case p.braces > 1 || namedLikeSlot.MatchString(p.name):
 		return true
-	case text[p.Start] == '$' && p.braces == 0 || strings.Contains(p.name, " "):
+	case p.braces == 0 && text[p.Start] == '$' || strings.Contains(p.name, " "):
 		return false
 	}
 	const lookBack = 200
-	return (!isLetter || endsLine.MatchString(text[p.End:])) && !ofFormat.MatchString(text[max(0, p.Start-lookBack):p.Start])
+	return (!isLetter || p.standsAlone(text)) && !ofFormat.MatchString(text[max(0, p.Start-lookBack):p.Start])
+}
+
+// standsAlone reports whether a place has its line to itself, but for a label, tags or quotes.
+func (p place) standsAlone(text string) bool {
+	before := strings.TrimRight(text[:p.Start], " \t\"'`*")
+	opensLine := before == "" || strings.ContainsAny(before[len(before)-1:], "\n:>).") || strings.HasSuffix(before, "：")
+	return opensLine && endsLine.MatchString(text[p.End:])
 }
 
 // inputs finds the places that plainly stand for fields.
@@ -111,16 +131,17 @@ func inputs(text string) []place {
 // formatToken matches what Python's str.format gives a meaning to. The group is a field's name.
 var formatToken = regexp.MustCompile(`\{\{|\}\}|\{(` + fieldPath + `|\d*)(?:![rsa])?(?::[^{}"'\s]*)?\}|[{}]`)
 
-// isFormat reports whether a text is a template for str.format throughout: it has a field, and every other brace is doubled.
+// isFormat reports whether a text is a template for str.format throughout, and has doubled braces.
 func isFormat(text string) bool {
 	hasField := false
 	for _, m := range formatToken.FindAllStringSubmatchIndex(text, -1) {
-		before := text[lineStart(text, m[0]):m[0]]
+		const lookBack = 40
+		before := text[max(0, m[0]-lookBack):m[0]]
 		switch {
 		case m[1]-m[0] == 1:
 			return false
 		case m[2] < 0, strings.HasSuffix(before, "{"): // {{{name}}} may be Mustache's
-		case argumentOf.MatchString(before) && m[3]-m[2] < len("name"):
+		case argumentOf.MatchString(before[strings.LastIndexByte(before, '\n')+1:]):
 			return false
 		default:
 			hasField = true
@@ -132,12 +153,12 @@ func isFormat(text string) bool {
 // undoubled makes single the doubled braces of a template for str.format.
 // Those round a name stay, since only a row can tell whether that is a field.
 func undoubled(text string) string {
-	return outsidePlaces(text, func(p place) bool { return p.braces == 2 }, strings.NewReplacer("{{", "{", "}}", "}"))
+	return outsidePlaces(text, func(p place) bool { return p.braces == 2 && !p.inLaTeX }, strings.NewReplacer("{{", "{", "}}", "}"))
 }
 
 // doubled is the inverse of [undoubled].
 func doubled(text string) string {
-	return outsidePlaces(text, func(place) bool { return true }, strings.NewReplacer("{", "{{", "}", "}}"))
+	return outsidePlaces(text, func(p place) bool { return p.braces == 2 || p.inLaTeX || p.isInput(text) }, strings.NewReplacer("{", "{{", "}", "}}"))
 }
 
 func outsidePlaces(text string, keep func(place) bool, r *strings.Replacer) string {

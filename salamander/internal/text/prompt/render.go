@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -91,12 +92,21 @@ func (d *Demo) SystemPrompt(present func(int) bool) string {
 // PlainText is the demo's text, and a slot for the question where the shots do not show how to ask it.
 func (d *Demo) PlainText() string {
 	if d.HoldsSlot() {
+		return d.AsWritten(d.Text)
+	}
+	back, err := Parse(d.Text, Expressions)
+	if err == nil && back.Layout == d.Layout && !back.HoldsSlot() && d.SlotName == "" && !d.Doubled {
 		return d.Text
 	}
-	if back, err := Parse(d.Text, Expressions); err == nil && back.Layout == d.Layout && !back.HoldsSlot() {
-		return d.Text
+	return d.AsWritten(d.Text + blankLineAfter(d.Text) + d.ask(cmp.Or(d.SlotName, Slot)))
+}
+
+// AsWritten doubles the braces of a part of the demo, if its file had them so.
+func (d *Demo) AsWritten(text string) string {
+	if d.Doubled {
+		return doubled(text)
 	}
-	return d.Text + blankLineAfter(d.Text) + d.ask(Slot)
+	return text
 }
 
 // Turns returns each shot as a user's and an assistant's turn, and then the question.
@@ -139,15 +149,34 @@ func (d *Demo) Gap() string {
 	return trailing(d.Layout.After, " \t")
 }
 
-// Stop is the start of a line that opens the next question.
+// Stop is the start of a line that opens the next question. It takes more lines if an answer holds the first,
+// as "#### 8" holds "###", and is empty if none will do.
 func (d *Demo) Stop() string {
-	first, _, _ := strings.Cut(strings.TrimLeft(d.Layout.Before, "\n"), "\n")
-	first = strings.TrimRight(first, " \t")
-	if first == "" {
-		return ""
+	opening := strings.TrimLeft(d.Layout.Before, "\n")
+	if strings.Contains(opening, "{") {
+		if fields := inputs(opening); fields != nil {
+			opening = opening[:fields[0].Start]
+		}
 	}
 	problem := len(d.Shots) + 1
-	return "\n" + numbered(first, problem, problem+1)
+	lines := "\n"
+	for line := range strings.Lines(opening) {
+		lines += numbered(line, problem, problem+1)
+		if stop := strings.TrimRight(lines, " \t\n"); stop == "" || !d.cutsAnswers(stop) {
+			return stop
+		}
+	}
+	return ""
+}
+
+// cutsAnswers reports whether a stop string occurs in the shots' answers, or in the "####" that the text asks for.
+func (d *Demo) cutsAnswers(stop string) bool {
+	if strings.HasPrefix("\n####", stop) && strings.Contains(d.Text+d.Layout.After, "####") && stop != "\n####" {
+		return true
+	}
+	return slices.ContainsFunc(d.Shots, func(s Shot) bool {
+		return strings.Contains(d.Text[max(0, s.Answer.Start-1):s.Answer.End], stop)
+	})
 }
 
 // blankLineAfter returns the line ends that a text lacks to end in a blank line.

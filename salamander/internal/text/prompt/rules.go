@@ -41,6 +41,16 @@ func (d *Demo) rules(c Choice) (found []Span) {
 	return append(found, d.rulesOfEnding()...)
 }
 
+// holdsData reports whether a line or a sentence is there for its field, as "Order: {order}" is.
+// "Reply in {language}." is a rule all the same.
+func holdsData(rule string) bool {
+	return slices.ContainsFunc(inputs(rule), func(p place) bool {
+		before := strings.TrimRight(rule[:p.Start], ` "'`)
+		return p.standsAlone(rule) || strings.HasSuffix(before, ":") || len(before) < len("10.") ||
+			strings.EqualFold(p.name, nameIn(Slot))
+	})
+}
+
 // rulesOfEnding leaves out what the shots repeat, which is their layout, and the words that run into the question.
 func (d *Demo) rulesOfEnding() []Span {
 	if !d.HoldsSlot() {
@@ -79,12 +89,12 @@ func findRules(text string) []Span {
 	start := own[len(own)-1].Start
 	text = text[start:]
 
-	rules := listItems(text)
-	if rules == nil {
+	rules := slices.DeleteFunc(listItems(text), func(s Span) bool { return holdsData(text[s.Start:s.End]) })
+	if len(rules) == 0 {
 		rules = ruleSentences(text)
 	}
 	rules = slices.DeleteFunc(rules, func(s Span) bool {
-		return notARule.MatchString(strings.TrimSpace(text[s.Start:s.End]))
+		return notARule.MatchString(strings.TrimSpace(text[s.Start:s.End])) || holdsData(text[s.Start:s.End])
 	})
 	for i, s := range rules {
 		rules[i] = s.shifted(start)

@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -70,9 +71,31 @@ func (d *Demo) endOpenly(start int) { d.Ending = Ending{start, Span{len(d.Text),
 
 // appendEnding adds one that starts where the text now ends.
 func (d *Demo) appendEnding(before, after string) {
-	start := len(d.Text)
-	d.Text += before + Slot + after
-	d.Ending = Ending{start, Span{0, len(Slot)}.shifted(start + len(before))}
+	start, slot := len(d.Text), cmp.Or(d.SlotName, Slot)
+	d.Text += before + slot + after
+	d.Ending, d.SlotName = Ending{start, Span{0, len(slot)}.shifted(start + len(before))}, ""
+}
+
+// keepSlotName notes a slot that leaves the text, if it names another field or the text has fields of its own.
+func (d *Demo) keepSlotName(slot string) {
+	if name := nameIn(slot); name != "" && (name != nameIn(Slot) || inputs(d.Text) != nil) {
+		d.SlotName = slot
+	}
+}
+
+var unnamedPlace = regexp.MustCompile(`(?m)(?:^|: )(\{\d?\}|%s)$|\s(\{\$\})`)
+
+// checkPlaces refuses placeholders that no row could fill as their author means.
+func (d *Demo) checkPlaces() error {
+	before, after := d.Asking()
+	if m := givesGold.FindStringSubmatch(after); m != nil {
+		return fmt.Errorf("the prompt ends in %s, and the answer is never sent; remove that", m[1])
+	}
+	if m := unnamedPlace.FindStringSubmatch(d.Text[:d.instruction().End] + before + "…" + after); m != nil {
+		return fmt.Errorf("the prompt holds %s, which names no field; write a field's name in braces, as in {context}",
+			m[1]+m[2])
+	}
+	return nil
 }
 
 var (
@@ -81,19 +104,19 @@ var (
 		`\$?\{+ *(?:\pL\w+)? *\}+`, // {question}, {{ input }}, ${q1}, {}
 		`<\w+>`, `\[\pL+\]`, `\[[A-Z _]+\]`, `%s`, `\.\.\.`, `…`,
 	) + `)(?m: *$| A:)`)
-	// A placeholder elsewhere is known by its name. The other alternative passes over LaTeX such as \text{input}.
-	namedPlaceholder = regexp.MustCompile(`(?:\\[a-zA-Z]+|[\^_}])\{+ *\w* *\}+|` +
-		`(\$?\{+ *(?:\w+\.)?` + slotName + ` *\}+|<<<` + slotName + `>>>)`)
-	// inputPlaceholder matches the placeholders that ask for a text which no problem will fill in.
-	inputPlaceholder = regexp.MustCompile(`(?:^|[^\w\\}{])(\{+ *(?:` + slotName +
-		`|(?i:context|passage|table|options|choices|examples|few_?shot\w*)) *\}+)`)
+	// givesGold matches the end of a template for training, which has the answer after the question.
+	givesGold = regexp.MustCompile(`^\s*[#*]*\s*\pL+[:：]\**\s*(\{+ *(?i:answer|solution) *\}+)\s*$`)
 )
 
 // namedSlot finds a text's last placeholder such as {question}.
 func namedSlot(text string) (slot Span, found bool) {
-	for _, m := range slices.Backward(namedPlaceholder.FindAllStringSubmatchIndex(text, -1)) {
-		if m[2] >= 0 {
-			return Span{m[2], m[3]}, true
+	return lastPlace(text, func(p place) bool { return namedLikeSlot.MatchString(p.name) && !p.inLaTeX })
+}
+
+func lastPlace(text string, fits func(place) bool) (Span, bool) {
+	for _, p := range slices.Backward(places(text)) {
+		if fits(p) {
+			return p.Span, true
 		}
 	}
 	return Span{}, false
@@ -115,13 +138,34 @@ func (o *outline) findSlot(text string, labels []Span, l labelSet) (hasLabel boo
 		o.slot, o.asks = Span{last.End, last.End}, true
 		return true
 	}
-	if !o.asks || o.slot.Start < last.End { // above the shots, it only describes the format
-		o.slot, o.asks = Span{}, false
-		return false
+	if !o.asks || o.slot.Start < last.End {
+		if o.slot, o.asks = l.otherSlot(text, Span{last.End, len(text)}); !o.asks {
+			return false
+		}
 	}
 	prefix := strings.TrimSpace(text[last.End:o.slot.Start])
 	_, answered := l.findAnswerLabel(prefix)
-	return !answered && !strings.Contains(prefix, paragraph) && Calculations(prefix) == nil
+	first, _, isLong := strings.Cut(prefix, paragraph)
+	return !answered && (!isLong || inputs(first) != nil) && Calculations(prefix) == nil
+}
+
+// otherSlot finds a field of any name in what follows the last label: in a question that has no answer,
+// or on a line of its own below the answer.
+func (l labelSet) otherSlot(text string, rest Span) (Span, bool) {
+	body := text[rest.Start:rest.End]
+	lead, isLabelled := l.findAnswerLabel(body)
+	isBlank := isLabelled && strings.TrimSpace(body[lead.End:]) == ""
+	slot, found := lastPlace(body, func(p place) bool {
+		if isBlank {
+			return p.braces > 0 && !p.inLaTeX
+		}
+		isBelow := p.Start > lead.End && strings.Contains(body[lead.End:p.Start], paragraph)
+		return p.isInput(body) && (!isLabelled && Calculations(body) == nil || isBelow && p.standsAlone(body))
+	})
+	if !found {
+		return Span{}, false
+	}
+	return slot.shifted(rest.Start), true
 }
 
 // endOfShots moves up from the slot's own lines past a paragraph that leads to them, such as "Now solve this:".
@@ -136,26 +180,10 @@ func endOfShots(text string, labels []Span, at int) int {
 		return max(at, from)
 	}
 	lead := text[start:end]
-	isAttached := !strings.Contains(text[end:at], paragraph) && !digits.MatchString(lead)
+	isAttached := !strings.Contains(text[end:at], paragraph) && !digits.MatchString(lead) || isHeading(lead)
 	isWorking := finalAnswer.MatchString(lead) || Calculations(lead) != nil || usualLabels.answer.MatchString(lead)
 	if isWorking || !isAttached && !strings.HasSuffix(lead, ":") || strings.Contains(lead, "</") {
 		return at
 	}
 	return start
-}
-
-// Unfilled is the code of the warning on placeholders that no problem fills in.
-const Unfilled = "unfilled"
-
-// warnOfUnfilled warns of placeholders that would be sent as they are.
-func (d *Demo) warnOfUnfilled(text string) {
-	var names []string
-	for _, m := range inputPlaceholder.FindAllStringSubmatch(text, -1) {
-		names = append(names, m[1])
-	}
-	if names != nil {
-		d.Warn(Unfilled, "The prompt holds %s, which is sent as it stands. "+
-			"Only the question, after the shots, is filled in; a problem's context and options go there with it.",
-			strings.Join(slices.Compact(names), " and "))
-	}
 }

@@ -48,6 +48,9 @@ func (d *Demo) HasSystem(system string) bool {
 	return own != "" && (system == own || strings.Contains(system, "[[") && Unmarked(system) == own)
 }
 
+// HasFields reports whether a text has places for a row's fields.
+func HasFields(text string) bool { return inputs(text) != nil }
+
 // PlaysIn reports whether some of the chosen players would be in a system prompt.
 func PlaysIn(system, players string) bool {
 	c, _ := ParseChoice(players) // [Demo.WithSystem] reports a bad choice
@@ -59,7 +62,6 @@ func (d *Demo) below(system string) *Demo {
 	prefix := system + paragraph
 	c := d.moved(prefix+d.Text, func(at int) int { return at + len(prefix) })
 	c.System = len(system)
-	c.Warnings = d.Warnings
 	if c.Messages != nil {
 		c.Messages = slices.Insert(c.Messages, 0, Message{Role: System, Span: Span{0, c.System}})
 	}

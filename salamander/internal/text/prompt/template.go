@@ -25,6 +25,8 @@ type Field struct {
 	Written string // as in "{{ customer_name }}"
 	// Required says that it plainly stands for a field. Any other is text, unless a row has that field.
 	Required bool
+	// Generic says that a slot has no name, or one such as "input", which any question could have.
+	Generic bool
 
 	place
 }
@@ -54,20 +56,19 @@ func (d *Demo) Template(system string) *Template {
 	}
 	if written := d.Placeholder(); written != "" {
 		t.Slot = Field{Written: written, Required: true}
-		if m := anyPlace.FindStringSubmatchIndex(written); m != nil {
-			t.Slot.Name = placeAt(written, m).name
-		}
+		t.Slot.Name = nameIn(written)
+		t.Slot.Generic = t.Slot.Name == "" || namedLikeSlot.MatchString(t.Slot.Name)
 		t.source += paragraph + written // it has a say in what a dollar sign means
 	}
 	found := places(t.source)
 	for i, p := range found {
 		isSlot := p.overlaps(d.Ending.Slot) || p.Start >= t.outside[len(t.outside)-1].End
 		inShot := d.ShotOf(p.Span) > 0 && p.braces < 2
-		if isSlot || inShot && len(p.name) == 1 || t.describesFormat(found[i:]) {
+		if isSlot || inShot && (len(p.name) == 1 || p.braces == 0) || t.describesFormat(found[i:]) {
 			continue
 		}
 		required := p.isInput(t.source) && !inShot && (!d.Doubled || p.braces != 2)
-		t.Fields = append(t.Fields, Field{p.name, t.source[p.Start:p.End], required, p})
+		t.Fields = append(t.Fields, Field{Name: p.name, Written: t.source[p.Start:p.End], Required: required, place: p})
 	}
 	return t
 }
@@ -89,11 +90,11 @@ var (
 	dspyFormat = regexp.MustCompile(`(?s)^.*(?:\[\[ ## completed ## \]\]|` + DSPyObjective + `)`)
 )
 
-// describesFormat reports whether the first of some places is in a blank form above the shots,
+// describesFormat reports whether the first of some places is in a blank form above the problem,
 // as in "Question: {question}\nAnswer: {answer}".
 func (t *Template) describesFormat(found []place) bool {
 	d := t.demo
-	if found[0].End > d.instruction().End {
+	if found[0].End > d.endOfShots() || d.Shots == nil && d.Placeholder() == "" {
 		return false
 	}
 	if found[0].End <= d.System && found[0].End <= len(dspyFormat.FindString(d.Text[:d.System])) {
@@ -101,7 +102,7 @@ func (t *Template) describesFormat(found []place) bool {
 	}
 	const mostFields = 8
 	for i := 1; i < min(len(found), mostFields) && namedLikeSlot.MatchString(found[0].name); i++ {
-		if found[i].End > d.instruction().End || !labelsOnly.MatchString(t.source[found[i-1].End:found[i].Start]) {
+		if found[i].End > d.endOfShots() || !labelsOnly.MatchString(t.source[found[i-1].End:found[i].Start]) {
 			return false
 		}
 		if partOfReply.MatchString(found[i].name) {
@@ -121,8 +122,10 @@ func (t *Template) Check(toChat bool) error {
 	return checkSyntax(t.system())
 }
 
-// InBody reports whether a field is in the demo's own text, below any system prompt.
-func (t *Template) InBody(f Field) bool { return t.demo.body().Holds(f.Span) }
+// InBody reports whether a field is in one of a chat prompt's messages, or in a text below its system prompt.
+func (t *Template) InBody(f Field) bool {
+	return t.demo.body().Holds(f.Span) || t.demo.Messages != nil && f.End <= t.demo.System
+}
 
 // Demo returns the demo that the template was made of.
 func (t *Template) Demo() *Demo { return t.demo }
