@@ -19,7 +19,7 @@ func (in inputs) open(c *call) (salamander.Lab, *salamander.Demo, salamander.Pro
 }
 
 // A problemLoader reads the problems that a verb's flags name.
-type problemLoader func(*call, salamander.Lab) (salamander.Problems, error)
+type problemLoader func(*call, salamander.Lab, ...*salamander.Demo) (salamander.Problems, error)
 
 func openInputs(
 	c *call, flags labFlags, arg demoArg, loadProblems problemLoader,
@@ -32,7 +32,7 @@ func openInputs(
 	if err != nil {
 		return lab, nil, salamander.Problems{}, err
 	}
-	problems, err := loadProblems(c, lab)
+	problems, err := loadProblems(c, lab, demo)
 	return lab, demo, problems, err
 }
 

@@ -11,17 +11,40 @@ import (
 )
 
 type dataFlag struct {
-	Data string `group:"Problems" placeholder:"starter" help:"A file, or a name such as gsm8k:test or starter:level2."`
+	Data string `group:"Problems" placeholder:"DATA" help:"A file, or a name such as gsm8k:test or starter. Default: what the prompt's file names."`
 	readingFlags
 }
 
-func (f dataFlag) problems(c *call, lab salamander.Lab) (salamander.Problems, error) {
-	return lab.LoadProblemsWith(c.ctx, cmp.Or(f.Data, "starter"), f.problemOptions())
+// problems reads --data, or else the problems that go with the first demo, if there is one.
+func (f dataFlag) problems(c *call, lab salamander.Lab, demos ...*salamander.Demo) (salamander.Problems, error) {
+	if f.Data == "" && len(demos) > 0 && demos[0] != nil {
+		d := demos[0]
+		f.Data = cmp.Or(d.Problems, builtInProblems(d.Name))
+		if len(f.Columns) == 0 && d.Columns != "" {
+			f.Columns = []string{d.Columns}
+		}
+	}
+	if f.Data == "" {
+		return salamander.Problems{}, usage("name the problems with --data: a file of your own, " +
+			"a published set such as gsm8k:test, or starter for the built-in word problems")
+	}
+	return lab.LoadProblemsWith(c.ctx, f.Data, f.problemOptions())
+}
+
+// builtInProblems names those that a built-in demo or pool was written for, or is "".
+func builtInProblems(demo string) string {
+	switch {
+	case strings.HasPrefix(demo, "starter:"):
+		return "starter"
+	case strings.HasPrefix(demo, "planted:") && slices.Contains(salamander.DataNames(), demo):
+		return demo
+	}
+	return ""
 }
 
 // readingFlags say how to read --data.
 type readingFlags struct {
-	Columns []string `group:"Problems" sep:"none" placeholder:"PART=FIELD,…" help:"Where --data has the question, answer, context, options, solution, unit or id: a name, a dotted path, or a position from 1."`
+	Columns []string `group:"Problems" sep:"none" placeholder:"PART=FIELD,…" help:"Where --data has the question, answer, context, options, solution, unit, group or id: a name, a dotted path, or a position from 1."`
 	Where   []string `group:"Problems" sep:"none" placeholder:"FIELD=VALUE" help:"Keep only the rows of --data that have this value. Repeatable."`
 	SkipBad bool     `group:"Problems" help:"Leave out the rows of --data that cannot be read, and list them."`
 }

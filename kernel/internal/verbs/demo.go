@@ -116,7 +116,7 @@ func (f requestFlags) request(c *call, lab salamander.Lab, demo *salamander.Demo
 	if err != nil {
 		return nil, err
 	}
-	problem, warnings, err := f.problem(c, lab)
+	problem, warnings, err := f.problem(c, lab, demo)
 	if err != nil {
 		return nil, err
 	}
@@ -152,11 +152,13 @@ func (f requestFlags) coalition(expressions int) ([]int, error) {
 }
 
 // problem returns the one to show, and the warnings about its file.
-func (f requestFlags) problem(c *call, lab salamander.Lab) (salamander.Problem, []result.Warning, error) {
+func (f requestFlags) problem(
+	c *call, lab salamander.Lab, demo *salamander.Demo,
+) (salamander.Problem, []result.Warning, error) {
 	if f.Data == "" && f.Problem == "" {
 		return salamander.Problem{Question: "{question}"}, nil, f.checkUnused()
 	}
-	problems, err := f.problems(c, lab)
+	problems, err := f.problems(c, lab, demo)
 	if err != nil {
 		return salamander.Problem{}, nil, err
 	}

@@ -119,7 +119,7 @@ type scaledDataFlag struct {
 	readingFlags
 }
 
-func (f scaledDataFlag) problems(c *call, lab salamander.Lab) (salamander.Problems, error) {
+func (f scaledDataFlag) problems(c *call, lab salamander.Lab, _ ...*salamander.Demo) (salamander.Problems, error) {
 	return f.loadIfGiven(c, lab, f.Data)
 }
 

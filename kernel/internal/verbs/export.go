@@ -46,7 +46,7 @@ func (v *exportVerb) Run(c *call) error {
 		return err
 	}
 	if isTask {
-		o.Problems, err = v.testSet(c, run.Data).problems(c, lab)
+		o.Problems, err = v.testSet(c, run.Data).problems(c, lab, demo)
 		if err != nil {
 			return err
 		}

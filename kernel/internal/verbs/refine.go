@@ -90,6 +90,7 @@ func (v *chooseVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
+	v.Data = cmp.Or(v.Data, builtInProblems(v.Pool))
 	problems, err := v.problems(c, lab)
 	if err != nil {
 		return err

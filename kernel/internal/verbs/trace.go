@@ -36,7 +36,7 @@ func (v *traceVerb) Run(c *call) error {
 			return err
 		}
 	}
-	problems, err := v.problems(c, lab)
+	problems, err := v.problems(c, lab, demo)
 	if err != nil {
 		return err
 	}

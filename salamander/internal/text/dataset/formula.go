@@ -103,7 +103,7 @@ func (r Record) joinedAnswer(values []string) (string, error) {
 		if len(values) == 1 {
 			break
 		}
-		bare, err := r.bareAnswer(value)
+		bare, err := Record{habits: r.habits}.bareAnswer(value) // it is one value, whatever the row has
 		if err != nil {
 			return "", err
 		}

@@ -142,3 +142,17 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAFileNamesItsProblems(t *testing.T) {
+	const task = "test_split: test\ndoc_to_text: 'Q: {{sum}}'\ndoc_to_target: key\n"
+	for text, want := range map[string]prompt.Problems{
+		task + "dataset_kwargs: {data_files: {test: bare.yaml}}":                              {Data: "testdata/bare.yaml", Columns: "question=sum,answer=key"},
+		task + "dataset_path: openai/gsm8k":                                                   {Data: "gsm8k:test"},
+		task + "dataset_path: some/set":                                                       {},
+		"testData: [{input: a, expected: b}]\nmessages: [{role: user, content: '{{input}}'}]": {Data: "testdata/p.yaml"},
+	} {
+		if got := must(Reader{Path: "testdata/p.yaml"}.Parse(text, dataset.YAML)).Problems; got != want {
+			t.Errorf("%s names %+v", text, got)
+		}
+	}
+}

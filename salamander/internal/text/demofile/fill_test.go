@@ -130,6 +130,7 @@ func TestWhatCannotBeSentAsMeantIsAnError(t *testing.T) {
 		{shot + "\n\nQ: {topic}\nA:", `{"topic": "sums", "question": "Six?", "answer": 6}`, "no place for the question"},
 		{"{question}\n{A}\n{B}", `{"question": "Even?", "choices": ["3", "5", "8"], "answer": "C"}`, "2 of the 3 options"},
 		{"Text: {}\nQuestion: {}\nAnswer:", plain, "names no field"},
+		{"- Know {$} well.\n- Be brief.", plain, "names no field"},
 		{"{% if hint %}{{hint}}{% endif %}{{question}}", plain, "{% if hint %}"},
 		{"{{#each shots}}x{{/each}} {{question}}", plain, "{{#each shots}}"},
 		{"Solve {{ question | trim }}", plain, "only plain fields"},
@@ -171,6 +172,8 @@ func TestStructureIsNoShotAndDataIsNoRule(t *testing.T) {
 func TestSettingsOfOtherToolsBecomeARequests(t *testing.T) {
 	for _, text := range []string{
 		"---\nname: n\nmodel:\n  api: chat\n  parameters: {max_tokens: 9, top_p: 0.5}\n---\nuser:\n{{question}}",
+		"---\nslug: sums\nmetadata: {team: maths}\nmax_tokens: 9\ntop_p: 0.5\n---\n{{question}}",
+		"name: n\nmodel: {provider: p, params: {max_tokens: 9, top_p: 0.5}}\nmessages: [{role: user, content: '{x}'}]",
 		"---\nmodel: m\nconfig: {maxOutputTokens: 9, topP: 0.5}\n---\n{{question}}",
 		"name: n\nmodelParameters: {maxTokens: 9, topP: 0.5}\nevaluators: []\nmessages: [{role: user, content: '{{input}}'}]",
 	} {

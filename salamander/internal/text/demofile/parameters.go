@@ -12,17 +12,19 @@ var (
 	// parameterGroups are the keys under which other tools keep a request's fields.
 	parameterGroups = []string{"modelParameters", "model_parameters", "parameters", "params", "config", "options", "settings"}
 	// ofReply are the keys by which other tools ask for a structured reply.
-	ofReply = []string{"responseFormat", "jsonSchema", "output", "outputs"}
+	ofReply = []string{"responseFormat", "jsonSchema", "output"}
 	// aboutFile are the keys that describe a file or its tests, and do not change a request.
 	aboutFile = strings.Fields(`name title description version id author authors tags date created updated comment notes
 		owner license $schema testData tests evaluators inputs input_variables variables`)
+	// aboutOwner are fields of a request, but in a file that has any of those, they describe it too.
+	aboutOwner = []string{"metadata", "provider", "user"}
 
-	// parameter matches the fields that servers take with a text, a list or an object as their value.
+	// parameter matches the usual fields of a request, and all that take a text, a list or an object.
 	parameter = regexp.MustCompile(`^(?:model|user|stop|stop_\w+|response_format|tools|tool_choice|functions|function_call|` +
 		`logit_bias|metadata|modalities|prediction|service_tier|verbosity|reasoning\w*|thinking|stream_options|` +
 		`prompt_cache_\w+|safety_identifier|chat_template\w*|guided_\w+|structured_outputs|grammar\w*|json_schema|regex|` +
 		`ebnf|samplers|lora\w*|bad_words|allowed_token_ids|dry_\w+|provider|transforms|output_config|suffix|` +
-		`temperature|seed|max_\w*tokens|top_[pk]|min_p|\w+_penalty)$`)
+		`temperature|seed|max_\w*tokens|n|stream|top_[pk]|min_p|\w+_penalty)$`)
 	capital = regexp.MustCompile(`\B[A-Z]`)
 )
 
@@ -40,20 +42,32 @@ func isParameter(name string) bool { return parameter.MatchString(parameterName(
 // requestBody returns the fields of a request that a file has beside its prompt.
 // A key that is neither one of those nor about the file is an error, since a server might refuse it or ignore it.
 func requestBody(file object) (object, error) {
-	file = without(file, aboutFile...)
+	isDescribed := len(without(file, aboutFile...)) < len(file)
+	if isDescribed {
+		file = without(file, slices.Concat(aboutFile, aboutOwner)...)
+	}
+	model, _ := file["model"].(object)
+	for name, value := range model {
+		if isParameter(name) && !slices.Contains(aboutOwner, name) || slices.Contains(parameterGroups, name) {
+			file = with(file, object{name: value})
+		}
+	}
+	grouped := object{}
 	for _, name := range parameterGroups {
 		if group, isGroup := file[name].(object); isGroup {
-			file = with(without(file, name), group)
+			file, grouped = with(without(file, name), group), with(grouped, group)
 		}
 	}
 	body := object{}
 	var unknown []string
 	for _, name := range slices.Sorted(maps.Keys(file)) {
+		maySample := !isDescribed || grouped[name] != nil // servers have many numbers and flags of their own
 		switch file[name].(type) {
 		case string, object, []any:
-			if !isParameter(name) || slices.Contains(ofReply, name) {
-				unknown = append(unknown, name)
-			}
+			maySample = false
+		}
+		if !isParameter(name) && !maySample || slices.Contains(ofReply, name) {
+			unknown = append(unknown, name)
 		}
 		body[parameterName(name)] = file[name]
 	}

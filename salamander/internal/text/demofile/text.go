@@ -2,6 +2,7 @@ package demofile
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,15 +31,15 @@ func (r Reader) text(text string) (*prompt.Demo, error) {
 var (
 	// Comments, such as a licence, may stand above it.
 	frontMatterBlock = regexp.MustCompile(`^(?:#.*\n|\n)*---[ \t]*\n((?:.*\n)+?)---[ \t]*(?:\n\s*|$)`)
-	keyOfMatter      = regexp.MustCompile(`(?m)^(?:name|title|description|model|config|version|inputs|tags|` +
-		`temperature|max_tokens|authors?|id|date):`)
+	keyOfMatter      = regexp.MustCompile(`(?m)^(?:[a-z][\w-]*|Title|Description|Model|Version):`)
+	keyOfShot        = regexp.MustCompile(`(?im)^(?:q|question|problem|answer):|^(?:input|user): *[^\s{]`)
 )
 
 // frontMatter takes off the YAML that a text starts with between two lines of dashes.
-// Such lines may also set shots apart, so it must have one of the usual keys.
+// Such lines may also set shots apart, so it must have keys that no shot would.
 func frontMatter(text string) (matter object, rest string, err error) {
 	m := frontMatterBlock.FindStringSubmatch(text)
-	if m == nil || !keyOfMatter.MatchString(m[1]) {
+	if m == nil || !keyOfMatter.MatchString(m[1]) || keyOfShot.MatchString(m[1]) {
 		return nil, text, nil
 	}
 	document, err := decodeYAML(m[1])
@@ -51,13 +52,10 @@ func frontMatter(text string) (matter object, rest string, err error) {
 
 // requestFields returns what front matter says of a request. The rest describes the file.
 func requestFields(matter object) object {
-	body := object{}
-	model, _ := matter["model"].(object)
-	for name, value := range with(matter, model) {
-		if isParameter(name) || slices.Contains(parameterGroups, name) || slices.Contains(ofReply, name) {
-			body[name] = value
-		}
-	}
+	body := without(matter, aboutOwner...)
+	maps.DeleteFunc(body, func(name string, _ any) bool {
+		return !isParameter(name) && !slices.Contains(parameterGroups, name) && !slices.Contains(ofReply, name)
+	})
 	return body
 }
 
