@@ -89,7 +89,7 @@ func (l Lab) LoadProblemsWith(ctx context.Context, source string, options *Probl
 	o := orDefault(options)
 	var loading result.Header
 	reading := o.reading()
-	reading.AnyGold = l.takesAnyGold()
+	reading.AnyGold = l.hasGrader()
 	rows, err := l.catalogue(loading.Warn).Read(ctx, source, reading)
 	public := lists.Map(rows, problemOf)
 	return Problems{Name: source, Rows: public, Warnings: loading.Warnings, Options: o}, err

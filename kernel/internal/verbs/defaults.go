@@ -10,7 +10,9 @@ import (
 )
 
 // excludes has, for a flag, the default that it cannot go with.
-var excludes = map[string]string{"same-problems": "held-out", "held-out": "same-problems"}
+var excludes = map[string]string{
+	"same-problems": "held-out", "held-out": "same-problems", "grader": "judge", "judge": "grader",
+}
 
 // resolve is a [kong.ResolverFunc]. It returns nil for a flag that has no default on this line.
 func (s *Settings) resolve(line *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error) {

@@ -13,12 +13,16 @@ import (
 
 var withUnit = regexp.MustCompile(`^(-?[\d.]+) ?([mgshlLNJWVAK])$`)
 
-// withoutUnit reads an answer such as "5 m" as the number 5, unless its question has a variable of that name.
-func withoutUnit(written, question string) string {
-	if m := withUnit.FindStringSubmatch(strings.TrimSpace(written)); m != nil && !hasVariable(question, m[2]) {
-		return m[1]
+// asFormula marks an answer such as "5 m" as a formula if its question has a variable of that name.
+func asFormula(written, question string) string {
+	m := withUnit.FindStringSubmatch(strings.TrimSpace(written))
+	switch {
+	case m == nil:
+		return written
+	case hasVariable(question, m[2]):
+		return "$" + m[0] + "$"
 	}
-	return written
+	return m[1] + " " + m[2]
 }
 
 // A word, after the number that it may be the unit of.

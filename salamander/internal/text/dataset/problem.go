@@ -19,7 +19,7 @@ type Problem struct {
 	ID       string
 	Question string
 	Choices  []string // without their letters
-	Answer   string   // a number in plain digits, a formula, words, or an option's letter
+	Answer   string   // a number in plain digits with any unit, a formula, words, or an option's letter
 	Solution string   // written working, if there is any
 
 	// Fields is the row as its file has it, by the file's own names. Numbers are [json.Number]s. It may be nil.
@@ -81,7 +81,7 @@ func (r Record) withGold(p Problem, written string) (_ Problem, err error) {
 		}
 	}
 	if len(p.Choices) == 0 {
-		written = withoutUnit(written, p.Question)
+		written = asFormula(written, p.Question)
 	}
 	if isNote.MatchString(written) && len(p.Choices) == 0 {
 		return p, fmt.Errorf("the answer %q is a note, and no reply could be graded against it", written)
@@ -90,8 +90,8 @@ func (r Record) withGold(p Problem, written string) (_ Problem, err error) {
 	if err != nil {
 		return p, err
 	}
-	p.Answer = gold.Text
-	p.Solution = cmp.Or(p.Solution, r.equationFor(p.Answer))
+	p.Answer = gold.Written()
+	p.Solution = cmp.Or(p.Solution, r.equationFor(gold.Text))
 	other := func(text string) string {
 		plain, _ := r.bareAnswer(text)
 		rival, err := answer.ParseGold(cmp.Or(plain, text), "", p.Choices)
