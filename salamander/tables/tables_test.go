@@ -13,6 +13,13 @@ import (
 	_ "github.com/salamander-cot/gonb-salamander/salamander/tables"
 )
 
+func parts(problems salamander.Problems) (rows []string) {
+	for _, p := range problems.Rows {
+		rows = append(rows, fmt.Sprintf("{%s %s %v %s %s}", p.ID, p.Question, p.Choices, p.Answer, p.Solution))
+	}
+	return rows
+}
+
 // The files were written by openpyxl, pyarrow and Hugging Face's datasets.
 func TestTables(t *testing.T) {
 	const numbers = "[{1 Half of 7? [] 3.5 } {2 Twice 625? [] 1250 } {3 A quarter, in percent? [] 25 }]"
@@ -21,7 +28,7 @@ func TestTables(t *testing.T) {
 		"date.xlsx": `date.xlsx: line 3: the answer "#date:4-Mar"`, "two.xlsx": `["Sheet1" "Sheet2"] all hold problems`, "decimal.parquet": "text-or-floats",
 	} {
 		problems, err := salamander.Lab{}.LoadProblems(t.Context(), filepath.Join("testdata", name))
-		if got := fmt.Sprint(problems.Rows, err); !strings.Contains(got, want) {
+		if got := fmt.Sprint(parts(problems), err); !strings.Contains(got, want) {
 			t.Errorf("%s gives %s", name, got)
 		}
 		// Damage is an error, or is harmless. It never panics.
@@ -61,7 +68,7 @@ func TestAWorkbookWithItsOwnColumns(t *testing.T) {
 		}
 		options := &salamander.ProblemOptions{Columns: c.columns, Where: c.where, SkipBad: true}
 		problems, err := salamander.Lab{}.LoadProblemsWith(t.Context(), path, options)
-		if fmt.Sprint(problems.Rows) != "[{1 Half of 7? [] 3.5 }]" || !strings.Contains(fmt.Sprint(problems.Warnings), "1 of the 2 rows") {
+		if fmt.Sprint(parts(problems)) != "[{1 Half of 7? [] 3.5 }]" || !strings.Contains(fmt.Sprint(problems.Warnings), "1 of the 2 rows") {
 			t.Errorf("%+v gives %+v, %v", options, problems, err)
 		}
 	}

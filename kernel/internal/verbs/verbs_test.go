@@ -185,7 +185,8 @@ func TestErrors(t *testing.T) {
 		{"refine starter:demos:12 --max-loss 5", 2, "0.05 for five"},
 		{"refine starter:demos:12 --max-loss 0.1 --goal accuracy", 2, "is for --goal shorter"},
 		{"refine starter:demos:12 --limit 1", 2, "others to check on"},
-		{"choose --pool paper:demos", 2, "more candidates"},
+		{"attribute paper:demos:1", 2, "name the problems with --data"},
+		{"choose --pool paper:demos --data starter", 2, "more candidates"},
 		{"demo starter:demos:12 --players steps,shots", 2, "use one of"},
 		{"demo starter:demos:12 --players system", 1, "give --system"},
 		{"demo starter:demos:12 --players instruction", 1, "no text above"},
@@ -376,7 +377,7 @@ func TestAListOfRulesNeedsNoFlag(t *testing.T) {
 	useMock(t, rightOrWrong)
 	t.Chdir(t.TempDir())
 	os.WriteFile("rules.txt", []byte("- Name the unit.\n- Check the result once.\n"), 0o644)
-	got := succeed(t, "attribute rules.txt --within 0.4")
+	got := succeed(t, "attribute rules.txt --data starter --within 0.4")
 	if !strings.Contains(got, "any one of rules 1, 2 is optional") || strings.Contains(got, "salamander refine") {
 		t.Error(got)
 	}

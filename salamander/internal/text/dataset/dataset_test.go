@@ -16,8 +16,8 @@ func TestLoadersAgree(t *testing.T) {
 	for _, c := range [][2]string{
 		{"a.jsonl", `{"question":"Cost, in all?","answer":"1,250"}` + "\n\n" + `{"question":"Half of 7?","answer":3.5}`},
 		{"a.json", `[{"Problem":" Cost, in all? ","Final Answer":1250},{"Problem":"Half of 7?","Final Answer":"7/2"}]`},
-		{"no-extension", `{"name":"x","data":[{"input":"Cost, in all?","target":"$1,250.00"},{"input":"Half of 7?","target":"3,5"}]}`},
-		{"a.yaml", "- question: Cost, in all?\n  answer: 1250\n- question: Half of 7?\n  answer: 3.5 kg"},
+		{"no-extension", `{"name":"x","data":[{"input":"Cost, in all?","target":"1,250.00"},{"input":"Half of 7?","target":"3,5"}]}`},
+		{"a.yaml", "- question: Cost, in all?\n  answer: 1250\n- question: Half of 7?\n  answer: 3.5"},
 		{"a.csv", "question,answer\n\"Cost, in all?\",\"1,250\"\n,\nHalf of 7?,3.5\n"},
 		{"a.csv", "My \"best\" problems\n\nQUESTION;Answer;\nCost, in all?;1.250,00;\nHalf of 7?;3,5;"},
 		{"a.csv", "question,answer,gold,output,label\n\"Cost, in all?\",1250,\"1,250\",7,2\nHalf of 7?,,\"3,5\",,1\n"},

@@ -50,11 +50,12 @@ func TestAnAnswerMeansWhatItSays(t *testing.T) {
 }
 
 func TestAnAnswerIsTheSameBesideNumbersAndFormulas(t *testing.T) {
-	const rows, read = "question,answer\nP?,\\frac{1}{4}\nQ?,4 m\nR?,x = 6\n", "1: P? = \\frac{1}{4}\n2: Q? = 4\n3: R? = x = 6\n"
+	const rows, read = "question,answer\nP?,\\frac{1}{4}\nQ?,4 m\nR?,x = 6\n", "1: P? = \\frac{1}{4}\n2: Q? = 4 m\n3: R? = x = 6\n"
 	checkLoads(t, []loadCase{
 		{"a.csv", "", rows + "S?,7", read + "4: S? = 7"},
 		{"a.csv", "", rows + "S?,\\pi", read + "4: S? = \\pi"},
 		{"a.csv", "", "question,answer\nTwice m?,2m", "1: Twice m? = 2m"},
+		{"a.csv", "", "question,answer\nTwice m?,2 m\nP?,\"$1,250.00\"\nQ?,3.5 kg", "1: Twice m? = $2 m$\n2: P? = $1250\n3: Q? = 3.5 kg"},
 		{"a.csv", "", "question,answer\nTwice k?,2k", "1: Twice k? = 2k"},
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,13 +110,17 @@ func (s scheme) problem(row, arranged Record) (Problem, error) {
 		}
 		p.from.whole = p.Question
 	}
-	if !s.isPublished {
+	if s.isPublished { // stored results know these sets by a hash of their golds, which had no dollar sign
+		p.Answer = dollarAmount.ReplaceAllString(p.Answer, "$1")
+	} else {
 		p.from.needed = s.needed(arranged, p)
 		err = CheckEscapes([]any{p.Question, p.Answer, strings.Join(p.Choices, " ")})
 	}
 	p.Group = arranged.group(p.from)
 	return p, err
 }
+
+var dollarAmount = regexp.MustCompile(`^\$([\d.]+)$`)
 
 // placeOf names a row by its line, and by its number too if it shares that.
 func placeOf(records []Record, i int) string {

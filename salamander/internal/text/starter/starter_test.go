@@ -70,7 +70,11 @@ func TestProblems(t *testing.T) {
 
 // Stored replies and published numbers depend on these exact problems.
 func TestBuiltInProblemsNeverChange(t *testing.T) {
-	if got := fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, Problems(0)))); got != "12c4b6b4ee8d" {
+	var parts []any
+	for _, p := range Problems(0) {
+		parts = append(parts, fmt.Sprintf("{%s %s %v %s %s}", p.ID, p.Question, p.Choices, p.Answer, p.Solution))
+	}
+	if got := fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, parts))); got != "12c4b6b4ee8d" {
 		t.Errorf("their hash is now %s", got)
 	}
 }
