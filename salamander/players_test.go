@@ -78,8 +78,8 @@ func TestACustomReward(t *testing.T) {
 
 // exportCases are texts, with the formats that cannot hold all of each.
 var exportCases = map[string]string{
-	"Question: Two?\nAnswer: So 1 + 1 = 2.\n#### 2\n\nQuestion: Is {{this}} \"5\": x?\nAnswer: - 2 + 3 = 5\n\nThe answer is 5.": "",
-	"Question: Which?\nAnswer Choices: (A) 1 (B) 2\nAnswer: As 1 + 1 = 2, the answer is (B).":                                   "",
+	"Question: Two?\nAnswer: So 1 + 1 = 2.\n#### 2\n\nQuestion: Is {{5}} \"5\": x?\nAnswer: - 2 + 3 = 5\n\nThe answer is 5.": "",
+	"Question: Which?\nAnswer Choices: (A) 1 (B) 2\nAnswer: As 1 + 1 = 2, the answer is (B).":                                "",
 	wordyDemo: "dspy",
 	"Use {% and {{ freely.\n\nProblem: Two?\nPut it in \\boxed{}.\nSolution: 1 + 1 = 2, so \\boxed{2}": "dspy",
 	"Q: Two?\nA: 1 + 1 = 2. The answer is 2.\n\nQ: {question}\nA: Let's think step by step.":           "dspy",

@@ -57,7 +57,8 @@ func (o *outline) nextSection(text string) int {
 	body := text[answer.Start:answer.End]
 	var starts []int
 	if above := headingLine.FindAllStringSubmatch(text[:o.shots[0].Start], -1); above != nil {
-		for _, m := range headingLine.FindAllStringSubmatchIndex(body, -1) {
+		const mostHeadings = 20
+		for _, m := range headingLine.FindAllStringSubmatchIndex(body, mostHeadings) {
 			line, inCode := body[m[0]:m[1]], strings.Count(body[:m[0]], "```")%2 == 1
 			isOwn := strings.Contains(text[o.shots[0].Start:answer.Start], line) || Calculations(body[m[0]:]) != nil
 			isOwn = isOwn || givesResult.MatchString(body[m[0]:]) && !givesResult.MatchString(body[:m[0]])

@@ -76,7 +76,7 @@ var (
 func ownBrackets(plain string, marks []Span) (Span, bool) {
 	keywords := map[string]bool{}
 	for _, m := range marks {
-		inside, before := plain[m.Start:m.End], plain[lineStart(plain, m.Start):m.Start]
+		inside, before := plain[m.Start:m.End], lineBefore(plain, m.Start)
 		keywords[keyword.FindString(inside)] = true
 		opensSentence := before == "" && strings.HasPrefix(plain[m.End:], " ")
 		isValue := bareValue.MatchString(inside) || partOfReply.MatchString(strings.ReplaceAll(inside, " ", "_"))
@@ -104,6 +104,13 @@ func closingMark(s string) int {
 		}
 	}
 	return -1
+}
+
+// lineBefore is the text before an offset on its line, or the end of that if it is long.
+func lineBefore(text string, at int) string {
+	const most = 120
+	before := text[max(0, at-most):at]
+	return before[lineStart(before, len(before)):]
 }
 
 func lineNumber(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }

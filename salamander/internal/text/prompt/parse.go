@@ -81,10 +81,8 @@ func ParseLabelled(text, players, labels string) (*Demo, error) {
 
 // asksByFields reports whether a text with no slot is a template all the same, as "What is {a} plus {b}?" is.
 func asksByFields(text string) bool {
-	_, found := lastPlace(text, func(p place) bool {
-		return p.isInput(text) || p.braces > 0 && !p.inLaTeX && !partOfReply.MatchString(p.name) && Calculations(text) == nil
-	})
-	return found
+	_, hasOther := lastPlace(text, func(p place) bool { return p.braces > 0 && !p.inLaTeX && !partOfReply.MatchString(p.name) })
+	return HasFields(text) || hasOther && Calculations(text) == nil
 }
 
 // playsWithoutShots reports whether a text that has no shots and no slot can be meant as a prompt.

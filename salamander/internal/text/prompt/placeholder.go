@@ -50,10 +50,8 @@ func places(text string) (found []place) {
 			formulas = formulas[1:]
 		}
 		p := placeAt(text, m)
-		const lookBack = 120
-		before := text[max(0, p.Start-lookBack):p.Start]
 		inFormula := len(formulas) > 0 && formulas[0].Start <= p.Start
-		isArgument := argumentOf.MatchString(before[strings.LastIndexByte(before, '\n')+1:])
+		isArgument := argumentOf.MatchString(lineBefore(text, p.Start))
 		switch {
 		case isArgument && p.braces > 1:
 			found = append(found, place{Span{p.Start + 1, p.End - 1}, p.name, p.braces - 1, true})
@@ -135,13 +133,12 @@ var formatToken = regexp.MustCompile(`\{\{|\}\}|\{(` + fieldPath + `|\d*)(?:![rs
 func isFormat(text string) bool {
 	hasField := false
 	for _, m := range formatToken.FindAllStringSubmatchIndex(text, -1) {
-		const lookBack = 40
-		before := text[max(0, m[0]-lookBack):m[0]]
+		before := lineBefore(text, m[0])
 		switch {
 		case m[1]-m[0] == 1:
 			return false
 		case m[2] < 0, strings.HasSuffix(before, "{"): // {{{name}}} may be Mustache's
-		case argumentOf.MatchString(before[strings.LastIndexByte(before, '\n')+1:]):
+		case argumentOf.MatchString(before):
 			return false
 		default:
 			hasField = true

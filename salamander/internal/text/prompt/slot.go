@@ -155,12 +155,13 @@ func (l labelSet) otherSlot(text string, rest Span) (Span, bool) {
 	body := text[rest.Start:rest.End]
 	lead, isLabelled := l.findAnswerLabel(body)
 	isBlank := isLabelled && strings.TrimSpace(body[lead.End:]) == ""
+	isQuestion := !isLabelled && places(body) != nil && Calculations(body) == nil
+	answer, _, _ := strings.Cut(body[lead.End:], paragraph)
 	slot, found := lastPlace(body, func(p place) bool {
 		if isBlank {
 			return p.braces > 0 && !p.inLaTeX
 		}
-		isBelow := p.Start > lead.End && strings.Contains(body[lead.End:p.Start], paragraph)
-		return p.isInput(body) && (!isLabelled && Calculations(body) == nil || isBelow && p.standsAlone(body))
+		return p.isInput(body) && (isQuestion || p.Start > lead.End+len(answer) && p.standsAlone(body))
 	})
 	if !found {
 		return Span{}, false
