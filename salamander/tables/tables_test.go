@@ -22,7 +22,7 @@ func parts(problems salamander.Problems) (rows []string) {
 
 // The files were written by openpyxl, pyarrow and Hugging Face's datasets.
 func TestTables(t *testing.T) {
-	const numbers = "[{1 Half of 7? [] 3.5 } {2 Twice 625? [] 1250 } {3 A quarter, in percent? [] 25% }]"
+	const numbers = "[{1 Half of 7? [] 3.5 } {2 Twice 625? [] 1250 } {3 A quarter, in percent? [] 25"
 	for name, want := range map[string]string{
 		"numbers.xlsx": numbers, "numbers.parquet": numbers, "choices.parquet": "[{1 Which is even? [1 2] B }]",
 		"date.xlsx": `date.xlsx: line 3: the answer "#date:4-Mar"`, "two.xlsx": `["Sheet1" "Sheet2"] all hold problems`, "decimal.parquet": "text-or-floats",

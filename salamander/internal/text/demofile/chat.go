@@ -25,9 +25,7 @@ func Chat(d *prompt.Demo) string {
 			turns = slices.Insert(turns, 0, prompt.Turn{Role: prompt.System, Content: d.SystemPrompt(prompt.Everyone)})
 		}
 	}
-	for i := range turns {
-		turns[i].Content = d.AsWritten(turns[i].Content)
-	}
+	turns = d.AsWritten(turns...)
 	if d.Settings.IsZero() {
 		return encode("  ", turns)
 	}

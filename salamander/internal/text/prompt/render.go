@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 )
 
 // A Turn is one message of a chat.
@@ -92,21 +94,22 @@ func (d *Demo) SystemPrompt(present func(int) bool) string {
 // PlainText is the demo's text, and a slot for the question where the shots do not show how to ask it.
 func (d *Demo) PlainText() string {
 	if d.HoldsSlot() {
-		return d.AsWritten(d.Text)
+		return d.AsWritten(Turn{Content: d.Text})[0].Content
 	}
 	back, err := Parse(d.Text, Expressions)
 	if err == nil && back.Layout == d.Layout && !back.HoldsSlot() && d.SlotName == "" && !d.Doubled {
 		return d.Text
 	}
-	return d.AsWritten(d.Text + blankLineAfter(d.Text) + d.ask(cmp.Or(d.SlotName, Slot)))
+	return d.AsWritten(Turn{Content: d.Text + blankLineAfter(d.Text) + d.ask(cmp.Or(d.SlotName, Slot))})[0].Content
 }
 
-// AsWritten doubles the braces of a part of the demo, if its file had them so.
-func (d *Demo) AsWritten(text string) string {
-	if d.Doubled {
-		return doubled(text)
+// AsWritten readies the turns of a file. It doubles their braces if the demo's own file had them so,
+// or if they would be read back as a template for str.format.
+func (d *Demo) AsWritten(turns ...Turn) []Turn {
+	if !d.Doubled && !isFormat(contents(turns)) {
+		return turns
 	}
-	return text
+	return lists.Map(turns, func(t Turn) Turn { return Turn{t.Role, doubled(t.Content), t.Name} })
 }
 
 // Turns returns each shot as a user's and an assistant's turn, and then the question.
