@@ -8,6 +8,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 )
 
 // A Design pools evaluations over problems until each player helps, hurts, or lies within a margin.
@@ -97,9 +98,9 @@ func NewDesign(players int, ids []string, margin float64, seed int64, bounded bo
 // ShareAlpha leaves the design only a share of the 5%, before its first look. The rest is for the run's other tests.
 func (d *Design) ShareAlpha(share float64) { d.share, d.monitor.share = share, share }
 
-// Group makes related problems count as one, before the first look. It takes each problem's group,
-// which are numbered from 0 in the order of their first problems.
-func (d *Design) Group(groups []int) {
+// Group makes related problems count as one, before the first look.
+// The groups are numbered in the order of their first problems.
+func (d *Design) Group(groups stats.Groups) {
 	for k, group := range groups {
 		d.all[k].group = group
 	}
@@ -107,7 +108,7 @@ func (d *Design) Group(groups []int) {
 		a.group = groups[a.index]
 	}
 	d.allMet = 1 + slices.Index(groups, slices.Max(groups))
-	d.timetable.group(groups)
+	d.perGroup = float64(len(groups)) / float64(groups.Effective())
 }
 
 // drawRound draws the visits that lead to the next look.

@@ -18,7 +18,7 @@ func (d *Design) fit(s totals) []estimate {
 		scale = 1
 	}
 	if d.enumerated() {
-		return estimateColumns(d.exactValues(s), scale)
+		return estimateColumns(s.groupOf.PoolEach(d.exactValues(s)), scale)
 	}
 	f := newFit(d.sampler, s, d.blocks)
 	if len(f.blocks) >= blocksToFit*d.n {

@@ -3,10 +3,10 @@ package sequential
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
@@ -51,7 +51,7 @@ func (d *Design) Look() Report {
 	}
 	whole := d.closeRound()
 	s := d.totals()
-	v := interim{problems: s.effectiveSize(), scale: d.rareScale(s), estimates: d.fit(s)}
+	v := interim{problems: s.groupOf.Effective(), scale: d.rareScale(s), estimates: d.fit(s)}
 	r := s.report(v.scale)
 	r.Gain = r.Gain.With(d.allowForUnfinished(s, v))
 	switch {
@@ -94,12 +94,13 @@ func (d *Design) revisited() bool { return d.visits >= 2*d.allMet }
 
 // The totals sum up the problems that count.
 type totals struct {
-	problems            []*problem
-	groups              []group
-	visits, evaluations int
-	responded           int
-	widest              float64 // of the problems' spreads
-	empty, full, gains  []float64
+	problems             []*problem
+	groups               []group
+	groupOf, groupOfGain stats.Groups // of each of the problems, and of the gains
+	visits, evaluations  int
+	responded            int
+	widest               float64 // of the problems' spreads
+	empty, full, gains   []float64
 }
 
 // A group is related problems that count.
@@ -108,21 +109,16 @@ type group struct {
 	visits   int
 }
 
-// effectiveSize is the number of unrelated problems that would tell as much, if each group's were all alike.
-func (s totals) effectiveSize() int {
-	return effectiveGroups(lists.Map(s.groups, func(g group) int { return len(g.problems) }))
-}
-
 func (d *Design) totals() totals {
-	s := totals{groups: make([]group, len(d.all))}
+	var s totals
+	var labels, ofGains []string
 	for k := range d.all {
 		p := &d.all[k]
 		if len(p.visits) == 0 {
 			continue
 		}
 		s.problems = append(s.problems, p)
-		g := &s.groups[p.group]
-		g.problems, g.visits = append(g.problems, p), g.visits+len(p.visits)
+		labels = append(labels, strconv.Itoa(p.group))
 		s.visits += len(p.visits)
 		s.evaluations += 2 * len(p.pairs)
 		spread := p.spread()
@@ -134,27 +130,17 @@ func (d *Design) totals() totals {
 			ends := p.pairs[i]
 			s.empty = append(s.empty, ends.inside)
 			s.full = append(s.full, ends.outside)
+			ofGains = append(ofGains, labels[len(labels)-1])
 			s.gains = append(s.gains, ends.outside-ends.inside)
 		}
 	}
-	s.groups = slices.DeleteFunc(s.groups, func(g group) bool { return g.visits == 0 })
+	s.groupOf, s.groupOfGain = stats.GroupsOf(labels), stats.GroupsOf(ofGains)
+	s.groups = make([]group, s.groupOf.Count())
+	for k, p := range s.problems {
+		g := &s.groups[s.groupOf[k]]
+		g.problems, g.visits = append(g.problems, p), g.visits+len(p.visits)
+	}
 	return s
-}
-
-func sizesOf(groups []int) []int {
-	sizes := make([]int, 1+slices.Max(groups))
-	for _, g := range groups {
-		sizes[g]++
-	}
-	return sizes
-}
-
-func effectiveGroups(sizes []int) int {
-	sum, squares := 0, 0
-	for _, size := range sizes {
-		sum, squares = sum+size, squares+size*size
-	}
-	return sum * sum / max(1, squares)
 }
 
 func (s totals) report(scale float64) Report {
@@ -168,7 +154,7 @@ func (s totals) report(scale float64) Report {
 		Ends:        len(s.gains),
 	}
 	if r.Ends > 0 {
-		r.Gain = stats.Mean(s.gains, scale)
+		r.Gain = stats.Sample{Values: s.gains, Groups: s.groupOfGain}.Mean(scale)
 	}
 	return r
 }

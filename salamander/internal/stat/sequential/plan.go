@@ -104,16 +104,20 @@ func Likely(players, problems int, margin float64) Cost {
 	hardest := s.assume(usualMeanSquare)
 	hardest.effect = margin / 2
 	return Cost{
-		Typical: Typical(players, problems, margin, 1),
+		Typical: s.typical(margin),
 		High:    s.need([]assumption{hardest, s.assume(highMeanSquare)}, margin, 0),
 		Most:    MostEvaluations(players, problems),
 	}
 }
 
-// Typical is the [Cost.Typical] of a design that has a share of the 5%.
-func Typical(players, problems int, margin, share float64) result.Forecast {
-	s := newTimetable(players, problems)
-	s.share = share
+// Typical is the [Cost.Typical] of the design, with its groups and its share of the 5%, if it had so many problems.
+func (d *Design) Typical(problems int) result.Forecast {
+	s := d.timetable
+	s.problems = problems
+	return s.typical(d.monitor.margin)
+}
+
+func (s timetable) typical(margin float64) result.Forecast {
 	return s.need([]assumption{s.assume(usualMeanSquare)}, margin, 0)
 }
 

@@ -24,11 +24,6 @@ func newTimetable(players, problems int) timetable {
 	return timetable{newSampler(players), problems, 1, 1}
 }
 
-// group has forecasts allow for related problems.
-func (s *timetable) group(groups []int) {
-	s.perGroup = float64(len(groups)) / float64(effectiveGroups(sizesOf(groups)))
-}
-
 func (s timetable) enumerated() bool { return s.n <= MaxEnumerated }
 
 // firstLook is the number of visits before it.

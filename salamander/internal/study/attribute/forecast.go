@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
@@ -11,6 +12,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
@@ -23,16 +25,19 @@ func Forecast(a *result.Attribution) *result.Forecast {
 	if a.With(result.Open) == nil {
 		return nil
 	}
-	columns, scale, have := Columns(a.Problems), Scale(a), len(a.Problems)
-	problems := max(have, a.Data.Total-a.Data.Skip)
+	columns, scale, have := Groups(a.Problems).PoolEach(Columns(a.Problems)), Scale(a), Groups(a.Problems).Count()
+	problems := max(len(a.Problems), a.Data.Total-a.Data.Skip)
 	var need result.Forecast
 	for _, margin := range margins[1:] {
-		if have > 1 {
-			each := float64(a.Evaluations) / float64(have)
-			need = sequential.LikelyAfter(columns, scale, each, problems, stats.TwoFigures(margin*scale))
-		} else if isBounded(a) {
-			need = sequential.Likely(len(columns), problems, margin).Typical
-		}
+		need = accuracy.ByGroup(a.Data, problems, func(independent int) (need result.Forecast) {
+			if have > 1 {
+				each := float64(a.Evaluations) / float64(have)
+				need = sequential.LikelyAfter(columns, scale, each, independent, stats.TwoFigures(margin*scale))
+			} else if isBounded(a) {
+				need = sequential.Likely(len(columns), independent, margin).Typical
+			}
+			return need
+		})
 		if need.Problems == 0 {
 			break
 		}
@@ -54,8 +59,9 @@ func (s *Study) Outline(p *result.Plan) {
 	if !s.Reward.Bounded {
 		return
 	}
+	independent := sample.Groups(s.Sample.Problems).Effective()
 	for _, demo := range s.demos() {
-		p.SmallestEffect = max(p.SmallestEffect, min(1, s.smallestEffect(len(demo.Players), len(s.Sample.Problems))))
+		p.SmallestEffect = max(p.SmallestEffect, min(1, s.smallestEffect(len(demo.Players), independent)))
 	}
 	for _, margin := range margins {
 		need := s.usualNeed(margin, p.Data.Total-p.Data.Skip)
@@ -69,6 +75,9 @@ func (s *Study) Outline(p *result.Plan) {
 func (s Study) usualNeed(margin float64, all int) (need result.Forecast) {
 	if s.Margin == 0 {
 		s.Sample.Problems = make([]sample.Problem, all)
+		for k := range s.Sample.Problems {
+			s.Sample.Problems[k].Group = strconv.Itoa(int(float64(k) / s.Sample.GroupSize()))
+		}
 	}
 	s.Margin = margin
 	games, _ := s.games() // a study that cannot start has no plan
@@ -86,7 +95,7 @@ func plus(a, b result.Forecast) result.Forecast {
 
 // usualNeed is that of the game's values, before any reply.
 func (s *pooled) usualNeed() result.Forecast {
-	return sequential.Typical(len(s.parts), cmp.Or(len(s.Share), len(s.problems)), s.Margin, s.valuesAlpha)
+	return s.design.Typical(cmp.Or(len(s.Share), len(s.problems)))
 }
 
 // need is what would settle the game, beyond its evaluations so far.
@@ -151,7 +160,7 @@ func (s *pooled) Outlook(m *run.Model, missing int) run.Outlook {
 func (s *pooled) outlook(missing int, warn notice.Warn) run.Outlook {
 	const enoughToTell = 12 // problems
 	players, problems := len(s.Demo.Players), cmp.Or(len(s.Share), len(s.problems))
-	done, _, _ := s.table.counts()
+	done, _ := s.table.counts()
 	most := sequential.MostEvaluations(players, problems)
 	if s.removals != nil {
 		most = int(min(float64(most+(players+1)*problems), float64(problems)*math.Exp2(float64(players))))

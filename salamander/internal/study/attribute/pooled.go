@@ -34,8 +34,7 @@ type pooled struct {
 
 	design *sequential.Design
 	report sequential.Report
-	// These are the shares of the 5% that the design has, and all the removals.
-	valuesAlpha, alpha float64
+	alpha  float64 // the share of the 5% that all the removals have
 
 	// removals is nil unless the game advises. Then it has a series for each player whose removal is asked for.
 	removals []*sequential.Series
@@ -53,7 +52,7 @@ func (r *Rules) newPooled(problems []sample.Problem, share float64, advises bool
 	}
 	s := &pooled{
 		Rules: r, step: "Deciding", problems: problems, parts: result.PartsOf(r.Demo), table: newTable(len(problems)),
-		design: design, valuesAlpha: share,
+		design: design,
 	}
 	for k, p := range problems {
 		s.table.out[k] = r.Share != nil && !r.Share[p.ID]
@@ -63,18 +62,18 @@ func (r *Rules) newPooled(problems []sample.Problem, share float64, advises bool
 		if !slices.ContainsFunc(s.parts, isLarger) { // few of these are ever asked for
 			s.alpha = share / 5
 		}
-		s.valuesAlpha -= s.alpha
 		s.removals = make([]*sequential.Series, len(s.parts))
 		s.askRemovals(func(i int) bool { return isLarger(s.parts[i]) })
 	}
-	design.ShareAlpha(s.valuesAlpha)
+	design.ShareAlpha(share - s.alpha)
+	design.Group(sample.Groups(problems))
 	return s, nil
 }
 
 // Next implements [run.Search].
 func (s *pooled) Next(*run.Model) (run.Round[lot], bool) {
 	wanted := s.choose()
-	evaluations, _, _ := s.table.counts()
+	evaluations, _ := s.table.counts()
 	round := run.Round[lot]{Step: s.step, Continues: evaluations > 0 || s.Share != nil, InBlocks: s.report.Ends > 0}
 	lots := lists.Filter(lists.Map(wanted, s.table.lacking), func(l lot) bool { return l.absent != nil })
 	uses := map[shapley.Set]int{}
@@ -123,7 +122,7 @@ func (s *pooled) choose() []lot {
 
 // opening goes on with the design while that fits the first round.
 func (s *pooled) opening() []lot {
-	spent, _, _ := s.table.counts()
+	spent, _ := s.table.counts()
 	lots, fit := s.valueLots(), 0
 	for size := spent; fit < len(lots) && (size == 0 || size+len(lots[fit].absent) <= firstRound); fit++ {
 		size += len(lots[fit].absent)

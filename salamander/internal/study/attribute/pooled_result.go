@@ -36,8 +36,14 @@ func (s *pooled) play(ctx context.Context, m *run.Model, data result.Sample) (*r
 	if err != nil {
 		return nil, nil, cmp.Or(stopped, err)
 	}
-	a.Within, a.Next, a.Data = s.Margin, ifKnown(s.need()), data
-	a.Evaluations, a.Data.Used, a.Responded = s.table.counts()
+	var used []sample.Problem
+	for k, outcomes := range s.table.outcomes {
+		if outcomes != nil {
+			used = append(used, s.problems[k])
+		}
+	}
+	a.Within, a.Next, a.Data = s.Margin, ifKnown(s.need()), sample.Cover(data, sample.Groups(used))
+	a.Evaluations, a.Responded = s.table.counts()
 	a.Empty, a.Full = s.report.Empty, s.report.Full
 	a.SSV, a.SSVInterval = float64(s.report.Gain.Value), s.report.Gain.Interval
 	for i, effect := range s.report.Players { // where the run stopped depended on them, which only these allow for
@@ -70,7 +76,9 @@ func (s *pooled) byProblem(ctx context.Context, m *run.Model) (*result.Attributi
 	a.Problems = []result.ProblemValues{}
 	for _, p := range answered {
 		v := sheet.Verdicts[p.ID]
-		row := result.ProblemValues{ID: p.ID, Gold: p.Gold.Text, Answer: v.Answer, Correct: v.Correct, Credit: v.Credit}
+		row := result.ProblemValues{
+			ID: p.ID, Group: p.Group, Gold: p.Gold.Text, Answer: v.Answer, Correct: v.Correct, Credit: v.Credit,
+		}
 		if v.Unfinished() {
 			row.Unfinished = &result.Unfinished{Accuracy: result.Slack{Above: 1}}
 		}

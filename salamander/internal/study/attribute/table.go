@@ -68,16 +68,15 @@ func (t *table) add(l lot) {
 // drop leaves a problem out whole.
 func (t *table) drop(problem int) { t.out[problem], t.outcomes[problem] = true, nil }
 
-// counts are of the evaluations, of their problems, and of those whose rewards were not all the same.
-func (t *table) counts() (evaluations, problems, responded int) {
+// counts are of the evaluations, and of the problems whose rewards were not all the same.
+func (t *table) counts() (evaluations, responded int) {
 	for _, outcomes := range t.outcomes {
 		values := map[float64]bool{}
 		for _, o := range outcomes {
 			values[o.Value] = true
 		}
 		evaluations += len(outcomes)
-		problems += min(1, len(values))
 		responded += min(1, max(0, len(values)-1))
 	}
-	return evaluations, problems, responded
+	return evaluations, responded
 }

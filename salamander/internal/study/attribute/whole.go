@@ -60,7 +60,7 @@ func (s *Study) decide(ctx context.Context, m *run.Model) (*result.Attribution, 
 	var inner *result.Attribution
 	if len(games) > 1 && err == nil {
 		games[1].table = first.table.ofWhole()
-		shared, _, _ := games[1].table.counts()
+		shared, _ := games[1].table.counts()
 		if inner, addDetail, err = games[1].play(ctx, m, s.Sample.Record); inner != nil {
 			addDetail()
 			inner.Evaluations -= shared
@@ -91,7 +91,10 @@ func join(outer, inner *result.Attribution) *result.Attribution {
 	a := inner
 	a.Expressions, a.Lengths = append(outer.Expressions, inner.Expressions...), outer.Lengths
 	a.Evaluations += outer.Evaluations
-	a.Data.Used, a.Responded = max(a.Data.Used, outer.Data.Used), max(a.Responded, outer.Responded)
+	a.Responded = max(a.Responded, outer.Responded)
+	if outer.Data.Used > a.Data.Used {
+		a.Data = outer.Data
+	}
 	a.Next = ifKnown(plus(*cmp.Or(a.Next, new(result.Forecast)), *cmp.Or(outer.Next, new(result.Forecast))))
 	return a
 }
