@@ -112,7 +112,8 @@ func TestShardsOfADecisionAskForWhatTheWholeNeeds(t *testing.T) {
 		}
 	}
 	d := must(lab.Decide(t.Context(), sums(5), problems, wide()))
-	if decisionsIn(d) != settled || d.Usage.Requests > d.Evaluations/10 || server.Requests() > 3*d.Evaluations {
+	removals := d.Expressions[0].Removal.Problems + d.Expressions[1].Removal.Problems // which only the whole asks for
+	if decisionsIn(d) != settled || d.Usage.Requests > removals+d.Evaluations/10 || server.Requests() > 3*d.Evaluations {
 		t.Errorf("%d requests in all, and %+v for the whole: %s", server.Requests(), d.Usage, d.Finding())
 	}
 }
