@@ -21,7 +21,7 @@ func CheckUnfenced(text string) error {
 		return nil
 	}
 	if m := fenced.FindStringSubmatch(text); m != nil && !strings.Contains(m[1], "\n```") {
-		return errors.New("the whole text is inside a Markdown code fence; delete its first and last lines, the ones with ```")
+		return errors.New("the whole text is inside a Markdown code fence; delete the lines with ``` round it")
 	}
 	return nil
 }

@@ -83,7 +83,8 @@ type filling struct {
 // filling looks up the template's fields. known, unless it is nil, is a judge's, who may see the gold.
 func (p Problem) filling(t *prompt.Template, known map[string]string) *filling {
 	f := &filling{Problem: p, from: p.origin(), t: t, secret: known == nil}
-	if len(t.Fields) == 0 && (t.Slot.Written == "" || t.Slot.Written == prompt.Slot) && f.from.question != "" { // as most are
+	asksOnlyQuestion := len(t.Fields) == 0 && (t.Slot.Written == "" || t.Slot.Written == prompt.Slot)
+	if asksOnlyQuestion && f.from.question != "" { // most prompts do, and need no search of the row
 		f.asking, f.slot = []string{t.Slot.Name}, t.Demo().Question(p.Question, p.Choices)
 		return f
 	}

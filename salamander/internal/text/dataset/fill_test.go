@@ -100,3 +100,11 @@ func TestALoggedReplyIsNoGoldAndAListIsKept(t *testing.T) {
 		{"a.jsonl", "", `{"question": "P?", "answers": {"text": ["Ulm", "Bonn"]}}`, "has several values"},
 	})
 }
+
+func TestOnlyTheChosenGoldIsKeptFromThePrompt(t *testing.T) {
+	p := problemsOf(t, "question,answer,verdict\nSix?,7,no\n", Reading{Columns: "answer=verdict"})[0]
+	f := p.Fill(prompt.TextTemplate("{question} Is {answer} right? {verdict}"))
+	if got := f.Render(prompt.Everyone); got != "Six? Is 7 right? {verdict}" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -23,8 +23,9 @@ var (
 )
 
 // truthName matches the names that set the right answer apart from a model's, such as "expected_output".
-var truthName = regexp.MustCompile(`^(?:expected\w*|(?:gold|golden|correct|true|target|reference|ref|ideal|groundtruth|gt|` +
-	`desired)(?:output|answer|response|result|label|value|completion)s?|reference|gt|truth)$`)
+var truthName = regexp.MustCompile(`^(?:expected\w*|` +
+	`(?:gold|golden|correct|true|target|reference|ref|ideal|groundtruth|gt|desired)` +
+	`(?:output|answer|response|result|label|value|completion)s?|reference|gt|truth)$`)
 
 // truths returns the row's names that match [truthName].
 func (r Record) truths() (names []string) {
@@ -104,7 +105,7 @@ const mostValues = 50
 var statesAnswer = regexp.MustCompile(`(?i)####|\\boxed|answer is`)
 
 // ofLog are names that show a row to be the record of a model's reply.
-var ofLog = []string{"model", "modelname", "score", "passed", "pass", "iscorrect", "latency", "latencyms", "finishreason"}
+var ofLog = strings.Fields("model modelname score passed pass iscorrect latency latencyms finishreason")
 
 // checkRivals refuses a row in which another field, with as good a name, gives another answer.
 // other returns a text's answer if that is not the gold.

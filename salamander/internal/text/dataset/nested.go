@@ -10,8 +10,8 @@ import (
 
 // Names under which an object may hold the rows, folded.
 var wrapperNames = []string{
-	"testdata", "samples", "shots", "examples", "problems", "questions", "data", "rows", "items", "records", "messages", "demos",
-	"instances", "qas", "qapairs", "paragraphs",
+	"samples", "shots", "examples", "problems", "questions", "data", "rows", "items", "records", "messages", "demos",
+	"instances", "qas", "qapairs", "paragraphs", "testdata",
 }
 
 // maxNesting allows for a file of articles, of paragraphs, of questions.

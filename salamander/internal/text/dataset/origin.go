@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -26,7 +27,7 @@ func (p Problem) origin() *origin {
 	if p.from != nil && p.from.whole == p.Question {
 		return p.from
 	}
-	o := &origin{whole: p.Question, question: p.Question, secrets: secretNames}
+	o := &origin{whole: p.Question, question: p.Question, secrets: slices.Concat(ofGold, ofSolution)}
 	if p.from != nil {
 		o.secrets = p.from.secrets
 	}
@@ -70,21 +71,29 @@ func (p Problem) listFields() string {
 	return strings.Join(lines, "\n")
 }
 
-// secretNames give the answer away in any row.
-var secretNames = slices.Concat(plainNames, spareNames, lastNames, solutionNames, equationNames, []string{"targetscores"})
+// Names that give the answer away, unless the user has named other fields for those parts.
+var (
+	ofGold     = slices.Concat(plainNames, spareNames, lastNames, []string{"targetscores"})
+	ofSolution = slices.Concat(solutionNames, equationNames)
+)
 
 // hides reports whether a path leads to or through the gold or the solution, or to an object that holds one.
 func (o *origin) hides(path string, value any) bool {
 	names := slices.AppendSeq(steps(path), maps.Keys(fieldsOf(value)))
-	return slices.ContainsFunc(append(names, path), func(name string) bool { return slices.Contains(o.secrets, fold(name)) })
+	isSecret := func(name string) bool { return slices.Contains(o.secrets, fold(name)) }
+	return isSecret(path) || slices.ContainsFunc(names, isSecret)
 }
 
 // secrets names the fields of a row that give its answer away. arranged is that row, as [scheme.arrange] leaves it.
 func (s scheme) secrets(row, arranged Record) []string {
-	secrets := slices.Clip(secretNames)
-	secrets = append(secrets, slices.DeleteFunc(row.truths(), func(name string) bool { return name == "reference" })...)
-	if name, _ := arranged.answerField(); name != "" && !slices.Contains(secrets, name) {
-		secrets = append(secrets, name)
+	var secrets []string
+	if _, chosen := s.columns[roleSolution]; !chosen {
+		secrets = append(secrets, ofSolution...)
+	}
+	if _, chosen := s.columns[roleAnswer]; !chosen {
+		field, _ := arranged.answerField()
+		truths := slices.DeleteFunc(row.truths(), func(name string) bool { return name == "reference" })
+		secrets = slices.Concat(secrets, ofGold, truths, []string{cmp.Or(field, roleAnswer)})
 	}
 	for _, path := range slices.Concat(s.columns[roleAnswer], s.columns[roleSolution]) {
 		if n := position(path); n > 0 && n <= len(row.header) {

@@ -70,7 +70,8 @@ func (r Record) problem() (Problem, error) {
 var marksAnswer = regexp.MustCompile(`(?m)^#### *\S+\s*\z|\\boxed`)
 
 // isNote matches what an answer key has in place of an answer.
-var isNote = regexp.MustCompile(`(?i)^(?:(?:see|ask) (?:the )?\pL+|(?:answers? (?:may |will )?)?var(?:y|ies)|tbc|missing)\.?$`)
+var isNote = regexp.MustCompile(`(?i)^(?:(?:see|ask) (?:the )?\pL+|` +
+	`(?:answers? (?:may |will )?)?var(?:y|ies)|tbc|missing)\.?$`)
 
 // withGold gives a problem the answer that the built-in grader can use.
 func (r Record) withGold(p Problem, written string) (_ Problem, err error) {

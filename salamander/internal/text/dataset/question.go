@@ -87,7 +87,8 @@ func (r Record) group(o *origin) string {
 		return ""
 	}
 	instructions := []string{passage(r.inherited("taskprefix")), passage(r.inherited("instruction"))}
-	texts := lists.Filter(r.context(), func(text string) bool { return !isBlank(text) && !slices.Contains(instructions, text) })
+	isPassage := func(text string) bool { return !isBlank(text) && !slices.Contains(instructions, text) }
+	texts := lists.Filter(r.context(), isPassage)
 	if len(texts) == 0 && o.question != "" {
 		texts = lists.Map(lists.Filter(o.needed, need.isPassage), func(n need) string { return n.text })
 	}

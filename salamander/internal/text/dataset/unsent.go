@@ -13,7 +13,8 @@ var (
 	pictureName = regexp.MustCompile(`^(?:decoded)?(?:image|img|figure|diagram|picture)s?(?:\d+|path|url|file|name)?$`)
 	unitName    = regexp.MustCompile(`^(?:units?|scale)$`)
 	neededName  = regexp.MustCompile(`^(?:input|instruction|hint|premises?|facts?|givens?|code|caption|numbers|` +
-		`setup|scenario|situation|background|documents?|(?:option|choice|candidate|ending|distractor|incorrectanswer)s?\d*)$|table`)
+		`setup|scenario|situation|background|documents?|` +
+		`(?:option|choice|candidate|ending|distractor|incorrectanswer)s?\d*)$|table`)
 	asideName = regexp.MustCompile(`answer|solution|rational|reason|expla|respons|output|generat|complet|predict|` +
 		`gold|target|step|program|deriv|formula|equation|annot|comment|note|source|licen|canary|url|meta|extra|type|` +
 		`topic|subject|categor|title|translat|original|^other$|` +

@@ -10,7 +10,7 @@ import (
 
 var (
 	// parameterGroups are the keys under which other tools keep a request's fields.
-	parameterGroups = []string{"modelParameters", "model_parameters", "parameters", "params", "config", "options", "settings"}
+	parameterGroups = strings.Fields("modelParameters model_parameters parameters params config options settings")
 	// ofReply are the keys by which other tools ask for a structured reply.
 	ofReply = []string{"responseFormat", "jsonSchema", "output"}
 	// aboutFile are the keys that describe a file or its tests, and do not change a request.
@@ -20,7 +20,7 @@ var (
 	aboutOwner = []string{"metadata", "provider", "user"}
 
 	// parameter matches the usual fields of a request, and all that take a text, a list or an object.
-	parameter = regexp.MustCompile(`^(?:model|user|stop|stop_\w+|response_format|tools|tool_choice|functions|function_call|` +
+	parameter = regexp.MustCompile(`^(?:model|user|stop|stop_\w+|response_format|tools|tool_choice|function\w+|` +
 		`logit_bias|metadata|modalities|prediction|service_tier|verbosity|reasoning\w*|thinking|stream_options|` +
 		`prompt_cache_\w+|safety_identifier|chat_template\w*|guided_\w+|structured_outputs|grammar\w*|json_schema|regex|` +
 		`ebnf|samplers|lora\w*|bad_words|allowed_token_ids|dry_\w+|provider|transforms|output_config|suffix|` +

@@ -89,7 +89,8 @@ func markedTurns(text string, hasMatter bool) (turns []prompt.Turn) {
 	}
 	last := turns[len(turns)-1]
 	opensReply := last.Role == prompt.Assistant && last.Content == ""
-	isLabels := !strings.ContainsAny(markers[0][0], `{"`) && (turns[0].Role != prompt.System || opensReply || len(turns) < 2)
+	isPlain := !strings.ContainsAny(markers[0][0], `{"`)
+	isLabels := isPlain && (turns[0].Role != prompt.System || opensReply || len(turns) < 2)
 	switch {
 	case isLabels && !hasMatter:
 		return nil

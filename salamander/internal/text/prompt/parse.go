@@ -81,7 +81,8 @@ func ParseLabelled(text, players, labels string) (*Demo, error) {
 
 // asksByFields reports whether a text with no slot is a template all the same, as "What is {a} plus {b}?" is.
 func asksByFields(text string) bool {
-	_, hasOther := lastPlace(text, func(p place) bool { return p.braces > 0 && !p.inLaTeX && !partOfReply.MatchString(p.name) })
+	mayBeField := func(p place) bool { return p.braces > 0 && !p.inLaTeX && !partOfReply.MatchString(p.name) }
+	_, hasOther := lastPlace(text, mayBeField)
 	return HasFields(text) || hasOther && Calculations(text) == nil
 }
 

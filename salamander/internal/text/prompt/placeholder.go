@@ -150,12 +150,14 @@ func isFormat(text string) bool {
 // undoubled makes single the doubled braces of a template for str.format.
 // Those round a name stay, since only a row can tell whether that is a field.
 func undoubled(text string) string {
-	return outsidePlaces(text, func(p place) bool { return p.braces == 2 && !p.inLaTeX }, strings.NewReplacer("{{", "{", "}}", "}"))
+	stays := func(p place) bool { return p.braces == 2 && !p.inLaTeX }
+	return outsidePlaces(text, stays, strings.NewReplacer("{{", "{", "}}", "}"))
 }
 
 // doubled is the inverse of [undoubled].
 func doubled(text string) string {
-	return outsidePlaces(text, func(p place) bool { return p.braces == 2 || p.inLaTeX || p.isInput(text) }, strings.NewReplacer("{", "{{", "}", "}}"))
+	stays := func(p place) bool { return p.braces == 2 || p.inLaTeX || p.isInput(text) }
+	return outsidePlaces(text, stays, strings.NewReplacer("{", "{{", "}", "}}"))
 }
 
 func outsidePlaces(text string, keep func(place) bool, r *strings.Replacer) string {
