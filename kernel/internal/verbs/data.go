@@ -19,7 +19,7 @@ type dataFlag struct {
 func (f dataFlag) problems(c *call, lab salamander.Lab, demos ...*salamander.Demo) (salamander.Problems, error) {
 	if f.Data == "" && len(demos) > 0 && demos[0] != nil {
 		d := demos[0]
-		f.Data = cmp.Or(d.Problems, builtInProblems(d.Name))
+		f.Data = cmp.Or(d.Problems, builtInProblems(c, d))
 		if len(f.Columns) == 0 && d.Columns != "" {
 			f.Columns = []string{d.Columns}
 		}
@@ -31,16 +31,22 @@ func (f dataFlag) problems(c *call, lab salamander.Lab, demos ...*salamander.Dem
 	return lab.LoadProblemsWith(c.ctx, f.Data, f.problemOptions())
 }
 
-// builtInProblems names those that a built-in demo or pool was written for, or is "".
-func builtInProblems(demo string) string {
-	switch {
-	case strings.HasPrefix(demo, "starter:"):
-		return "starter"
-	case strings.HasPrefix(demo, "planted:") && slices.Contains(salamander.DataNames(), demo):
-		return demo
+// builtInProblems names those that a built-in demo was written for, under whatever name it is saved, or is "".
+func builtInProblems(c *call, d *salamander.Demo) string {
+	if strings.HasPrefix(d.Name, "planted:") && slices.Contains(salamander.DataNames(), d.Name) {
+		return d.Name
 	}
-	return ""
+	demos, _ := plainLab.LoadProblems(c.ctx, starterDemos) // they are built in
+	isOwn := func(s salamander.Shot) bool {
+		return !slices.ContainsFunc(demos.Rows, func(p salamander.Problem) bool { return p.Question == s.Question })
+	}
+	if len(d.Shots) == 0 || slices.ContainsFunc(d.Shots, isOwn) {
+		return ""
+	}
+	return starter
 }
+
+const starter, starterDemos = "starter", "starter:demos"
 
 // readingFlags say how to read --data.
 type readingFlags struct {

@@ -90,7 +90,9 @@ func (v *chooseVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	v.Data = cmp.Or(v.Data, builtInProblems(v.Pool))
+	if v.Pool == starterDemos {
+		v.Data = cmp.Or(v.Data, starter)
+	}
 	problems, err := v.problems(c, lab)
 	if err != nil {
 		return err

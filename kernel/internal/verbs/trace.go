@@ -1,6 +1,8 @@
 package verbs
 
 import (
+	"cmp"
+
 	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
@@ -35,6 +37,8 @@ func (v *traceVerb) Run(c *call) error {
 		if err != nil {
 			return err
 		}
+	} else {
+		v.Data = cmp.Or(v.Data, starter) // there is no prompt that these could misjudge
 	}
 	problems, err := v.problems(c, lab, demo)
 	if err != nil {

@@ -118,6 +118,7 @@ func TestFieldsFillTheirPlaces(t *testing.T) {
 func TestWhatCannotBeSentAsMeantIsAnError(t *testing.T) {
 	for _, c := range [][3]string{
 		{"For {{ name }}: {{question}}", plain, "{{ name }}, and no field has that name, among answer, question"},
+		{"For {{name}}: {question}", plain, "{{name}}"},
 		{"Reply in {language}.\n\n" + shot, plain, "{language}"},
 		{"{title} by {author}\nIs it good?", `{"title": "T", "question": "Six?", "answer": 6}`, "{author}"},
 		{"It is {expected}. {question}", `{"question": "Six?", "expected": 6}`, "give the answer away"},

@@ -61,16 +61,31 @@ func (d *Demo) Template(system string) *Template {
 		t.source += paragraph + written // it has a say in what a dollar sign means
 	}
 	found := places(t.source)
+	isEscaped := d.Doubled && escapesBraces(t.source, found)
 	for i, p := range found {
 		isSlot := p.overlaps(d.Ending.Slot) || p.Start >= t.outside[len(t.outside)-1].End
 		inShot := d.ShotOf(p.Span) > 0 && p.braces < 2
 		if isSlot || inShot && (len(p.name) == 1 || p.braces == 0) || t.describesFormat(found[i:]) {
 			continue
 		}
-		required := p.isInput(t.source) && !inShot && (!d.Doubled || p.braces != 2)
-		t.Fields = append(t.Fields, Field{Name: p.name, Written: t.source[p.Start:p.End], Required: required, place: p})
+		f := Field{Name: p.name, Written: t.source[p.Start:p.End], place: p}
+		mayBeText := inShot || isEscaped && p.braces == 2 && !strings.Contains(f.Written, " ")
+		f.Required = !mayBeText && p.isInput(t.source)
+		t.Fields = append(t.Fields, f)
 	}
 	return t
+}
+
+// escapesBraces reports whether a template for str.format has braces besides its fields'.
+// Without any, its {{name}} is as likely a field in another style.
+func escapesBraces(text string, found []place) bool {
+	braces := strings.Count(text, "{")
+	for _, p := range found {
+		if p.braces < 2 || !partOfReply.MatchString(p.name) {
+			braces -= p.braces
+		}
+	}
+	return braces > 0
 }
 
 // TextTemplate is for a text that is no demo, such as a judge's prompt.
