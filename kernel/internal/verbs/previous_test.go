@@ -17,12 +17,12 @@ func TestANameKeepsItsPreviousVersion(t *testing.T) {
 	k.want("export p@previous", "Second?")
 	k.want("demo p --name p@previous", "error: ", "no valid name")
 
-	k.want("evaluate p --limit 2 --name r", "!error")
+	k.want("evaluate p --data starter --limit 2 --name r", "!error")
 	for range 2 {
-		k.want("evaluate p --limit 3 --name r", "!error")
+		k.want("evaluate p --data starter --limit 3 --name r", "!error")
 		k.want("show r@previous --json", `"used": 2`)
 	}
-	succeed(t, "evaluate p --limit 5")
+	succeed(t, "evaluate p --data starter --limit 5")
 	k.want("show last@previous --json", `"used": 2`)
 	k.want("compare r@previous r", "!error")
 }

@@ -51,7 +51,7 @@ func places(text string) (found []place) {
 		}
 		p := placeAt(text, m)
 		inFormula := len(formulas) > 0 && formulas[0].Start <= p.Start
-		isArgument := argumentOf.MatchString(lineBefore(text, p.Start))
+		isArgument := opensArgument(lineBefore(text, p.Start))
 		switch {
 		case isArgument && p.braces > 1:
 			found = append(found, place{Span{p.Start + 1, p.End - 1}, p.name, p.braces - 1, true})
@@ -60,6 +60,11 @@ func places(text string) (found []place) {
 		}
 	}
 	return withDollars(text, found)
+}
+
+// opensArgument spares most lines the pattern, which is slow.
+func opensArgument(before string) bool {
+	return strings.ContainsAny(before, `\^_"'`) && argumentOf.MatchString(before)
 }
 
 // placeAt reads a match of [anyPlace]. Braces that one side lacks are those of JSON round it.
@@ -111,7 +116,9 @@ func (p place) isInput(text string) bool {
 		return false
 	}
 	const lookBack = 200
-	return (!isLetter || p.standsAlone(text)) && !ofFormat.MatchString(text[max(0, p.Start-lookBack):p.Start])
+	before := text[max(0, p.Start-lookBack):p.Start]
+	showsFormat := strings.ContainsAny(before, `:"'`) && ofFormat.MatchString(before)
+	return (!isLetter || p.standsAlone(text)) && !showsFormat
 }
 
 // standsAlone reports whether a place has its line to itself, but for a label, tags or quotes.
@@ -138,7 +145,7 @@ func isFormat(text string) bool {
 		case m[1]-m[0] == 1:
 			return false
 		case m[2] < 0, strings.HasSuffix(before, "{"): // {{{name}}} may be Mustache's
-		case argumentOf.MatchString(before):
+		case opensArgument(before):
 			return false
 		default:
 			hasField = true
