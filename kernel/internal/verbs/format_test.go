@@ -232,13 +232,18 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 			for line := range strings.Lines(lines) {
 				name := line[strings.LastIndex(line, " "):]
 				was := decode(t, succeed(t, "show --json"+name))
+				if !strings.Contains(line, "--data") { // format 1 took the starter set by default
+					line += " --data starter"
+				}
 				if strings.HasPrefix(format, "format1") && strings.HasPrefix(line, "attribute") {
 					line = upgraded(line)
 				}
-				if strings.HasPrefix(line, "attribute") && strings.Contains(line, "--within") { // it now asks for removals too
-					now := decode(t, succeed(t, line+" --json"))
-					if hits := now["usage"].(map[string]any)["cache_hits"].(float64); hits < was["evaluations"].(float64) {
-						t.Errorf("%s used %v of its %v stored replies", line, hits, was["evaluations"])
+				if strings.HasPrefix(line, "attribute") && strings.Contains(line, "--within") {
+					// The draws are no longer the same, but these runs had every coalition, which an exact one needs.
+					succeed(t, line+" --offline")
+					exact := regexp.MustCompile(`--within \S+`).ReplaceAllString(line, "--estimator exact")
+					if now := decode(t, succeed(t, exact+" --offline --json")); now["evaluations"] != was["evaluations"] {
+						t.Errorf("%s used %v of its %v stored replies", exact, now["evaluations"], was["evaluations"])
 					}
 					continue
 				}
