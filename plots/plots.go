@@ -16,6 +16,8 @@ func documentOf(r salamander.Result) (view.Document, error) {
 	switch r := r.(type) {
 	case *excerpt:
 		return r.document()
+	case *edit:
+		return r.document()
 	case *Cell:
 		return r.document()
 	}

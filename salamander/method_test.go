@@ -41,7 +41,7 @@ func TestComparingEq2WithConfidence(t *testing.T) {
 	}
 	edited := must(salamander.ParseDemo(strings.Replace(demoText, "2 + 3 = 5", "1 + 4 = 5", 1), nil))
 	c = must(salamander.Compare(confidence, run(edited, "confidence")))
-	if len(c.Rows) != 4 || !math.IsNaN(float64(c.Rows[0].Second.Value)) || c.Rows[3].Name != "1 + 4 = 5" || c.Accuracy.Difference.Value != -1 || c.Paired != 30 {
+	if len(c.Rows) != 3 || c.Rows[0].Second.Value != 0 || c.Rows[0].Edited != "1 + 4 = 5" || c.Accuracy.Difference.Value != -1 || c.Paired != 30 {
 		t.Errorf("%+v", c)
 	}
 }

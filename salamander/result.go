@@ -1,7 +1,6 @@
 package salamander
 
 import (
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/compare"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
@@ -21,7 +20,7 @@ type (
 	Attribution = result.Attribution
 	// Evaluation is the result of [Lab.Evaluate].
 	Evaluation = result.Evaluation
-	// Comparison is the result of [Compare].
+	// Comparison is the result of [Lab.Compare] and of [Compare].
 	Comparison = result.Comparison
 	// Trace is the result of [Lab.Trace].
 	Trace = result.Trace
@@ -60,7 +59,3 @@ const (
 	Keep     = result.Keep
 	Optional = result.Optional
 )
-
-// Compare sets two attributions, or two evaluations, side by side: two models or rewards on one demo,
-// or a demo before and after.
-func Compare(first, second Result) (*Comparison, error) { return compare.Results(first, second) }

@@ -14,13 +14,18 @@ const (
 	exitFailed      = 1
 	exitUsage       = 2
 	exitStopped     = 3
+	exitWorse       = 4
 	exitInterrupted = 130
 )
+
+// A worseError is that of --fail-if-worse.
+type worseError struct{ error }
 
 // outcome turns a verb's error into an exit code, and what to tell the user.
 func outcome(ctx context.Context, err error) (code int, message string) {
 	const resume = "; every reply so far is stored, and the same command goes on from there"
 	_, isUsage := errors.AsType[usageError](err)
+	_, isWorse := errors.AsType[worseError](err)
 	switch {
 	case err == nil:
 		return 0, ""
@@ -31,6 +36,8 @@ func outcome(ctx context.Context, err error) (code int, message string) {
 	case errors.Is(err, salamander.ErrCapped):
 		return exitStopped, err.Error() + "; every reply so far is stored, so run it again to go on, " +
 			"with a higher cap if this one allows too little"
+	case isWorse:
+		return exitWorse, err.Error()
 	case isUsage || errors.Is(err, salamander.ErrOptions):
 		return exitUsage, err.Error()
 	}

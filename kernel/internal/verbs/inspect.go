@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -118,6 +117,7 @@ func (v *showVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
+	c.markIfEdited(r, v.Result, !v.JSON && v.Out == "")
 	if v.Problem == "" {
 		return v.emit(c, r)
 	}
@@ -145,33 +145,4 @@ func (v *showVerb) showTrace(c *call, r salamander.Result) error {
 		return err
 	}
 	return v.emit(c, one)
-}
-
-type compareVerb struct {
-	First  string `arg:"" help:"A result's file or name."`
-	Second string `arg:"" help:"Another."`
-	Name   string `group:"Output" placeholder:"NAME" help:"Save the comparison under this name too."`
-	outputFlags
-}
-
-func (v *compareVerb) flags() studyFlags { return studyFlags{outputFlags: v.outputFlags, Name: v.Name} }
-
-func (v *compareVerb) check() error { return v.flags().check() }
-
-func (v *compareVerb) Run(c *call) error {
-	first, err := resultArg{v.First}.load()
-	if err != nil {
-		return err
-	}
-	second, err := resultArg{v.Second}.load()
-	if err != nil {
-		return err
-	}
-	comparison, err := salamander.Compare(first, second)
-	// Where nothing in the results tells them apart, the user's names for them may.
-	names := [2]string{filepath.Base(v.First), filepath.Base(v.Second)}
-	if err == nil && comparison.Names == [2]string{"first", "second"} && names[0] != names[1] {
-		comparison.Names = names
-	}
-	return conclude(c, v.flags(), salamander.Lab{}, "", comparison, err)
 }

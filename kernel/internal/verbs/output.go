@@ -181,6 +181,7 @@ func conclude[T any, R resultPointer[T]](c *call, f studyFlags, lab salamander.L
 	if name == "" && isSavedDemo(lab, demo) {
 		name = demo
 	}
+	since := c.sinceEdit(name, r)
 	switch {
 	case name == "":
 	case cutShort && holdsComplete(lab, name):
@@ -189,7 +190,11 @@ func conclude[T any, R resultPointer[T]](c *call, f studyFlags, lab salamander.L
 		c.sayReplaced(name, storedRun(lab, name), runOf(r))
 		err = errors.Join(err, lab.Save(name, r))
 	}
-	return errors.Join(f.emit(c, r), err, c.saveLast(lab, r), checkCoverage(runOf(r)))
+	err = errors.Join(f.emit(c, r), err)
+	if since != nil && !f.JSON && len(f.Only) == 0 {
+		err = errors.Join(err, c.screen.result(since))
+	}
+	return errors.Join(err, c.saveLast(lab, r), checkCoverage(runOf(r)))
 }
 
 func isSavedDemo(lab salamander.Lab, name string) bool {

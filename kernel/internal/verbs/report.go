@@ -38,6 +38,7 @@ func (v *reportVerb) Run(c *call) error {
 	if err != nil {
 		return err
 	}
+	c.markIfEdited(r, v.Result, true)
 	if err := checkWritable(v.Out); err != nil {
 		return err
 	}

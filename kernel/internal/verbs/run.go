@@ -36,7 +36,7 @@ type grammar struct {
 	Refine     refineVerb     `cmd:"" help:"Edit a demo by its values, and test the result on held-out problems."`
 	Choose     chooseVerb     `cmd:"" help:"Choose shots from a pool by CoSP, and test that against other ways."`
 	Export     exportVerb     `cmd:"" help:"Write a demo for another tool, or a result's numbers as CSV."`
-	Compare    compareVerb    `cmd:"" help:"Set two results of attribute or evaluate side by side."`
+	Compare    compareVerb    `cmd:"" help:"Tell whether a prompt or a model is more accurate than another."`
 	Show       showVerb       `cmd:"" help:"Display a saved result, or the replies behind one of its values."`
 	Report     reportVerb     `cmd:"" help:"Write a result as an HTML report, a figure or a table."`
 	Cache      cacheVerb      `cmd:"" help:"Look after the stored replies."`
@@ -147,14 +147,19 @@ func parseAndRun(c *call, args []string, help io.Writer) error {
 			return err
 		}
 	}
-	if err := c.checkReady(parsed); err != nil {
-		return err
+	if optional, ok := verb.(interface{ asksModel(*call) bool }); !ok || optional.asksModel(c) {
+		if err := c.checkReady(parsed); err != nil {
+			return err
+		}
+		c.saySettings(parsed)
 	}
 	if verb, ok := verb.(interface{ sayEnding(*call) }); ok {
 		verb.sayEnding(c)
 	}
-	c.saySettings(parsed)
 	c.sayOrigins(parsed)
+	if demo, ok := verb.(*demoVerb); ok && c.cell != nil && !demo.JSON {
+		return c.showingEdit(demo.Demo, func() error { return parsed.Run(c) })
+	}
 	return parsed.Run(c)
 }
 

@@ -13,6 +13,9 @@ import (
 )
 
 func comparison(c *result.Comparison) view.Document {
+	if c.Of == result.Prompts {
+		return variants(c)
+	}
 	first, second := view.OneLine(c.Names[0]), view.OneLine(c.Names[1])
 	if path.Base(first) != path.Base(second) && !strings.Contains(first, " ") {
 		first, second = path.Base(first), path.Base(second)
@@ -30,25 +33,61 @@ func comparison(c *result.Comparison) view.Document {
 	}
 
 	a, b := c.Sides[0], c.Sides[1]
-	text, places := diff(a.Demo.Text, b.Demo.Text)
-	settings := differences(a, b)
-	d.Summary.Scope = comparisonScope(a, b)
-	d.Summary.Lines = append(d.Summary.Lines, differenceLines(places, settings)...)
-	switch n := causes(places, settings); {
-	case n == 0 && c.Of != "evaluate":
+	d.Summary.Scope, d.Command = comparisonScope(a, b), compareCommand(c)
+	if addDifferences(&d, a, b, first, second) == 0 && c.Of != "evaluate" {
 		d.Next = &view.Next{Text: "The model and the prompt are the same, so there is nothing to choose between. " +
 			"The chart shows how far the values agree."}
-	case n > 1:
-		d.Summary.Certainty += " More than one thing differs, so this cannot tell which of them matters."
 	}
+	return d
+}
+
+// addDifferences shows how two runs' prompts and settings differ, and counts the differences that could move accuracy.
+func addDifferences(d *view.Document, a, b result.ComparedSide, first, second string) int {
+	chart, places := promptsChart(a.Demo, b.Demo, first, second)
+	settings := differences(a, b)
+	d.Summary.Lines = append(d.Summary.Lines, differenceLines(places, settings)...)
 	if places > 0 {
-		text.Legend = []view.Span{deleted("only in "+first, 0), inserted("only in "+second, 0)}
-		d.Charts = slices.Insert(d.Charts, 0, view.Chart{Name: "prompts", Caption: "The two prompts in one.", Data: text})
+		d.Charts = slices.Insert(d.Charts, 0, chart)
 	}
 	if len(settings) > 0 {
 		d.Tables = append(d.Tables, differencesTable(settings, first, second))
 	}
-	d.Command = compareCommand(c)
+	n := causes(places, settings)
+	if n > 1 {
+		d.Summary.Certainty += " More than one thing differs, so this cannot tell which of them matters."
+	}
+	return n
+}
+
+// promptsChart marks the places where two prompts differ, and counts them.
+func promptsChart(a, b *result.Demo, first, second string) (_ view.Chart, places int) {
+	text, places := diff(a.Text, b.Text)
+	if slotOf(a) != slotOf(b) {
+		text, places = diff(a.Text+slotOf(a), b.Text+slotOf(b))
+	}
+	text.Legend = []view.Span{deleted("only in "+first, 0), inserted("only in "+second, 0)}
+	return view.Chart{Name: "prompts", Caption: "The two prompts in one.", Data: text}, places
+}
+
+// slotOf is the place of each problem, unless the prompt's text or its turns hold that.
+func slotOf(d *result.Demo) string {
+	if d.Ending != nil || d.Messages != nil {
+		return ""
+	}
+	return "\n\n" + d.Before + "{question}" + d.After
+}
+
+// Edit shows what an edit changed in a prompt.
+func Edit(before, after *result.Demo) view.Document {
+	chart, places := promptsChart(before, after, "the old prompt", "the new one")
+	d := view.Document{Title: "Edit of " + demoName(after)}
+	d.Finding, d.Charts = "This edit changed "+counted(places, "place")+".", []view.Chart{chart}
+	if after.Name != "" {
+		d.Next = &view.Next{
+			Text:    "To learn whether it is better:",
+			Command: newCommand("compare", after.Name+"@previous", after.Name, "--data", "PROBLEMS").String(),
+		}
+	}
 	return d
 }
 
@@ -90,8 +129,7 @@ func afterComparison(c *result.Comparison) *view.Next {
 	gap := c.Accuracy.Difference
 	switch {
 	case gap.Value.IsNaN():
-		return &view.Next{Text: "Run evaluate for both on the same --data, --limit, --skip and --seed, " +
-			"which takes three requests a problem, and compare those."}
+		return &view.Next{Text: "Give compare the two prompts with --data, so that it runs them on the same problems."}
 	case gap.Low > 0 || gap.High < 0:
 		return &view.Next{Text: "For accuracy, use “" + gap.Side(c.Names[1], c.Names[0], "") +
 			"”. If these problems helped to choose it, test both on others first."}
@@ -108,8 +146,8 @@ func afterComparison(c *result.Comparison) *view.Next {
 	// Of few problems, the interval is widened and cut. None can vary by more than 1 either way.
 	const most = 1.96 * 1.96 / (wanted * wanted)
 	needed := int(min(most, float64(c.Paired)*half*half/(wanted*wanted)))
-	return &view.Next{Text: fmt.Sprintf("To narrow the range to ±5 points, run evaluate for both on roughly %s problems, "+
-		"which takes up to %s requests, and compare those.", roughly(needed), roughly(6*needed))}
+	return &view.Next{Text: fmt.Sprintf("To narrow the range to ±5 points, give compare the two prompts with --data and "+
+		"--within 0.05. That takes roughly %s problems, and %s requests.", roughly(needed), roughly(2*needed))}
 }
 
 // compareCommand repeats both runs, and compares them. It is empty if either has no command.
@@ -136,9 +174,13 @@ func comparisonTable(c *result.Comparison, first, second string) *view.Table {
 			"paired on those that they share if both have it by problem. What a result lacks is blank.",
 		Header: []string{"of", first, "low", "high", second, "low", "high", "difference", "low", "high", "decision"},
 	}
+	if slices.ContainsFunc(c.Rows, func(r result.ComparedRow) bool { return r.Changed || r.Edited != "" }) {
+		t.Header = append(t.Header, "changed", "edited to")
+	}
 	cells := func(e result.Estimate) []any { return blankIfUndefined(withInterval(change, e.Value, e.Interval)) }
 	add := func(r result.ComparedRow) {
-		t.Add(row(r.Name, cells(r.First), cells(r.Second), cells(r.Difference.Estimate), r.Difference.Decision)...)
+		figures := row(r.Name, cells(r.First), cells(r.Second), cells(r.Difference.Estimate), r.Difference.Decision)
+		t.Add(row(figures, r.Move(), r.Edited)[:len(t.Header)]...)
 	}
 	for _, r := range c.Rows {
 		add(r)

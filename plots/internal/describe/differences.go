@@ -32,7 +32,6 @@ func settingsOf(s result.ComparedSide) []setting {
 		{"API", e.API, true},
 		{"cache tag", e.CacheTag, true},
 		{"system prompt", d.System, true},
-		{"text round each problem", fmt.Sprintf("%q", s.Demo.Before+"…"+s.Demo.After), true},
 		{"chat turns", asJSON(roles), true},
 		{"prompt's own settings", asJSON(s.Demo.Settings), true},
 		{"shots sent as", d.ShotsAs, true},

@@ -195,7 +195,7 @@ func costOf(evaluations int, run result.Run) string {
 // mendFirst is the next step of a study whose replies were so often cut off or refused that more would not help.
 func mendFirst(r result.Result) *view.Next {
 	var runs []result.Run
-	if c, ok := r.(*result.Comparison); ok {
+	if c, ok := r.(*result.Comparison); ok && c.Run == nil {
 		for _, side := range c.Sides {
 			runs = append(runs, side.Run)
 		}

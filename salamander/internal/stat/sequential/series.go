@@ -16,6 +16,7 @@ type Series struct {
 
 	monitor  monitor
 	all      int // the problems at hand
+	first    int // of those, at the first look
 	passed   int // of those, by the latest look, with any that were left out
 	over     bool
 	assuming estimate // of a single group, for forecasts
@@ -24,9 +25,25 @@ type Series struct {
 
 // NewSeries starts one that has a share of the 5%. The problems must be in a random order.
 func NewSeries(problems int, margin, share float64) *Series {
-	s := &Series{monitor: newMonitor(1, margin), all: problems, perGroup: 1}
+	s := &Series{monitor: newMonitor(1, margin), all: problems, first: firstWithEnds, perGroup: 1}
 	s.assuming.variance = usualMeanSquare
 	s.monitor.share = share
+	return s
+}
+
+// NewRival starts one of so many series that are all the tests of a run, each against the same baseline.
+// Most of its alpha goes to the seven looks from 63 to 149 problems, where a difference of 15 points shows.
+//
+// It has more than its share, since a series is open to only one of the two errors that split an alpha: a direction
+// where there is none, or calling a difference of the margin negligible. Several keep more in hand, because their
+// tails are smaller, and so less exact.
+func NewRival(problems int, margin float64, rivals int) *Series {
+	share := 1.8
+	if rivals > 1 {
+		share = 1.2 / float64(rivals)
+	}
+	s := NewSeries(problems, margin, share)
+	s.first, s.monitor.directions.halfLife = 63, 4
 	return s
 }
 
@@ -35,15 +52,15 @@ func (s *Series) Until() int {
 	if s.over {
 		return 0
 	}
-	return nextLook(s.passed, s.all)
+	return s.nextLook(s.passed, s.all)
 }
 
 // Passed is the number of problems that the latest look took.
 func (s *Series) Passed() int { return s.passed }
 
 // nextLook is the number of problems at the look that follows one at passed.
-func nextLook(passed, all int) int {
-	return min(all, max(firstWithEnds, int(math.Ceil(growth*float64(passed)))))
+func (s *Series) nextLook(passed, all int) int {
+	return min(all, max(s.first, int(math.Ceil(growth*float64(passed)))))
 }
 
 // Look tests the differences on those problems, less any that were left out, with the slack that unknown outcomes
@@ -67,6 +84,9 @@ func (s *Series) Look(differences stats.Sample, slack result.Slack, cut bool) {
 	}
 }
 
+// Resume goes on with a series that is decided, if it has problems left.
+func (s *Series) Resume() { s.over = s.passed == s.all }
+
 // Likely is about the number of problems that settle the series in all, which may be more than it has.
 // It is 0 if the series is settled.
 func (s *Series) Likely() int {
@@ -77,9 +97,9 @@ func (s *Series) Likely() int {
 	t := newTimetable(1, mostProblems)
 	t.share = s.monitor.share
 	a := assumption{effect: s.assuming.mean, between: s.assuming.variance, unseen: 1, scale: 1}
-	n := nextLook(s.passed, mostProblems)
+	n := s.nextLook(s.passed, mostProblems)
 	for n < mostProblems && !t.settles(a, s.monitor.margin, float64(n)/s.perGroup) {
-		n = nextLook(n, mostProblems)
+		n = s.nextLook(n, mostProblems)
 	}
 	return n
 }

@@ -111,8 +111,8 @@ func (s Sample) Size() int {
 }
 
 // DesignEffect is the number of these observations, of a range of 1, that are worth one independent one: from 1 to
-// their number over the sample's size. It errs high, by Student's quantile (Korn and Graubard, 1998) and by the share of
-// the groups that a sample can miss altogether, as in the rule of three.
+// their number over the sample's size. It errs high, by Student's quantile (Korn and Graubard, 1998) and by the share
+// of the groups that a sample can miss altogether, as in the rule of three.
 func (s Sample) DesignEffect() float64 {
 	n, size := float64(len(s.Values)), float64(s.Size())
 	if size == n || size == 1 {

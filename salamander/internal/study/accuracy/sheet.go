@@ -68,17 +68,20 @@ func Missing(step string, problems []sample.Problem, sheets []*Sheet) run.Round[
 	return round
 }
 
+// Enter writes what a round of [Missing] found into its sheets.
+func Enter(found run.Conclusions[[]Entry]) {
+	for _, e := range slices.Concat(found.Answered...) {
+		e.sheet.Verdicts[e.id] = e.outcome.Verdict
+	}
+}
+
 // Fill asks for the verdicts that the sheets lack, and returns the problems that the server could not answer.
 // After an error, the sheets have the problems that were finished.
 func Fill(
 	ctx context.Context, m *run.Model, step string, problems []sample.Problem, sheets ...*Sheet,
 ) (failed []string, err error) {
 	found, err := Missing(step, problems, sheets).Run(ctx, m)
-	for _, entries := range found.Answered {
-		for _, e := range entries {
-			e.sheet.Verdicts[e.id] = e.outcome.Verdict
-		}
-	}
+	Enter(found)
 	return found.FailedIDs(), err
 }
 

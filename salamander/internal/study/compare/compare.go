@@ -1,4 +1,5 @@
-// Package compare sets the figures of two results side by side, with their differences.
+// Package compare tells whether a prompt or a model is more accurate than another. [Prompts] runs them until that is
+// decided, and [Results] sets the figures of two earlier runs side by side.
 package compare
 
 import (
@@ -31,6 +32,7 @@ type side struct {
 type figure struct {
 	name string
 	mean result.Estimate
+	part result.ExpressionValue // if it is one of an attribution
 	// byProblem is empty if only the mean is known.
 	byProblem map[string]observation
 }
@@ -52,7 +54,7 @@ func sideOf(r result.Result) (side, error) {
 	if e, ok := r.(*result.Evaluation); ok && e != nil {
 		return ofEvaluation(e)
 	}
-	return side{}, option.Bad("compare takes two results of attribute, or two of evaluate")
+	return side{}, option.Bad("compare takes two results of attribute, or two of evaluate; to run prompts, give --data")
 }
 
 func ofAttribution(a *result.Attribution) (side, error) {
@@ -67,7 +69,9 @@ func ofAttribution(a *result.Attribution) (side, error) {
 		reach:        2 * attribute.Limit(a),
 	}
 	for _, e := range a.Expressions {
-		s.figures = append(s.figures, newFigure(e.Text, e.Estimate()))
+		f := newFigure(e.Text, e.Estimate())
+		f.part = e
+		s.figures = append(s.figures, f)
 	}
 	for _, p := range a.Problems {
 		unfinished := cmp.Or(p.Unfinished, new(result.Unfinished))
@@ -125,7 +129,8 @@ func Results(first, second result.Result) (*result.Comparison, error) {
 
 	c.Accuracy = pair{a.accuracy, b.accuracy}.row()
 	if gaps, slack := (pair{a.accuracy, b.accuracy}).differences(shared); gaps != nil {
-		c.Accuracy.Difference = stats.Sample{Values: gaps, Groups: groupsOf(a, b, shared)}.Mean(1).With(slack).Clip(-1, 1).Change()
+		gap := stats.Sample{Values: gaps, Groups: groupsOf(a, b, shared)}
+		c.Accuracy.Difference = gap.Mean(1).With(slack).Clip(-1, 1).Change()
 	}
 	if kind == "evaluate" {
 		c.Rows = append(c.Rows, c.Accuracy)
@@ -146,28 +151,27 @@ func groupsOf(a, b side, problems []string) stats.Groups {
 // A pair is one figure of both sides.
 type pair struct{ first, second figure }
 
-// matched pairs the figures by name.
-func matched(first, second []figure) (pairs []pair) {
-	lacking, unmatched := figure{mean: result.Undefined()}, slices.Clone(second)
-	for _, x := range first {
-		y := lacking
-		if j := slices.IndexFunc(unmatched, func(f figure) bool { return f.name == x.name }); j >= 0 {
-			y = unmatched[j]
-			unmatched = slices.Delete(unmatched, j, j+1)
-		}
-		pairs = append(pairs, pair{x, y})
-	}
-	return append(pairs, lists.Map(unmatched, func(y figure) pair { return pair{lacking, y} })...)
-}
-
 // row has no difference yet.
 func (p pair) row() result.ComparedRow {
-	return result.ComparedRow{
+	r := result.ComparedRow{
 		Name:       cmp.Or(p.first.name, p.second.name),
 		First:      p.first.mean,
 		Second:     p.second.mean,
 		Difference: result.Undefined().Change(),
 	}
+	was, is := p.first.part, p.second.part
+	if was.Decision == "" || is.Decision == "" {
+		return r
+	}
+	if is.Text != was.Text {
+		r.Edited = is.Text
+	}
+	r.Decisions = [2]string{was.Decision, is.Decision}
+	if was.Advice != "" && is.Advice != "" {
+		r.Advice = [2]string{was.Advice, is.Advice}
+	}
+	r.Changed = was.Decision != is.Decision || r.Advice[0] != r.Advice[1]
+	return r
 }
 
 // differences are the second figure less the first, by problem. They are nil unless both are known so.
@@ -205,7 +209,8 @@ func rows(a, b side, shared []string) []result.ComparedRow {
 			paired, columns, slacks = append(paired, i), append(columns, gaps), append(slacks, slack)
 		}
 	}
-	for k, effect := range sequential.FixedSample(columns, groupsOf(a, b, shared), slacks, max(a.scale, b.scale), a.reach) {
+	groups := groupsOf(a, b, shared)
+	for k, effect := range sequential.FixedSample(columns, groups, slacks, max(a.scale, b.scale), a.reach) {
 		all[paired[k]].Difference = effect.Estimate().Change()
 	}
 	return all

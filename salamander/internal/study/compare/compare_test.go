@@ -3,8 +3,11 @@ package compare
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribute"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
@@ -69,5 +72,62 @@ func TestValuesInOtherUnitsOrOnOtherDataHaveNoDifference(t *testing.T) {
 		if !c.Rows[0].Difference.Value.IsNaN() || c.Rows[0].Difference.HasSign() || c.Accuracy.Difference.Value.IsNaN() != (name == "data") {
 			t.Errorf("another %s gives %+v and %+v", name, c.Rows[0], c.Accuracy)
 		}
+	}
+}
+
+func TestRunsThatOnlyStoppedAtDifferentPointsNeedNoWarning(t *testing.T) {
+	for name, c := range map[string]struct {
+		change func(*result.Attribution)
+		warns  bool
+	}{
+		"nothing else": {func(*result.Attribution) {}, false},
+		"the seed":     {func(a *result.Attribution) { a.Seed = 1 }, true},
+		"the limit":    {func(a *result.Attribution) { a.Data.Limit = 40 }, true},
+		"the skip":     {func(a *result.Attribution) { a.Data.Skip = 1 }, true},
+		"the shard":    {func(a *result.Attribution) { a.Data.Shard = "1/2" }, true},
+	} {
+		shorter := attribution(0, 0, false)
+		shorter.Problems = shorter.Problems[:40]
+		c.change(shorter)
+		if got, _ := Results(attribution(0, 0, false), shorter); got.Paired != 40 || got.Warns("other-problems") != c.warns {
+			t.Errorf("%s differs: %d are paired, with %v", name, got.Paired, got.Warnings)
+		}
+	}
+	fixed := attribution(0, 0, true)
+	fixed.Problems = fixed.Problems[:40]
+	if got, _ := Results(attribution(0, 0, false), fixed); !got.Warns("other-problems") {
+		t.Error("a run of a fixed size has no warning")
+	}
+}
+
+func TestPartsWhoseDecisionChangedAreNamed(t *testing.T) {
+	before, after := attribution(0.4, 0.4, true), attribution(0.4, -0.4, true)
+	c, _ := Results(before, after)
+	if want := "changed for “2 + 2 = 4” (helps, then hurts)."; c.Rows[0].Changed || !strings.Contains(c.Finding(), want) {
+		t.Errorf("%s %+v", c.Finding(), c.Rows)
+	}
+	for a, advice := range map[*result.Attribution]string{before: result.Keep, after: result.Optional} {
+		a.Expressions[0].Advice, a.Expressions[0].Removal = advice, new(result.Removal)
+	}
+	if c, _ = Results(before, after); !strings.Contains(c.Finding(), "“1 + 1 = 2” (keep, then optional) and “2 + 2") {
+		t.Error(c.Finding())
+	}
+}
+
+func TestAnEditedPartIsPairedWithItsOldSelf(t *testing.T) {
+	parts := func(texts ...string) []figure {
+		return lists.Map(texts, func(text string) figure {
+			kind, text, _ := strings.Cut(text, ":")
+			return figure{name: text, part: result.ExpressionValue{Kind: kind, Text: text}}
+		})
+	}
+	pairs := matched(
+		parts("rule:Show your work.", "rule:Round to 2 places.", "rule:Be polite.", "expression:3 * 4 = 13", "expression:3 * 5 = 15"),
+		parts("rule:Round to 3 decimal places.", "rule:Never guess!", "rule:Show your work.", "shot:Be polite, Ann.", "expression:3 * 5 = 15", "expression:3 * 4 = 12"))
+	got := lists.Map(pairs, func(p pair) string { return p.first.name + ">" + p.second.name })
+	want := []string{"Show your work.>Show your work.", "Round to 2 places.>Round to 3 decimal places.", "Be polite.>",
+		"3 * 4 = 13>3 * 4 = 12", "3 * 5 = 15>3 * 5 = 15", ">Never guess!", ">Be polite, Ann."}
+	if !slices.Equal(got, want) {
+		t.Errorf("%q", got)
 	}
 }
