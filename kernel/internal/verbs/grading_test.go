@@ -1,6 +1,7 @@
 package verbs
 
 import (
+	"fmt"
 	"html"
 	"os"
 	"slices"
@@ -71,5 +72,28 @@ func TestAGraderComesOnlyFromTheUsersOwnLine(t *testing.T) {
 	page, _ := readReport("r.html")
 	if _, err := os.Stat("ran"); err == nil || again["accuracy"] != 1.0 || !strings.Contains(page, "--grader=COMMAND") {
 		t.Errorf("a result's grader was run, or its report gives it as a command; accuracy %v", again["accuracy"])
+	}
+}
+
+// The grader gives the same to every reply, which no other grader would.
+func TestEveryStudyTakesTheUsersGrader(t *testing.T) {
+	useMock(t, plantedModel)
+	t.Chdir(t.TempDir())
+	os.WriteFile("g.sh", []byte(`while read l; do echo '{"score": 0.375}'; done`), 0o644)
+	var rows strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&rows, `{"question": "Write %d lines on rain."}`+"\n", i)
+	}
+	os.WriteFile("notes.jsonl", []byte(rows.String()), 0o644)
+	for _, line := range []string{
+		"attribute starter:demos:12 --budget 8", "converge starter:demos:12 --limit 2",
+		"rank starter:demos:12 starter:demos:3 --scale smoke", "perturb starter:demos:12 --scale smoke",
+		"refine starter:demos:12", "choose --pool starter:demos --limit 2 --held-out 4",
+	} {
+		code, stdout, stderr := run(t, append(strings.Fields(line), "--data", "notes.jsonl", "--grader", "sh g.sh", "--json")...)
+		hasScore := strings.Contains(stdout, "0.375") || strings.HasPrefix(line, "converge") // which gives only errors
+		if code != 0 || !hasScore || !strings.Contains(stdout, "--grader 'sh g.sh'") {
+			t.Errorf("%s: exit %d: %s%.300s", line, code, stderr[max(0, len(stderr)-300):], stdout)
+		}
 	}
 }
