@@ -80,9 +80,9 @@ func values(verb *kong.Node, v *kong.Value, partial string) []string {
 		return partsOf(verb.Name, func(flag string) bool { return flag == "problem" })
 	case "model":
 		return local.Models()
-	case "demo":
+	case "demo", "inputs":
 		return slices.Concat(demos, results, []string{"starter:demos:", "gsm8k:train:", "paper:demos:"}, paths(partial))
-	case "result", "first", "second":
+	case "result":
 		return append(results, paths(partial)...)
 	case "data", "pool":
 		return append(salamander.DataNames(), paths(partial)...)
