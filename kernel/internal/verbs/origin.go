@@ -74,7 +74,7 @@ func (c *call) sayOrigins(line *kong.Context) {
 			switch argument.Name {
 			case "demo":
 				c.sayOrigin(name, demosFolder, resultsFolder)
-			case "result", "first", "second":
+			case "result":
 				c.sayOrigin(name, resultsFolder, demosFolder)
 			}
 		}
