@@ -89,6 +89,7 @@ func TestEveryStudyTakesTheUsersGrader(t *testing.T) {
 		"attribute starter:demos:12 --budget 8", "converge starter:demos:12 --limit 2",
 		"rank starter:demos:12 starter:demos:3 --scale smoke", "perturb starter:demos:12 --scale smoke",
 		"refine starter:demos:12", "choose --pool starter:demos --limit 2 --held-out 4",
+		"compare starter:demos:12 starter:demos:3",
 	} {
 		code, stdout, stderr := run(t, append(strings.Fields(line), "--data", "notes.jsonl", "--grader", "sh g.sh", "--json")...)
 		hasScore := strings.Contains(stdout, "0.375") || strings.HasPrefix(line, "converge") // which gives only errors

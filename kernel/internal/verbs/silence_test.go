@@ -122,6 +122,16 @@ func TestEveryFlagOfALabReachesAGoCell(t *testing.T) {
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
+	for line, want := range map[string]salamander.Lab{ // these exclude each other, and the built-in grader's
+		"--grader 'sh g.sh'": {Grader: "sh g.sh"},
+		"--judge j.txt --judge-url http://127.0.0.1:1 --judge-model m": {Judge: "j.txt", JudgeURL: "http://127.0.0.1:1", JudgeModel: "m"},
+	} {
+		k.want("use --reset "+line, "!error")
+		var got salamander.Lab
+		if taken = append(taken, salamander.NotebookFolder(k.session).Use().Fill(&got).Taken...); !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
 	for _, flag := range kong.Must(new(labFlags), kong.NoDefaultHelp()).Model.Flags {
 		if !slices.Contains(append(taken, "url", "model", "header"), flag.Name) {
 			t.Errorf("a Go cell did not take --%s", flag.Name)
