@@ -21,7 +21,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// StandIn is the default for absent expressions in attribute and refine --within. docs/performance.md says why.
+// StandIn is the default for absent expressions in attribute and refine --within.
 const StandIn = prompt.Result
 
 // Rules say how a demo is attributed.
