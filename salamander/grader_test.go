@@ -309,3 +309,10 @@ func TestAFileMayHoldListsAndObjects(t *testing.T) {
 		t.Errorf("%+v", g.Rows)
 	}
 }
+
+func TestAStoredVerdictWithoutAScoreKeepsItsWorth(t *testing.T) {
+	path := tempFile(t, "old.json", `{"format": 1, "kind": "grade", "accuracy": 1, "rows": [{"answer": "2", "gold": "2", "correct": true}]}`)
+	if g := must(salamander.Lab{Home: t.TempDir()}.Load(path)).(*result.Grades); g.Rows[0].Score != 1 {
+		t.Errorf("%+v", g.Rows)
+	}
+}

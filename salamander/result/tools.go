@@ -1,6 +1,9 @@
 package result
 
-import "errors"
+import (
+	"encoding/json"
+	"errors"
+)
 
 // A Batch is the result of Lab.WriteBatch.
 type Batch struct {
@@ -76,6 +79,16 @@ type Verdict struct {
 	Gold    string `json:"gold"`
 	Correct bool   `json:"correct"` // the score is 1
 	Score   Float  `json:"score"`   // from 0 to 1, and undefined if a judge failed
+}
+
+// UnmarshalJSON gives a right verdict its score, which a result of format 1 lacks.
+func (v *Verdict) UnmarshalJSON(data []byte) error {
+	type fields Verdict
+	err := json.Unmarshal(data, (*fields)(v))
+	if v.Correct {
+		v.Score = 1
+	}
+	return err
 }
 
 // Grades are the result of Lab.GradeFile.

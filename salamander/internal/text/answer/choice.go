@@ -67,23 +67,15 @@ func (g Gold) choiceAfter(text string, from, to int) (Answer, bool) {
 
 var noneOfThese = regexp.MustCompile(`(?i)^(?:\\text\{)?none\b`)
 
-// optionSaying finds the option that text[from:to] repeats, in words or as a formula, if no different one fits too.
+// optionSaying finds the option that text[from:to] repeats, in words or as a formula.
 func (g Gold) optionSaying(text string, from, to int) (Answer, bool) {
 	a, ok := written(text, from, to)
-	ok = ok && !plainDigits.MatchString(a.Text) // that goes by its worth
-	letter := ""
-	for i, choice := range g.choices {
-		bothNone := noneOfThese.MatchString(choice) && noneOfThese.MatchString(a.Text)
-		if !ok || !bothNone && !symbolic.Parse(choice).Accepts(a.Text, 0) {
-			continue
-		}
-		if letter != "" && g.option(letter) != choice {
-			return Answer{}, false
-		}
-		letter = optionLetter(i)
+	if !ok || plainDigits.MatchString(a.Text) { // that goes by its worth
+		return Answer{}, false
 	}
-	a.Text = letter
-	return a, letter != ""
+	return g.onlyOption(a, func(choice string) bool {
+		return noneOfThese.MatchString(choice) && noneOfThese.MatchString(a.Text) || symbolic.Parse(choice).Accepts(a.Text, 0)
+	})
 }
 
 // unmarkedChoice takes the option that a reply opens with, else its last, else the one worth its last number.
@@ -130,22 +122,28 @@ func (g Gold) option(letter string) string {
 	return ""
 }
 
-// optionWorth finds the option whose only number is a, if no different option has it too.
+// optionWorth finds the option whose only number is a.
 func (g Gold) optionWorth(a Answer, found bool) (Answer, bool) {
 	if !found || a.Text == "" {
 		return Answer{}, found
 	}
-	letter := ""
-	for i, choice := range g.choices {
+	return g.onlyOption(a, func(choice string) bool {
 		in := numbers(choice, 0, len(choice))
-		if len(in) != 1 || !g.sameNumber(a.value, in[0].value) {
+		return len(in) == 1 && g.sameNumber(a.value, in[0].value)
+	})
+}
+
+// onlyOption turns an answer into the option that fits it, unless a different one fits too.
+func (g Gold) onlyOption(a Answer, fits func(choice string) bool) (Answer, bool) {
+	a.Text = ""
+	for i, choice := range g.choices {
+		if !fits(choice) {
 			continue
 		}
-		if letter != "" && g.option(letter) != choice {
+		if a.Text != "" && g.option(a.Text) != choice {
 			return Answer{}, false
 		}
-		letter = optionLetter(i)
+		a.Text = optionLetter(i)
 	}
-	a.Text = letter
-	return a, letter != ""
+	return a, a.Text != ""
 }
