@@ -83,7 +83,7 @@ func BenchmarkRecordingServer(b *testing.B) {
 		rows, start := spread(b, "multiarith", problems), time.Now()
 		column := verdicts(b, lab, rows, whole)[0]
 		perSecond := float64(len(column)) / time.Since(start).Seconds()
-		b.Logf("%s: %.2f requests a second, %d of %d right", name, perSecond, column.Right(), len(column))
+		b.Logf("%s: %.2f requests a second, %.0f%% right", name, perSecond, 100*column.Accuracy().Value)
 		return perSecond
 	}
 	server := must(local.Start(b.Context(), &local.Options{Model: localModel, Engine: "llama.cpp"}))
