@@ -15,6 +15,10 @@ type Plan struct {
 	// DetectableGain is the smallest gain in accuracy that a refinement's check would find four times in five,
 	// if a quarter of the verdicts change.
 	DetectableGain float64 `json:"detectable_gain,omitempty"`
+	// That is also the smallest loss that it would rule out for a prompt that does as well. If it is more than MaxLoss,
+	// ProblemsNeeded is the number of held-out problems that would do.
+	MaxLoss        float64 `json:"max_loss,omitempty"`
+	ProblemsNeeded int     `json:"problems_needed,omitempty"`
 	// SmallestEffect is about the smallest mean value that an attribution would decide four times in five,
 	// or 1 if none would be. Forecasts are the likely costs of settling every player on the data, from the start.
 	// Both assume the usual noise of a reward from 0 to 1, and other rewards have neither.

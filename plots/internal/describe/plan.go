@@ -37,6 +37,10 @@ func plan(p *result.Plan) view.Document {
 		gain := fmt.Sprintf("a gain of %.1f points or more", 100*p.DetectableGain)
 		t.Add("Detects", gain+", four times in five, if a quarter of the verdicts change")
 	}
+	if p.ProblemsNeeded > 0 {
+		t.Add("Rules out", fmt.Sprintf("only a loss of %.1f points or more in a shorter prompt; "+
+			"%.3g points would take about %d held-out problems", 100*p.DetectableGain, 100*p.MaxLoss, p.ProblemsNeeded))
+	}
 	if p.SmallestEffect > 0 {
 		t.Add("Decides", smallestFact(p))
 	}
