@@ -76,9 +76,17 @@ class Prefixes:
 
 
 def prepack(linear: Any) -> None:
-    """Store a float32 layer's weights as float16 for FBGEMM, if that loses nothing. It still computes in float32."""
+    """Lay a layer's weights out once for the CPU's kernels. Float32 is stored as float16, if that loses nothing."""
     weight = linear.weight.detach()
-    if (weight.half() - weight).abs().max() < 1e-7:
+    if weight.dtype == torch.bfloat16 and torch.cpu._is_avx512_bf16_supported():
+        packed = torch.ops.mkldnn._reorder_linear_weight(weight, 64)
+        linear.forward = lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, linear.bias, "none", [], "")
+        del linear.weight
+    elif (
+        weight.dtype == torch.float32
+        and "fbgemm" in torch.backends.quantized.supported_engines
+        and (weight.half() - weight).abs().max() < 1e-7
+    ):
         packed = torch.ops.quantized.linear_prepack_fp16(weight, linear.bias)
         linear.forward = lambda x: torch.ops.quantized.linear_dynamic_fp16(x, packed)
         del linear.weight
@@ -95,7 +103,7 @@ class Engine:
         layers, heads = config.num_hidden_layers, config.num_key_value_heads
         slots = int(cache_bytes / (layers * 2 * heads * size * self.model.dtype.itemsize))
         self.pool = torch.zeros(layers, slots, 2, heads, size, dtype=self.model.dtype, device=device)
-        if device == "cpu" and dtype == "float32" and "fbgemm" in torch.backends.quantized.supported_engines:
+        if device == "cpu":
             for module in self.model.modules():
                 if isinstance(module, torch.nn.Linear):
                     prepack(module)
