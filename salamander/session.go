@@ -185,6 +185,9 @@ func (s *session) connect(ctx context.Context) (*run.Model, error) {
 	if err := s.open(ctx); err != nil {
 		return nil, err
 	}
+	if err := (&run.Prompter{System: s.lab.System}).Check(s.asking.Demos, s.asking.Problems); err != nil {
+		return nil, err
+	}
 	m, err := s.ask(ctx, s.conn)
 	if s.drawsOthers && m.CacheOnly && errors.Is(err, connection.ErrNotProbed) {
 		err = nil
@@ -223,5 +226,5 @@ func (s *session) ask(ctx context.Context, conn *connection.Connection) (*run.Mo
 	if err != nil {
 		return m, err
 	}
-	return m, m.Prompter.Check(a.Demos, a.Problems)
+	return m, m.Prompter.Check(a.Demos, nil) // only now is it known whether the model chats
 }

@@ -1,6 +1,8 @@
 package salamander_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,6 +26,15 @@ func TestAStudyFillsATemplateOrSendsNothing(t *testing.T) {
 	misspelt := must(salamander.ParseDemo("{{ puple }} asks for {sum}.", nil))
 	if _, err := lab.Evaluate(t.Context(), misspelt, problems, nil); err == nil || !strings.Contains(err.Error(), "{{ puple }}") || server.Requests() > 0 {
 		t.Errorf("a missing field gives %v after %d requests", err, server.Requests())
+	}
+	untouched := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		t.Errorf("the server was asked for %s", r.URL)
+	}))
+	defer untouched.Close()
+	other := lab
+	other.URL = untouched.URL
+	if _, err := other.Evaluate(t.Context(), misspelt, problems, nil); err == nil {
+		t.Error("a missing field gives no error")
 	}
 	r := must(lab.Evaluate(t.Context(), must(salamander.ParseDemo("{{ pupil }} asks for {sum}.", nil)), problems, nil))
 	if r.Data.Used != 3 || r.Accuracy != 1 {

@@ -12,6 +12,7 @@ import (
 
 type compareVerb struct {
 	Inputs []string `arg:"" help:"Prompts, the baseline first; or two results of attribute or evaluate. Repeat --model to compare models."`
+	playersFlag
 	dataFlag
 	windowFlags
 	withinFlag
@@ -65,7 +66,7 @@ func (v *compareVerb) prompts(c *call, models []string) error {
 	var demos []*salamander.Demo
 	for _, source := range v.Inputs {
 		c.sayOrigin(source, demosFolder, resultsFolder)
-		demo, err := demoArg{Demo: source}.load(c, lab)
+		demo, err := v.prompt(c, lab, source)
 		if err != nil {
 			return err
 		}
@@ -99,6 +100,19 @@ func (v *compareVerb) prompts(c *call, models []string) error {
 		return found, err
 	})
 	return errors.Join(err, worse)
+}
+
+// prompt also takes a bare instruction, such as "Be brief.", in which other verbs would find nothing to study.
+func (v *compareVerb) prompt(c *call, lab salamander.Lab, source string) (*salamander.Demo, error) {
+	demo, err := demoArg{source, v.playersFlag}.load(c, lab)
+	if err == nil || v.playersFlag != (playersFlag{}) {
+		return demo, err
+	}
+	bare, other := demoArg{source, playersFlag{Players: "instruction"}}.load(c, lab)
+	if other != nil || len(bare.Shots) > 0 || strings.Contains(bare.Text, "[[") {
+		return nil, err
+	}
+	return bare, nil
 }
 
 func (v *compareVerb) results(c *call) error {

@@ -49,6 +49,18 @@ func TestCompareRunsPrompts(t *testing.T) {
 	}
 }
 
+func TestCompareTakesAnyPrompt(t *testing.T) {
+	usePrompts(t)
+	for flags, above := range map[string]string{"": "", "--players expressions": careful + "\nEnd like [[7]].\n"} {
+		os.WriteFile("a.txt", []byte(above+"Be calm.\n"), 0o644)
+		os.WriteFile("b.txt", []byte(above+"Hurry up.\n"), 0o644)
+		variants := decode(t, succeed(t, "compare a.txt b.txt --data starter --json "+flags))["variants"].([]any)
+		if got := variants[1].(map[string]any)["decision"]; got != "hurts" {
+			t.Errorf("below %q, the hasty prompt is %v", above, got)
+		}
+	}
+}
+
 func TestCompareExitsAsItsGateSays(t *testing.T) {
 	usePrompts(t)
 	succeed(t, "evaluate old.txt --data starter --name old")

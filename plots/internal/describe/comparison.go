@@ -179,8 +179,9 @@ func comparisonTable(c *result.Comparison, first, second string) *view.Table {
 	}
 	cells := func(e result.Estimate) []any { return blankIfUndefined(withInterval(change, e.Value, e.Interval)) }
 	add := func(r result.ComparedRow) {
-		figures := row(r.Name, cells(r.First), cells(r.Second), cells(r.Difference.Estimate), r.Difference.Decision)
-		t.Add(row(figures, r.Move(), r.Edited)[:len(t.Header)]...)
+		name, edited := view.Shorten(r.Name, longestQuote), view.Shorten(r.Edited, longestQuote)
+		figures := row(name, cells(r.First), cells(r.Second), cells(r.Difference.Estimate), r.Difference.Decision)
+		t.Add(row(figures, r.Move(), edited)[:len(t.Header)]...)
 	}
 	for _, r := range c.Rows {
 		add(r)

@@ -40,7 +40,7 @@ func tokens(text string) []string {
 func diff(before, after string) (m view.MarkedText, places int) {
 	a, b := tokens(before), tokens(after)
 	done := 0
-	for _, d := range joinNear(a, lcs.DiffLines(a, b)) {
+	for _, d := range joinNear(a, changes(a, b)) {
 		places++
 		m.Add(view.Span{Text: strings.Join(a[done:d.Start], "")})
 		if d.Start < d.End {
@@ -53,6 +53,31 @@ func diff(before, after string) (m view.MarkedText, places int) {
 	}
 	m.Add(view.Span{Text: trimEnd(strings.Join(a[done:], ""))})
 	return m, places
+}
+
+// changes compares lines, and then the tokens of those that differ, so that a new line is marked as a whole.
+func changes(a, b []string) (all []lcs.Diff) {
+	linesA, startsA := linesOf(a)
+	linesB, startsB := linesOf(b)
+	for _, l := range lcs.DiffLines(linesA, linesB) {
+		i, j := startsA[l.Start], startsB[l.ReplStart]
+		for _, d := range lcs.DiffLines(a[i:startsA[l.End]], b[j:startsB[l.ReplEnd]]) {
+			all = append(all, lcs.Diff{Start: i + d.Start, End: i + d.End, ReplStart: j + d.ReplStart, ReplEnd: j + d.ReplEnd})
+		}
+	}
+	return all
+}
+
+// linesOf joins tokens into lines. Line i is tokens[starts[i]:starts[i+1]].
+func linesOf(tokens []string) (lines []string, starts []int) {
+	starts = []int{0}
+	for i, token := range tokens {
+		if token == "\n" || i == len(tokens)-1 {
+			lines = append(lines, strings.Join(tokens[starts[len(lines)]:i+1], ""))
+			starts = append(starts, i+1)
+		}
+	}
+	return lines, starts
 }
 
 // joinNear makes one change of those with little between them, since a rewritten phrase shares its spaces by chance.

@@ -37,6 +37,10 @@ func TestADiffHidesNothing(t *testing.T) {
 			t.Errorf("%.80q and %.80q give %d places: %.80q and %.80q", c.before, c.after, places, before, after)
 		}
 	}
+	const first, added = "1. If it is torn, say `no`.\n", "2. If they are upset, always say `no`.\n"
+	if m, _ := diff(first+"3. End.", first+added+"3. End."); m.Spans[1].Text != added {
+		t.Errorf("a new line is shown as %+v", m.Spans)
+	}
 	if m, _ := diff("a b\n", "a b \n"); m.Spans[1].Text != "␣" {
 		t.Errorf("a new space is shown as %+v", m.Spans)
 	}

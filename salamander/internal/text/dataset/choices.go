@@ -189,9 +189,9 @@ func (r Record) choiceColumns() (o options) {
 	}
 	_, written := r.answerField()
 	areVariables := r.asksNothing && r.Text("b") != "" && !bareLetter.MatchString(written) // as in "{a} plus {b}"
-	if lettered[1] != "" && !areVariables {
+	if lettered[1] != "" && !areVariables && r.firstOf([]string{"a", "optiona", "choicea"}) != "" {
 		for i, text := range withoutBlankEnd(lettered) {
-			if text != "" && text != "nan" {
+			if !isBlank(text) {
 				o.add(strings.ToLower(letter(i)), scalar(text))
 			}
 		}

@@ -47,14 +47,16 @@ func badJSON(err error) error {
 
 // lostBackslash matches what JSON and YAML make of LaTeX such as \frac, \times or \neq.
 var lostBackslash = regexp.MustCompile(`[\a\x08\f\v][a-z]{2,}|\t(?:imes|heta|riangle|o)\b(?: ?[\d({$\\]|\$)|\times\b|` +
-	`\t(?:ext[a-z]*|frac)\{|\r(?:ight(?:arrow|[)\]|.\\])|angle\b|ho\b)|[ \d)}]\n(?:eq|abla) ?[\d({\\]`)
+	`\t(?:ext[a-z]*|frac)\{|\r(?:ight(?:arrow|[)\]|.\\])|angle\b|ho\b)|` +
+	`[ \d)}$]\n(?:eq|abla|otin)(?: ?[\d({\\]| [a-zA-Z]\b)`)
 
 // CheckEscapes refuses a value in which LaTeX's backslashes have become control characters.
 func CheckEscapes(value any) error {
 	var inside []any
 	switch value := value.(type) {
 	case string:
-		if !strings.ContainsAny(value, "\a\b\f\v\t\r") && !strings.Contains(value, "\neq") {
+		has := func(command string) bool { return strings.Contains(value, command) }
+		if !strings.ContainsAny(value, "\a\b\f\v\t\r") && !has("\neq") && !has("\nabla") && !has("\notin") {
 			return nil
 		}
 		if found := lostBackslash.FindString(value); found != "" {

@@ -82,7 +82,7 @@ func TestBadRowsNameTheLineAndCause(t *testing.T) {
 		{JSON, `{"question":"q","answer":17,"gold":18}`, `"answer" gives the answer 17, and "gold" gives 18`},
 		{CSV, ",question,answer,output\n0,q,,17", "line 2: no answer"},
 		{CSV, "question,answer,A,B\nq,,1,2", "line 2: no answer"},
-		{CSV, "x,y\nq,1", "no header"},
+		{CSV, "x,y\nq,1", "--columns question=FIELD,answer=FIELD"},
 		{YAML, "- question: [", "bad YAML"},
 	} {
 		if _, err := Parse(c[1], c[0]); err == nil || !strings.Contains(err.Error(), c[2]) {

@@ -243,7 +243,8 @@ func (f *filling) checkSent() error {
 			"or name the right field with --columns question=FIELD", f.from.question, prompt.Slot)
 	}
 	for _, n := range f.from.needed {
-		if !strings.Contains(all.String(), n.text) && !f.placesPartOf(n.name) {
+		if !n.mayStay && !strings.Contains(all.String(), n.text) && !f.placesPartOf(n.name) {
+			n.name = recordOf(0, f.Fields).spelt(n.name)
 			return n.unsent()
 		}
 	}

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"reflect"
 	"strings"
@@ -48,6 +49,22 @@ func TestGroups(t *testing.T) {
 	}
 }
 
+func TestAPassageRelatesItsRowsUnderAnyNameAndGrader(t *testing.T) {
+	const long = "keeps all of the figs that the other shops could never sell"
+	for _, c := range [][3]string{
+		{"document,question", "Ann has 6 figs.", "Bo has 6 figs."},
+		{"report,question", "Ann " + long, "Bo " + long},
+		{"report,ask", "Ann " + long, "Bo " + long},
+	} {
+		text := fmt.Sprintf("%s,answer\n%s,Who?,1\n%[2]s,Why?,2\n%s,Who?,3\n", c[0], c[1], c[2])
+		for _, anyGold := range []bool{false, true} {
+			if p := problemsOf(t, text, Reading{AnyGold: anyGold}); p[0].Group != p[1].Group || p[0].Group == p[2].Group {
+				t.Errorf("%s has the groups %q, %q and %q", text, p[0].Group, p[1].Group, p[2].Group)
+			}
+		}
+	}
+}
+
 func TestAnyGoldIsKeptAsWritten(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"question": "P?", "answer": "Paris, which has had that role since 987, lies on the Seine."}`: "Paris, which has had that role since 987, lies on the Seine.",
@@ -88,14 +105,18 @@ func TestALoggedReplyIsNoGoldAndAListIsKept(t *testing.T) {
 	checkLoads(t, []loadCase{
 		{"a.jsonl", "", `{"input": "P?", "output": "2", "expected_output": "3"}`, "1: P? = 3"},
 		{"a.csv", "", "input,result,Reference Answer\nP?,2,3\n", "1: P? = 3"},
+		{"a.jsonl", "", `{"input": "P?", "output": "2", "golden": "3"}`, "1: P? = 3"},
+		{"a.jsonl", "", `{"question": "P?", "prediction": "2", "answer": "3", "correct": false}`, "1: P? = 3"},
 		{"a.jsonl", "", `{"question": "P?", "answer": [5, 5, 2]}`, "1: P? = [5, 5, 2]"},
 		{"a.jsonl", "", `{"question": "Sort them.", "answer": ["3", "1"]}`, "1: Sort them. = [3, 1]"},
 		{"a.jsonl", "answer=answers", `{"question": "P?", "answers": [2, -2]}`, "1: P? = 2, -2"},
 	})
 	checkRefusals(t, []loadCase{
-		{"a.jsonl", "", `{"question": "P?", "answer": "2", "expected_answer": "3"}`, `"answer" gives the answer 2, and "expectedanswer" gives 3`},
+		{"a.jsonl", "", `{"question": "P?", "answer": "2", "expected_answer": "3"}`, `"answer" gives the answer 2, and "expected_answer" gives 3`},
 		{"a.jsonl", "", `{"input": "P?", "output": "2", "score": 0}`, "may be a model's reply"},
-		{"a.csv", "", "input,output,expected_output\nP?,2,\n", `"expectedoutput" is empty`},
+		{"a.jsonl", "", `{"question": "P?", "answer": "2", "correct": false}`, "may be a model's reply"},
+		{"a.csv", "", "question,answer,is_correct\nP?,2,False\n", `the row has "is_correct"`},
+		{"a.csv", "", "input,output,expected_output\nP?,2,\n", `"expected_output" is empty`},
 		{"a.jsonl", "", `{"question": "P?", "answers": [2, -2]}`, "--columns answer=answers.0"},
 		{"a.jsonl", "", `{"question": "P?", "answers": {"text": ["Ulm", "Bonn"]}}`, "has several values"},
 	})

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ var (
 // truthName matches the names that set the right answer apart from a model's, such as "expected_output".
 var truthName = regexp.MustCompile(`^(?:expected\w*|` +
 	`(?:gold|golden|correct|true|target|reference|ref|ideal|groundtruth|gt|desired)` +
-	`(?:output|answer|response|result|label|value|completion)s?|reference|gt|truth)$`)
+	`(?:output|answer|response|result|label|value|completion)s?|reference|gt|truth|golden|goldstandard)$`)
 
 // truths returns the row's names that match [truthName].
 func (r Record) truths() (names []string) {
@@ -107,6 +108,22 @@ var statesAnswer = regexp.MustCompile(`(?i)####|\\boxed|answer is`)
 // ofLog are names that show a row to be the record of a model's reply.
 var ofLog = strings.Fields("model modelname score passed pass iscorrect latency latencyms finishreason")
 
+// ofReply matches the names under which such a record may hold the reply, apart from the gold.
+var ofReply = regexp.MustCompile(`respons|output|complet|pred|generat|reply|actual|guess|(?:model|llm|student)answer`)
+
+// logSign returns the field by which the one that was chosen as the answer may hold a model's reply, or "".
+func (r Record) logSign(chosen string) string {
+	if chosen == "output" || chosen == "result" {
+		return r.firstOf(ofLog)
+	}
+	verdict := r.firstOf([]string{"iscorrect", "correct", "passed"})
+	isMarkedWrong := chosen == "answer" && strings.EqualFold(passage(r.Fields[verdict]), "false")
+	if isMarkedWrong && !slices.ContainsFunc(slices.Collect(maps.Keys(r.Fields)), ofReply.MatchString) {
+		return verdict
+	}
+	return ""
+}
+
 // checkRivals refuses a row in which another field, with as good a name, gives another answer.
 // other returns a text's answer if that is not the gold.
 // One of the fields may be a model's logged reply, and to skip such rows would keep only those that it got right.
@@ -115,9 +132,9 @@ func (r Record) checkRivals(gold string, other func(text string) string, hasOpti
 	if chosen == "" || r.answerPath != "" {
 		return nil
 	}
-	if sign := r.firstOf(ofLog); sign != "" && (chosen == "output" || chosen == "result") {
+	if sign := r.logSign(chosen); sign != "" {
 		return unclearError{fmt.Errorf("%q may be a model's reply, since the row has %q too; "+
-			"name the right answer's field with --columns answer=FIELD", chosen, sign)}
+			"name the right answer's field with --columns answer=FIELD", r.spelt(chosen), r.spelt(sign))}
 	}
 	// Published working is often wrong. Like a vague field, it counts only against a number under a vague name.
 	doubtful := isVague(chosen) && !hasOptions
@@ -130,7 +147,7 @@ func (r Record) checkRivals(gold string, other func(text string) string, hasOpti
 		case (isVague(name) || name == "answers") && !doubtful:
 		case other(text) != "":
 			return unclearError{fmt.Errorf("%q gives the answer %.60s, and %q gives %.60s; "+
-				"name the right one with --columns answer=FIELD", chosen, gold, name, other(text))}
+				"name the right one with --columns answer=FIELD", r.spelt(chosen), gold, r.spelt(name), other(text))}
 		}
 	}
 	return nil

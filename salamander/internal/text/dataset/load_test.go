@@ -182,7 +182,7 @@ func TestColumns(t *testing.T) {
 	const file = "Task,Key\nP?,4\n"
 	checkRefusals(t, []loadCase{
 		{"a.tsv", "", "P?\t4\n", "--columns question=1,answer=2"},
-		{"a.csv", "question=Task,answer=Kye", file, `--columns names "Kye", and no row has that; the first has key, task`},
+		{"a.csv", "question=Task,answer=Kye", file, `--columns names "Kye", and no row has that; the first has Key, Task`},
 		{"a.csv", "question=1,answer=3", file, `--columns names "3"`},
 		{"a.csv", "question=0,answer=1", file, "from 1"},
 		{"a.csv", "Task,Key", file, "must look like"},

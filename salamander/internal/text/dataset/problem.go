@@ -140,9 +140,6 @@ func (r Record) parts() (p Problem, written string, err error) {
 	}
 	written = cmp.Or(written, p.Solution)
 	if written == "" && !r.anyGold {
-		if r.asksNothing && r.firstOf(r.answerNames()) == "" {
-			return p, "", r.noQuestion()
-		}
 		return p, "", r.lacks(roleAnswer, r.answerNames(), `an "answer" field with text or a number`)
 	}
 	if p.Solution == "" && isWorking(written) && (!isList || scalar(r.Fields[field]) != "") {

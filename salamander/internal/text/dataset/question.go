@@ -73,7 +73,7 @@ func (r Record) noQuestion() error {
 // lacks is the error for a part that none of its names gives.
 func (r Record) lacks(role string, names []string, want string) error {
 	if name := r.firstOf(names); name != "" && isBlank(r.Fields[name]) {
-		return blankError(role, []string{name})
+		return blankError(role, []string{r.spelt(name)})
 	}
 	return missingError{fmt.Errorf("no %s: want %s, among %s", role, want, r.names())}
 }
@@ -89,8 +89,11 @@ func (r Record) group(o *origin) string {
 	instructions := []string{passage(r.inherited("taskprefix")), passage(r.inherited("instruction"))}
 	isPassage := func(text string) bool { return !isBlank(text) && !slices.Contains(instructions, text) }
 	texts := lists.Filter(r.context(), isPassage)
-	if len(texts) == 0 && o.question != "" {
+	if len(texts) == 0 {
 		texts = lists.Map(lists.Filter(o.needed, need.isPassage), func(n need) string { return n.text })
+		if o.question == "" && len(texts) > 1 { // one of them is the question
+			texts = []string{slices.MaxFunc(texts, func(a, b string) int { return len(a) - len(b) })}
+		}
 	}
 	if len(texts) == 0 {
 		return ""

@@ -218,7 +218,7 @@ func (r Record) names() string {
 	}
 	var names []string
 	for name, value := range r.Fields {
-		inner := fieldsOf(value)
+		name, inner := r.spelt(name), recordOf(0, value).object
 		if len(inner) == 0 || len(inner) > 12 {
 			names = append(names, name)
 			continue
@@ -229,4 +229,14 @@ func (r Record) names() string {
 	}
 	slices.Sort(names)
 	return strings.Join(names, ", ")
+}
+
+// spelt returns a folded name as the file writes it.
+func (r Record) spelt(name string) string {
+	for _, own := range slices.Concat(r.header, slices.Sorted(maps.Keys(r.object))) {
+		if fold(own) == name {
+			return strings.TrimSpace(own)
+		}
+	}
+	return name
 }

@@ -49,7 +49,7 @@ func (s scheme) bestHeader(rows [][]string) int {
 	return best
 }
 
-// looseHeader finds the names of a table that has an answer and no question, or for any grader, has no answer.
+// looseHeader finds the names of a table that lacks a usual name for its question or its answer.
 func (s scheme) looseHeader(rows [][]string) int {
 	best, widest := -1, 0
 	for i, cells := range lists.First(rows, len(separators)) { // a text has each line once for each separator
@@ -59,8 +59,8 @@ func (s scheme) looseHeader(rows [][]string) int {
 		}
 		delete(names.Fields, "a")
 		allNames := !slices.ContainsFunc(cells, func(cell string) bool { return !columnName.MatchString(cell) })
-		hasAnswer := names.firstOf(names.answerNames()) != "" && len(cells) > 1
-		if (hasAnswer || s.anyGold && allNames) && len(cells) > widest {
+		hasAnswer := names.firstOf(names.answerNames()) != ""
+		if (len(cells) > 1 && (hasAnswer || allNames) || s.anyGold && allNames) && len(cells) > widest {
 			best, widest = i, len(cells)
 		}
 	}

@@ -23,19 +23,23 @@ var (
 	ofInstruction = regexp.MustCompile(`instruct|system|prompt|polic|rule|guide|persona|style|format|hint`)
 )
 
-// A need is a field that a question may need, and that is no part of it. A prompt must place it.
-type need struct{ name, text string }
+// A need is a field that a question may need, and that is no part of it.
+type need struct {
+	name, text string
+	mayStay    bool // no prompt has to place it, since it may be for the user's own grader
+}
 
 func (n need) isPassage() bool {
-	return countWords(n.text) >= longText && !ofInstruction.MatchString(n.name)
+	statesFact := strings.ContainsAny(n.text, "0123456789") && strings.HasSuffix(n.text, ".")
+	return (countWords(n.text) >= longText || statesFact) && !ofInstruction.MatchString(n.name)
 }
 
 func (n need) unsent() error {
 	switch {
-	case unitName.MatchString(n.name):
+	case unitName.MatchString(fold(n.name)):
 		return fmt.Errorf("nothing sends the field %q, %.40q; if the answers are in that unit, "+
 			"say --columns unit=%[1]s, and if not, --columns unit=", n.name, n.text)
-	case pictureName.MatchString(n.name):
+	case pictureName.MatchString(fold(n.name)):
 		return fmt.Errorf("the field %q is a picture, which is never sent; keep the rows without one with --where %[1]s=, "+
 			"or ask without it with --columns context=", n.name)
 	}
@@ -47,7 +51,7 @@ func (n need) unsent() error {
 const longText = 8
 
 // needed returns the row's fields that are in no part of its problem, and by their names or texts may belong there.
-// The user may have said what the context is, and a text of no telling name may be for the user's own grader.
+// The user may have said what the context is.
 func (s scheme) needed(r Record, p Problem) (needed []need) {
 	_, choseUnit := s.columns[roleUnit]
 	question := r.Text(questionNames...)
@@ -67,12 +71,13 @@ func (s scheme) needed(r Record, p Problem) (needed []need) {
 		isSentence := countWords(text) >= longText || isText && countWords(text+" ") >= 2 && endsSentence.MatchString(text)
 		switch {
 		case unitName.MatchString(name) && !choseUnit:
-			needed = append(needed, need{name, text})
+			needed = append(needed, need{name: name, text: text})
 		case p.from.choseContext, name == "numbers" && placeholder.MatchString(question), isSentTable(name, r):
 		case name == "system", pictureName.MatchString(name), neededName.MatchString(name),
-			slices.Contains(contextNames, name) && r.asksNothing,
-			isSentence && !asideName.MatchString(name) && !s.anyGold:
-			needed = append(needed, need{name, text})
+			slices.Contains(contextNames, name) && r.asksNothing:
+			needed = append(needed, need{name: name, text: text})
+		case isSentence && !asideName.MatchString(name):
+			needed = append(needed, need{name, text, s.anyGold})
 		}
 	}
 	return needed

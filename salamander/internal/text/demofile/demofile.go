@@ -9,6 +9,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
@@ -31,6 +32,9 @@ type Reader struct {
 func (r Reader) Parse(text, format string) (*prompt.Demo, error) {
 	if err := dataset.CheckUnfenced(text); err != nil {
 		return nil, err
+	}
+	if m := foreignText.FindStringSubmatch(text); m != nil {
+		return nil, foreignFormat(strings.Join(m[1:], ""))
 	}
 	if format == "" {
 		return r.text(text)
@@ -59,8 +63,7 @@ func (r Reader) Parse(text, format string) (*prompt.Demo, error) {
 		return r.chat(messages, fields)
 	}
 	if key := foreignKey(fields); key != "" {
-		return nil, fmt.Errorf("this is another tool's saved prompt, going by its %q, and that format is not read; "+
-			"save its template as a text file, or its turns as a JSON list of messages, with {name} for each field", key)
+		return nil, foreignFormat(key)
 	}
 	records, err := dataset.Records(text, format)
 	if err != nil {
@@ -71,6 +74,17 @@ func (r Reader) Parse(text, format string) (*prompt.Demo, error) {
 	}
 	return r.shots("", records)
 }
+
+// foreignFormat is the error for a file that is known by a key, or by some of its text, as another tool's.
+func foreignFormat(sign string) error {
+	return fmt.Errorf("this is another tool's saved prompt, going by its %q, and that format is not read; "+
+		"save its template as a text file, or its turns as a JSON list of messages, with {name} for each field", sign)
+}
+
+// foreignText matches the start of a file that is no prompt itself: Python or TOML that holds one in a string,
+// front matter in TOML, or a list of roles and texts in pairs. One of its groups is the telling part.
+var foreignText = regexp.MustCompile(`^(?:(?:[#\[]|import |from |[\w.-]+ *=).*\n|\n)*?` +
+	`([\w.]+(?:: *\w+)? *= *(?:[\w.]+\()?\s*[rf]*(?:"""|'''))|^(\+\+\+)\n|^\s*\[\s*([\[(]\s*["']system["'],)`)
 
 // foreignKey returns a key by which a file is neither a shot nor a plain list of them, or "".
 func foreignKey(fields object) string {

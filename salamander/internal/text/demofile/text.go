@@ -66,11 +66,18 @@ var roleMarker = regexp.MustCompile(`(?im)^[ \t]*(?:` +
 	`(?:#+ *)?\**` + roleName + `\**:\**|#+ *` + roleName + `|[\[<]` + roleName + `[\]>]|` +
 	`\{\{ *(?:role +"|#)` + roleName + `"?~? *\}\}|<message role="` + roleName + `">)[ \t]*(?:\n|\z)`)
 
+// inlineRole matches a role that has its text on the same line. That opens a turn if the text starts with the system's.
+var inlineRole = regexp.MustCompile(`(?im)^` + roleName + `: +`)
+
 var turnEnd = regexp.MustCompile(`(?i)(?:</(?:` + roleName + `|message)>|\{\{~?/` + roleName + `\}\})$`)
 
 // markedTurns splits a text at its role markers, or is nil if those are only the labels of a text.
 // They are turns under front matter, or if the first is the system's and the text does not end by opening a reply.
 func markedTurns(text string, hasMatter bool) (turns []prompt.Turn) {
+	if first := inlineRole.FindStringSubmatch(text); first != nil && strings.HasPrefix(text, first[0]) &&
+		strings.EqualFold(first[1], prompt.System) {
+		text = inlineRole.ReplaceAllString(text, "$1:\n")
+	}
 	markers := roleMarker.FindAllStringSubmatch(text, -1)
 	contents := roleMarker.Split(text, -1)
 	if markers == nil {

@@ -182,7 +182,9 @@ func (t *Template) Fill(texts map[string]string, question string) Filled {
 	f.Demo = new(*t.demo)
 	f.Messages = slices.Clone(f.Messages)
 	for _, field := range t.Fields {
-		if text, found := texts[field.Name]; found {
+		if text, found := texts[field.Name]; found && text == "" {
+			f.fills = append(f.fills, Change{Span: t.withOptionLabel(field)})
+		} else if found {
 			f.fills = append(f.fills, Change{field.Span, text})
 		} else if f.Doubled && field.braces == 2 {
 			f.fills = append(f.fills, Change{field.Span, strings.Replace(field.Written[:len(field.Written)-1], "{", "", 1)})
@@ -197,6 +199,18 @@ func (t *Template) Fill(texts map[string]string, question string) Filled {
 		f.endOpenly(len(f.Text))
 	}
 	return f
+}
+
+// laterOption matches the label of an option that a problem may lack. The group is its letter.
+var laterOption = regexp.MustCompile(`\s\(?([C-Jc-j])[.):] *$`)
+
+// withOptionLabel returns a field's place, with the label before it if it is for an option, as in "D) {D}".
+func (t *Template) withOptionLabel(f Field) Span {
+	m := laterOption.FindStringSubmatch(t.source[max(0, f.Start-8):f.Start])
+	if m == nil || !strings.HasSuffix(strings.ToLower(f.Name), strings.ToLower(m[1])) {
+		return f.Span
+	}
+	return Span{f.Start - len(m[0]), f.End}
 }
 
 // writeFilled copies a part of a text, with those of the fills, which are in order, that lie within it.
