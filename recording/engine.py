@@ -108,7 +108,7 @@ class Engine:
                 if isinstance(module, torch.nn.Linear):
                     prepack(module)
         self.context: int = min(config.max_position_embeddings, slots // 2)
-        self.step_tokens = 384 if self.pool.is_cpu else 8192  # of prompts
+        self.step_tokens = 128 if self.pool.is_cpu else 8192  # of prompts
         self.workers = workers
         self.prefixes = Prefixes(slots)
         self.rows: list[Row] = []  # oldest first

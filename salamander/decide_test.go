@@ -262,33 +262,20 @@ func TestEveryStudyUsesTheStandIn(t *testing.T) {
 	}
 }
 
-func TestRefineEditsOnlyWhatTheDecisionsCallFor(t *testing.T) {
+func TestRefineDropsTheWrongShotAndKeepsTheNeededOne(t *testing.T) {
 	problems := testProblems(450)
 	model := salamandertest.Model{Problems: problems.Rows, Noisy: true, Base: 0.5, Values: map[string]float64{"12 pears per": 0.4, "10 pears per": -0.4}}
-	for name, c := range map[string]struct {
-		options     salamander.RefineOptions
-		maxRequests int
-		shotsLeft   int
-	}{
-		"accuracy":  {salamander.RefineOptions{Within: 0.15}, 0, 3},
-		"under cap": {salamander.RefineOptions{Within: 0.01}, 1500, 3},
-		"shorter":   {salamander.RefineOptions{Within: 0.15, Goal: result.Shorter}, 0, 1},
-	} {
+	for _, goal := range []string{result.Accurate, result.Either, result.Shorter} {
 		lab, server := mockLab(t, model)
-		lab.MaxRequests = c.maxRequests
-		demo := must(lab.LoadDemo(t.Context(), "planted:crates", nil))
-		plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
-			return lab.Refine(t.Context(), demo, problems, &c.options)
-		}))
-		r := must(lab.Refine(t.Context(), demo, problems, &c.options))
-		if !r.Improved || strings.Contains(r.Prompt, "10 pears per") || !strings.Contains(r.Prompt, "12 pears per") || len(r.Recommended.Shots) != c.shotsLeft {
-			t.Errorf("%s: %s\n%s\n%+v", name, r.Finding(), r.Prompt, r.Candidates)
-		}
-		if !strings.Contains(r.Edits[0].Evidence, "hurts") || r.Attributions[0].Expressions[0].Decision != salamander.Hurts || len(r.Candidates) > 4 {
-			t.Errorf("%s: %+v", name, r.Candidates)
+		demo, o := must(lab.LoadDemo(t.Context(), "planted:crates", nil)), &salamander.RefineOptions{Goal: goal}
+		plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) { return lab.Refine(t.Context(), demo, problems, o) }))
+		r := must(lab.Refine(t.Context(), demo, problems, o))
+		if !r.Improved || strings.Contains(r.Prompt, "10 pears per") || !strings.HasSuffix(r.Prompt, ".") || !strings.Contains(r.Prompt, "12 pears per") ||
+			goal == result.Shorter && len(r.Recommended.Shots) != 1 {
+			t.Errorf("%s: %s\n%q", goal, r.Finding(), r.Prompt)
 		}
 		if server.Requests() > 2*plan.Requests || r.Status != result.Complete {
-			t.Errorf("%s: %d requests were planned, and %d sent", name, plan.Requests, server.Requests())
+			t.Errorf("%s: %d requests were planned, and %d sent", goal, plan.Requests, server.Requests())
 		}
 		must(plots.Plain(r, false))
 	}

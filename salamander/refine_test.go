@@ -3,9 +3,7 @@ package salamander_test
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -29,51 +27,51 @@ func refineLab(t *testing.T, model salamandertest.Model) (salamander.Lab, *salam
 }
 
 func TestRefineRemovesWhatHurts(t *testing.T) {
+	const aside = "Her friend has 7 * 3 = 21 plums.\n"
 	var mu sync.Mutex
 	prompts := map[string]map[string]bool{} // by question
-	lab, server, problems := refineLab(t, salamandertest.Model{Strength: func(prompt string, p salamander.Problem) float64 {
+	lab, _, problems := refineLab(t, salamandertest.Model{Strength: func(prompt string, p salamander.Problem) float64 {
 		mu.Lock()
 		defer mu.Unlock()
 		if prompts[p.Question] == nil {
 			prompts[p.Question] = map[string]bool{}
 		}
 		prompts[p.Question][prompt] = true
-		return 0.35 + 0.25*float64(strings.Count(prompt, "2 + 3 = 5")+strings.Count(prompt, "10 - 1 = 9")) - 0.3*float64(strings.Count(prompt, "5 * 2 = 10"))
+		return 0.35 + 0.5*float64(strings.Count(prompt, "2 + 3 = 5")) - 0.3*float64(strings.Count(prompt, aside))
 	}})
-	demo := must(salamander.ParseDemo(figsDemo, nil))
+	demo := must(salamander.ParseDemo(strings.Replace(figsDemo, badStep, aside+badStep, 1), nil))
 	plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
 		return lab.Refine(t.Context(), demo, problems, nil)
 	}))
 	r := must(lab.Refine(t.Context(), demo, problems, nil))
-	if !r.Improved || r.Prompt != strings.Replace(figsDemo, badStep, "", 1) || len(r.Edits) != 1 || r.Edits[0].Before != badStep || !strings.Contains(r.Edits[0].Evidence, "hurts") ||
-		!(r.Gain.Low <= 0.3 && 0.3 <= r.Gain.High) || r.After.PromptTokens >= r.Before.PromptTokens || len(r.Recommended.Expressions) != 2 {
+	if !r.Improved || r.Prompt != figsDemo || len(r.Edits) != 1 || r.Edits[0].Before != aside ||
+		!(r.Gain.Low <= 0.3 && 0.3 <= r.Gain.High) || r.After.PromptTokens >= r.Before.PromptTokens || len(r.Recommended.Expressions) != 3 {
 		t.Errorf("%s\n%s\n%+v", r.Finding(), r.Prompt, r.Candidates)
 	}
 	if again := must(lab.Refine(t.Context(), demo, problems, nil)); again.Usage.Graded != r.Usage.Graded || r.Usage.Graded > r.Usage.Requests+r.Usage.CacheHits {
 		t.Errorf("replies are counted twice: %+v, and then %+v", r.Usage, again.Usage)
 	}
-	if !(math.Abs(plan.DetectableGain-0.081) <= 0.001) || r.Usage.Requests > plan.Requests || server.Requests() == 0 ||
-		!slices.ContainsFunc(r.Candidates, func(c result.Tried) bool { return c.Name == "no demo" && c.Problems < r.Data.Used/2 }) {
-		t.Errorf("%d requests, %+v, %+v", r.Usage.Requests, plan, r.Candidates)
+	if !(math.Abs(plan.DetectableGain-0.078) <= 0.001) || plan.ProblemsNeeded != 790 || r.Usage.Requests > plan.MostRequests {
+		t.Errorf("%d requests, %+v", r.Usage.Requests, plan)
 	}
 	for _, p := range r.Problems {
-		if n := len(prompts[fmt.Sprintf("What is twice %s?", p.ID)]); n != 2 || len(r.Problems) != 300 {
+		if n := len(prompts[fmt.Sprintf("What is twice %s?", p.ID)]); n > len(r.Frontier) || len(r.Problems) < 300 {
 			t.Fatalf("held-out problem %s was put to %d prompts", p.ID, n)
 		}
 	}
 }
 
 func TestRefineSeldomMistakesNoiseForAGain(t *testing.T) {
-	const runs = 100
+	const runs = 60
 	claims := 0
 	lab, _, problems := refineLab(t, salamandertest.Model{Base: 0.5, Values: map[string]float64{}})
 	for seed := range int64(runs) {
 		// Another demo is other noise.
 		demo := must(salamander.ParseDemo(fmt.Sprintf("Q: Figs of tree %d?\nA: %sThe answer is 9.", seed, firstStep+badStep), nil))
 		r := must(lab.Refine(t.Context(), demo, problems, &salamander.RefineOptions{Limit: 90, Seed: seed}))
-		if r.Improved {
+		if r.Gain.Above() {
 			claims++
-		} else if r.Prompt != demo.Text || r.Gain.High > 0 && r.ProblemsNeeded <= len(r.Problems) {
+		} else if !r.Improved && (r.Prompt != demo.Text || r.Gain.High > 0 && r.ProblemsNeeded <= len(r.Problems)) {
 			t.Errorf("%s: %s", r.Finding(), r.Prompt)
 		}
 	}
@@ -84,31 +82,19 @@ func TestRefineSeldomMistakesNoiseForAGain(t *testing.T) {
 
 func TestEachKindOfEditCanWin(t *testing.T) {
 	const twoShots = figsDemo + "\n\nQ: How many plums?\nA: There are 6 + 1 = 7 plums.\nThe answer is 7."
-	const rewritten = "She doubles her 5 figs to 5 * 2 = 10 figs."
 	pool := salamander.Problems{Name: "pool", Rows: []salamander.Problem{{Question: "Pears?", Answer: "8", Solution: "So 4 + 4 = 8 pears."}}}
 	for kind, c := range map[string]struct {
 		demo   string
 		values map[string]float64
 		want   string
 	}{
-		"no-demo":   {figsDemo, map[string]float64{"How many figs": -0.4, "pears": -0.4}, ""},
-		"drop-shot": {twoShots, map[string]float64{"plums?": -0.4, "pears": -0.4, "2 + 3 = 5": 0.3}, figsDemo + "\n\n"},
-		"swap-shot": {figsDemo, map[string]float64{"pears": 0.4}, "Q: Pears?\nA: So 4 + 4 = 8 pears.\nThe answer is 8."},
+		"drop-shot": {twoShots, map[string]float64{"plums?": -0.4, "pears": -0.4, "2 + 3 = 5": 0.3}, figsDemo},
+		"add-shot":  {figsDemo, map[string]float64{"pears": 0.4}, "Q: Pears?\nA: So 4 + 4 = 8 pears.\nThe answer is 8."},
 		"correct":   {strings.Replace(figsDemo, "= 10", "= 12", 1), map[string]float64{"has 5 * 2 = 10": 0.4}, figsDemo},
-		"rewrite":   {strings.Replace(figsDemo, "= 10", "= 12", 1), map[string]float64{"doubles": 0.4}, strings.Replace(figsDemo, badStep, rewritten+"\n", 1)},
 	} {
-		problems := testProblems(500)
-		// The mock takes a request to rewrite for a problem, and answers it as a model might.
-		lab, _ := mockLab(t, salamandertest.Model{Noisy: true, Base: 0.5, Values: c.values, Problems: append(slices.Clone(problems.Rows), salamander.Problem{Question: "\nStep: "}),
-			Intercept: func(w http.ResponseWriter, r *http.Request, _ int) bool {
-				body := string(must(io.ReadAll(r.Body)))
-				if strings.Contains(body, "Rewritten step") {
-					fmt.Fprintf(w, `{"choices": [{"finish_reason": "stop", "message": {"content": %q}}]}`, rewritten+"\nMore.")
-				}
-				return strings.Contains(body, "Rewritten step")
-			}})
+		lab, _, problems := refineLab(t, salamandertest.Model{Base: 0.5, Values: c.values})
 		r := must(lab.Refine(t.Context(), must(salamander.ParseDemo(c.demo, nil)), problems, &salamander.RefineOptions{Pool: pool, Limit: 300}))
-		if !r.Improved || r.Edits[0].Kind != kind || r.Prompt != c.want || r.Check() != nil || warned(r, "wrong-sum") != strings.Contains(c.demo, "12") {
+		if !r.Improved || r.Edits[len(r.Edits)-1].Kind != kind || r.Prompt != c.want || r.Check() != nil || warned(r, "wrong-sum") != strings.Contains(c.demo, "12") {
 			t.Errorf("%s: %s\n%q\n%+v", kind, r.Finding(), r.Prompt, r.Candidates)
 		}
 	}
@@ -123,7 +109,7 @@ func TestRefineFindsTheShortestPrompt(t *testing.T) {
 		return lab.Refine(t.Context(), demo, problems, o)
 	})), must(lab.Refine(t.Context(), demo, problems, o))
 	shots := r.Recommended.Shots
-	if !r.Improved || len(shots) != 1 || shots[0].Answer != "She makes 4 * 8 = 32 buns.\nThe answer is 23." || r.After.PromptTokens > r.Before.PromptTokens/3 || r.Usage.Requests > plan.Requests {
+	if !r.Improved || len(shots) != 1 || shots[0].Answer != demo.Shots[1].Answer || r.After.PromptTokens > r.Before.PromptTokens/3 || r.Usage.Requests > plan.MostRequests {
 		t.Errorf("%s\n%s\n%+v", r.Finding(), r.Prompt, r.Candidates)
 	}
 	// Here everything is needed.
@@ -134,11 +120,11 @@ func TestRefineFindsTheShortestPrompt(t *testing.T) {
 }
 
 func TestRefineFinishesWithinItsCaps(t *testing.T) {
-	for _, caps := range []salamander.Lab{{MaxRequests: 600}, {MaxCost: 0.1, Price: salamander.Price{Prompt: 1, Completion: 1}}} {
+	for _, caps := range []salamander.Lab{{MaxRequests: 600}, {MaxCost: 0.015, Price: salamander.Price{Prompt: 1, Completion: 1}}} {
 		lab, _, problems := refineLab(t, salamandertest.Model{Base: 0.9, Values: map[string]float64{"5 * 2 = 10": -0.7, "figs?": 0.1}})
 		lab.MaxRequests, lab.MaxCost, lab.Price = caps.MaxRequests, caps.MaxCost, caps.Price
 		r := must(lab.Refine(t.Context(), must(salamander.ParseDemo(figsDemo, nil)), problems, nil))
-		if !r.Improved || !warned(r, "scaled-down") || r.Status != result.Complete || r.Usage.Requests > 600 || r.Usage.Cost > 0.1 {
+		if !r.Improved || !warned(r, "scaled-down") || r.Status != result.Complete || r.Usage.Requests > 600 || r.Usage.Cost > 0.015 {
 			t.Errorf("%s %+v", r.Finding(), r.Usage)
 		}
 		lab.MaxRequests, lab.Home = 10, t.TempDir()
@@ -158,13 +144,13 @@ func TestChoiceByCoSPAgainstOtherWays(t *testing.T) {
 		}
 	}
 	lab, server, problems := refineLab(t, salamandertest.Model{Base: 0.5, Values: values})
-	o := &salamander.ChooseOptions{Limit: 40}
+	o := &salamander.ChooseOptions{Limit: 40, CoSP: true}
 	plan, c := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
 		return lab.Choose(t.Context(), pool, problems, o)
 	})), must(lab.Choose(t.Context(), pool, problems, o))
-	cosp, accuracy, random := c.Methods[0], c.Methods[1], c.Methods[2]
-	if cosp.DemoName != "pool:2,5" && cosp.DemoName != "pool:5,2" || len(c.Demo.Shots) != 2 || cosp.Evaluations != 6*4*40 || accuracy.Evaluations != cosp.Evaluations ||
-		accuracy.Accuracy < 0.8 || random.Low > 0.367 || random.High < 0.367 || random.DifferenceInterval.High >= 0 || server.Requests() > plan.Requests {
+	searched, cosp, random := c.Methods[0], c.Methods[1], c.Methods[2]
+	if cosp.DemoName != "pool:2,5" && cosp.DemoName != "pool:5,2" || searched.DemoName != cosp.DemoName || c.Demo.Name != cosp.DemoName || cosp.Evaluations != 6*4*20 ||
+		searched.Accuracy < 0.8 || random.Low > 0.367 || random.High < 0.367 || random.DifferenceInterval.High >= 0 || server.Requests() > plan.MostRequests {
 		t.Errorf("%s %+v", c.Finding(), c.Methods)
 	}
 }

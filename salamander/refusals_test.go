@@ -64,7 +64,7 @@ func TestShotsThatEndInCodeAreNotGraded(t *testing.T) {
 			"attribute": errorOf(byProblem(ctx, lab, demo, problems, nil)),
 			"decide":    errorOf(lab.Decide(ctx, demo, problems, &salamander.DecideOptions{Within: 0.2})),
 			"evaluate":  errorOf(lab.Evaluate(ctx, demo, problems, nil)),
-			"refine":    errorOf(lab.Refine(ctx, demo, problems, &salamander.RefineOptions{Reward: "likelihood"})),
+			"refine":    errorOf(lab.Refine(ctx, demo, problems, nil)),
 		} {
 			checkRefused(t, verb, err, "never run")
 		}
@@ -87,7 +87,6 @@ func TestNothingIsChosenByTheSignOfLogprob(t *testing.T) {
 	ctx, problems, pool := t.Context(), testProblems(20), poolOf("So 4 + 4 = 8.", "So 5 + 3 = 8.", "So 6 + 2 = 8.")
 	for verb, err := range map[string]error{
 		"decide": errorOf(lab.Decide(ctx, testDemo(), problems, &salamander.DecideOptions{Within: 0.2, Reward: "logprob"})),
-		"refine": errorOf(lab.Refine(ctx, testDemo(), problems, &salamander.RefineOptions{Reward: "logprob"})),
 		"choose": errorOf(lab.Choose(ctx, pool, problems, &salamander.ChooseOptions{Reward: "logprob"})),
 	} {
 		checkRefused(t, verb, err, "--reward confidence")
@@ -144,8 +143,8 @@ func TestAGridDoesNotMixRewards(t *testing.T) {
 func TestTheHeadlineOfAChoiceSaysWhetherItBeatsChance(t *testing.T) {
 	pool := poolOf("So 4 + 4 = 8.", "So 5 + 3 = 8.", "So 6 + 2 = 8.", "So 7 + 1 = 8.")
 	for want, values := range map[string]map[string]float64{
-		"CoSP's choice is not shown to beat random shots. ": {"So": 1},
-		"CoSP's choice beats random shots. ":                {"5 + 3 = 8": 1},
+		"The search's choice is not shown to beat random shots. ": {"So": 1},
+		"Use pool:2: that choice beats random shots. ":            {"5 + 3 = 8": 1},
 	} {
 		lab, _ := mockLab(t, salamandertest.Model{Values: values})
 		c := must(lab.Choose(t.Context(), pool, testProblems(100), &salamander.ChooseOptions{Shots: 1, Limit: 4}))

@@ -5,7 +5,6 @@ package salamander_test
 import (
 	"encoding/json"
 	"io"
-	"math"
 	"net/http"
 	"os"
 	"os/exec"
@@ -20,6 +19,11 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/testenv"
 	"github.com/salamander-cot/gonb-salamander/salamander/salamandertest"
 )
+
+func toolsPython(tb testing.TB) string {
+	tb.Setenv("LITELLM_LOCAL_MODEL_COST_MAP", "true") // or DSPy downloads a price list
+	return testenv.Python(tb, nil, "dspy==3.5.1", "lm-eval[api]==0.4.13", "pandas")
+}
 
 func TestPeerLMEvalSendsOurPrompts(t *testing.T) {
 	bin, dir, problems := toolsPython(t), t.TempDir(), testProblems(6)
@@ -86,38 +90,5 @@ func TestPeerDSPyAndPandasLoadOurFiles(t *testing.T) {
 	lab.ShotsAs = "text"
 	if back := must(lab.LoadDemo(t.Context(), filepath.Join(dir, "program.json"), nil)); back.Text != demo.Text {
 		t.Errorf("DSPy's program reads as %q", back.Text)
-	}
-}
-
-// The baselines of BenchmarkRefine must be able to win, and must spend what they are given.
-func TestPeerBaselinesOfRefine(t *testing.T) {
-	lab, server, problems := refineLab(t, salamandertest.Model{Base: 0.5, Values: map[string]float64{"5 * 2 = 10": -0.3, "Answer: The answer is": 0.3}})
-	demo, o := must(salamander.ParseDemo(figsDemo, nil)), salamander.RefineOptions{Limit: 144, HeldOut: 300}
-	random := must(lab.RefineAtRandom(t.Context(), demo, problems, o, 400))
-	dspy, spent := refineWithDSPy(t, lab, map[string]any{"url": server.URL, "key": "none", "model": "mock"}, demo, problems, o, 400)
-	if !random.Improved || dspy.After.Accuracy < 0.7 || !(math.Abs(float64(spent)-400) <= 100) || !(math.Abs(float64(searched(random))-400) <= 150) {
-		t.Errorf("random, with %d requests: %s\nDSPy, with %d: %s", searched(random), random.Finding(), spent, dspy.Finding())
-	}
-}
-
-// So must those of BenchmarkRefinePlanted. The mock answers GEPA's reflections with a text that has no wrong fact.
-func TestPeerBaselinesOfRefineWithin(t *testing.T) {
-	reflect := func(w http.ResponseWriter, r *http.Request, _ int) bool {
-		if !strings.Contains(string(must(io.ReadAll(r.Body))), "write a new instruction") {
-			return false
-		}
-		io.WriteString(w, `{"choices": [{"message": {"content": "Think it over."}}]}`)
-		return true
-	}
-	lab, server, problems := refineLab(t, salamandertest.Model{Base: 0.9, Values: map[string]float64{"10 pears per": -0.8}, Intercept: reflect})
-	demo := must(lab.LoadDemo(t.Context(), "planted:crates", nil))
-	c := contest{t, lab, demo, problems, salamander.RefineOptions{Limit: 120}, 200}
-	pruned, prunedFor := c.leaveOneOut()
-	if !pruned.Improved || len(pruned.Candidate.Shots) != 3 || prunedFor != 200 {
-		t.Errorf("leave-one-out, with %d requests: %s", prunedFor, pruned.Finding())
-	}
-	rewritten, rewrittenFor := c.gepa(map[string]any{"url": server.URL, "key": "none", "model": "mock"})
-	if !rewritten.Improved || rewrittenFor > 230 {
-		t.Errorf("GEPA, with %d requests: %s", rewrittenFor, rewritten.Finding())
 	}
 }

@@ -7,18 +7,18 @@ import (
 	"strings"
 )
 
-// A Refinement is the result of Lab.Refine. Its Data is the part for attributing and choosing.
+// A Refinement is the result of Lab.Refine. Its Data is the part that the search worked on.
 type Refinement struct {
 	Header
 	Run
-	Goal    string  `json:"goal"`
-	MaxLoss float64 `json:"max_loss,omitempty"`
-	// Improved says that the Gain's interval is above 0, or for [Shorter], above −MaxLoss.
+	Goal    string   `json:"goal"`
+	MaxLoss float64  `json:"max_loss,omitempty"`
+	Keep    []string `json:"keep,omitempty"`
+	// Improved says that the Gain's interval is above 0, less the [Refinement.Margin].
 	Improved bool `json:"improved"`
 	// Prompt is the text of Recommended, which is the Candidate if Improved, and else the Original.
 	Prompt string `json:"prompt"`
-	// Edits turn the Original into the Candidate, the winner of the search, which also has its line ends and numbering
-	// mended.
+	// Edits turn the Original into the Candidate, the search's pick, which also has its line ends and numbering mended.
 	Edits []Edit `json:"edits"`
 	// Before and After are the Original and the Candidate on the held-out problems.
 	Before Measured `json:"before"`
@@ -27,8 +27,12 @@ type Refinement struct {
 	// ProblemsNeeded is about how many held-out problems would settle a check that is undecided.
 	ProblemsNeeded int `json:"problems_needed,omitempty"`
 
+	// Frontier has the Original, and the best prompt found at each of a few lengths, the shortest first.
+	Frontier []Point `json:"frontier,omitempty"`
+
+	Search       Search         `json:"search,omitzero"`
 	Candidates   []Tried        `json:"candidates"`
-	Attributions []*Attribution `json:"attributions"` // that suggested them, without the problems' text; their Run is the whole search's
+	Attributions []*Attribution `json:"attributions,omitempty"` // only in a result of format 1
 	Design       Design         `json:"design"`
 	Reward       string         `json:"reward"`
 	Pool         string         `json:"pool,omitempty"`
@@ -40,9 +44,29 @@ type Refinement struct {
 	Problems    []ProblemAnswers `json:"problems"` // the held-out ones: before, then after
 }
 
+// A Point is a prompt of a frontier, as measured on so many held-out Problems.
+type Point struct {
+	Name   string `json:"name"`
+	Prompt string `json:"prompt"` // the Demo's text
+	Measured
+	// Difference is its accuracy less the original's on the same problems.
+	Difference Estimate `json:"difference"`
+	Problems   int      `json:"problems"`
+	Demo       *Demo    `json:"demo"`
+}
+
+// A Search is the account of a search over sets of parts, without its final check.
+type Search struct {
+	Evaluations int `json:"evaluations"`
+	Reused      int `json:"reused"` // further ones, which an attribution had stored
+	// The caps that it was sized by, if any.
+	MaxRequests int     `json:"max_requests,omitempty"`
+	MaxCost     float64 `json:"max_cost,omitempty"`
+}
+
 // An Edit replaces the bytes of the original demo from Start to End.
 type Edit struct {
-	// Kind is remove, correct, rewrite, drop-shot, swap-shot or no-demo.
+	// Kind is remove, correct, drop-shot or add-shot. Format 1 also has rewrite, swap-shot and no-demo.
 	Kind     string `json:"kind"`
 	Start    int    `json:"start"`
 	End      int    `json:"end"`
@@ -58,12 +82,12 @@ type Measured struct {
 	PromptTokens float64 `json:"prompt_tokens"`
 }
 
-// Tried is a candidate's showing on the problems for choosing. It flatters the winner, which was picked by it.
+// Tried is what the search made of a candidate. It flatters the winner, which was picked by it.
 type Tried struct {
 	Name     string   `json:"name"`
-	Problems int      `json:"problems"` // before it was dropped
-	Gain     Estimate `json:"gain"`     // over the original
-	Fate     string   `json:"fate"`     // won, lost, dropped, or why it was not run
+	Problems int      `json:"problems"`
+	Gain     Estimate `json:"gain"` // over the original
+	Fate     string   `json:"fate"` // won, frontier or dropped
 }
 
 // Check reports a refinement whose parts do not fit each other.
@@ -81,6 +105,9 @@ func (r *Refinement) Check() error {
 	if !allHave(r.Problems, 2) {
 		return errors.New("the result does not have two answers for each problem")
 	}
+	if slices.ContainsFunc(r.Frontier, func(p Point) bool { return p.Demo.Check() != nil }) {
+		return errors.New("the result has a damaged prompt in its frontier")
+	}
 	if slices.ContainsFunc(r.Attributions, func(a *Attribution) bool { return a == nil || a.Check() != nil }) {
 		return errors.New("the result has a damaged attribution")
 	}
@@ -89,16 +116,29 @@ func (r *Refinement) Check() error {
 
 // Goals of a refinement.
 const (
+	Either   = "auto"
 	Accurate = "accuracy"
 	Shorter  = "shorter"
 )
 
-func (r *Refinement) held() []HeldDemo {
-	if r.Original.System == strings.TrimSpace(r.Decoding.System) { // it was in the demo, and an edit may have cut it
-		return r.Recommended.held()
+// Margin is the accuracy that the Candidate may lose. For the goal [Either], it must first save a quarter of the tokens.
+func (r *Refinement) Margin() float64 {
+	saving := 1 - r.After.PromptTokens/r.Before.PromptTokens
+	if r.Goal == Either && saving < 0.25 || saving <= 0 {
+		return 0
 	}
-	return r.holding(r.Recommended)
+	return r.MaxLoss
 }
+
+// Held returns one of the result's demos with the system prompt that was sent beside it.
+func (r *Refinement) Held(d *Demo) HeldDemo {
+	if r.Original.System == strings.TrimSpace(r.Decoding.System) { // it was in the demo, and an edit may have cut it
+		return HeldDemo{Demo: d}
+	}
+	return r.holding(d)[0]
+}
+
+func (r *Refinement) held() []HeldDemo { return []HeldDemo{r.Held(r.Recommended)} }
 
 // Finding states the result in plain sentences.
 func (r *Refinement) Finding() string { return FindingOf(r).String() }
@@ -111,17 +151,21 @@ func (r *Refinement) find() Finding {
 }
 
 func (r *Refinement) advice() string {
-	allowed := fmt.Sprintf("the %.3g points of accuracy that you allowed", 100*r.MaxLoss)
+	if r.Margin() > 0 && r.ProblemsNeeded > 0 && r.Gain.Low > -1 {
+		return fmt.Sprintf("Keep the original: the shorter prompt may cost up to %.1f points of accuracy, "+
+			"which is more than the %.3g that you allowed.", -100*r.Gain.Low, 100*r.Margin())
+	}
+	allowed := fmt.Sprintf("the %.3g points of accuracy that you allowed", 100*r.Margin())
 	switch {
-	case r.Improved && r.MaxLoss == 0:
+	case r.Improved && r.Margin() == 0:
 		return "Use the edited prompt: it is more accurate."
 	case r.Improved && r.Gain.Above():
 		return "Use the shorter prompt: it is also more accurate."
 	case r.Improved:
 		return "Use the shorter prompt: if it costs anything, that is less than " + allowed + "."
-	case r.MaxLoss > 0 && r.ProblemsNeeded == 0:
+	case r.Margin() > 0 && r.ProblemsNeeded == 0:
 		return "Keep the original: the shorter prompt costs more than " + allowed + "."
-	case r.MaxLoss > 0:
+	case r.Margin() > 0:
 		return "Keep the original: the shorter prompt may cost more than " + allowed + "."
 	case r.ProblemsNeeded == 0:
 		return "Keep the original: the edited prompt is less accurate."
@@ -136,7 +180,7 @@ func (r *Refinement) nextStep() string {
 		return ""
 	case needed == 0:
 		return "That rules the edit out."
-	case float64(r.Gain.Value) <= -r.MaxLoss:
+	case float64(r.Gain.Value) <= -r.Margin():
 		return fmt.Sprintf("That is no reason to go on, though it would take about %d held-out problems to settle.", needed)
 	case needed > r.HeldOut.Total-r.HeldOut.Total/3: // a third of the data is never held out
 		return fmt.Sprintf("That is undecided; settling it would take about %d held-out problems, so data of %d or more.",

@@ -88,8 +88,8 @@ func (c *call) checkReady(line *kong.Context) error {
 
 // otherLimits are the verbs in which --limit means something else than in attribute.
 var otherLimits = map[string]string{
-	"refine": "it is all the problems, of which a third choose the edits and the rest check them. Its own default is 450",
-	"choose": "it is the problems for each candidate's values. Its own default is 20",
+	"refine": "it is all the problems, of which a third choose the edits and the rest check them. Its own default is 1500",
+	"choose": "it is the problems that the search works on. Its own default is 500",
 }
 
 // saySettings tells which of the notebook's defaults a study takes, and which it leaves.

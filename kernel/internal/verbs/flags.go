@@ -75,10 +75,10 @@ type promptFlags struct {
 type gradingFlags struct {
 	AnswerField string  `group:"Method" placeholder:"NAME" help:"Grade only this part of a reply: a JSON key or dotted path, an XML tag, a DSPy field or a line's label."`
 	Tolerance   float64 `group:"Method" positive:"" placeholder:"0.01" help:"Accept a number within this share of the gold. By default only rounding is allowed for."`
-	Grader string `group:"Method" placeholder:"COMMAND" help:"Score replies with this program. It reads a line of JSON for each, and writes one with a score from 0 to 1."`
-	Judge string `group:"Method" placeholder:"FILE" help:"Score replies with a second model, whose prompt this is. Its last PASS or FAIL is the score."`
-	JudgeURL string `group:"Method" placeholder:"URL" help:"The judge's server. Default: --url. Its key goes in SALAMANDER_JUDGE_API_KEY."`
-	JudgeModel string `group:"Method" placeholder:"NAME" help:"The judge's model. Default: --model, or the only one that --judge-url serves."`
+	Grader      string  `group:"Method" placeholder:"COMMAND" help:"Score replies with this program. It reads a line of JSON for each, and writes one with a score from 0 to 1."`
+	Judge       string  `group:"Method" placeholder:"FILE" help:"Score replies with a second model, whose prompt this is. Its last PASS or FAIL is the score."`
+	JudgeURL    string  `group:"Method" placeholder:"URL" help:"The judge's server. Default: --url. Its key goes in SALAMANDER_JUDGE_API_KEY."`
+	JudgeModel  string  `group:"Method" placeholder:"NAME" help:"The judge's model. Default: --model, or the only one that --judge-url serves."`
 }
 
 type patienceFlags struct {
@@ -178,7 +178,7 @@ type demoArg struct {
 }
 
 type playersFlag struct {
-	Players string `choices:"auto,expressions,steps,shots,marked,rules,instruction,system" placeholder:"auto" help:"expressions, steps, shots, rules (of the instructions), marked (between [[ and ]]), or auto: marked if there are marks, else expressions, and in attribute the shots and rules too. Add ,rules ,instruction or ,system to make those play too."`
+	Players string `choices:"auto,expressions,steps,shots,marked,rules,instruction,system" placeholder:"auto" help:"expressions, steps, shots, rules (of the instructions), marked (between [[ and ]]), or auto: marked if there are marks, else expressions, and in attribute the shots and rules too; in refine, those alone. Add ,rules ,instruction or ,system to make those play too."`
 	Labels  string `placeholder:"Q,A" help:"The labels of a shot's question and answer. Default: those that repeat."`
 }
 
@@ -220,7 +220,7 @@ type rewardFlag struct {
 type estimatorFlags struct {
 	Estimator string `group:"Method" placeholder:"auto" help:"${estimators}, or auto: exact if it fits the budget, else paired."`
 	Samples   int    `group:"Method" positive:"" placeholder:"1" help:"The paper's m, for salama."`
-	Budget    int    `group:"Method" positive:"" placeholder:"N" help:"Evaluations a problem. Default: the scale's; else 64, or 16 for refine and 8 for choose."`
+	Budget    int    `group:"Method" positive:"" placeholder:"N" help:"Evaluations a problem. Default: the scale's; else 64, or 8 for choose."`
 }
 
 type methodFlags struct {

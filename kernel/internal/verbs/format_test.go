@@ -230,6 +230,9 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 			}
 			os.RemoveAll(filepath.Join(home, "experiments"))
 			for line := range strings.Lines(lines) {
+				if strings.HasPrefix(format, "format1") && (strings.HasPrefix(line, "refine") || strings.HasPrefix(line, "choose")) {
+					continue // their search now asks for other replies
+				}
 				name := line[strings.LastIndex(line, " "):]
 				was := decode(t, succeed(t, "show --json"+name))
 				if !strings.Contains(line, "--data") { // format 1 took the starter set by default

@@ -16,7 +16,7 @@ var parts = map[string]string{
 		"table1 table2 overall demos run",
 	"rank":    "accuracy pairs demos run",
 	"perturb": "text alterations radar deletions expressions gaps run",
-	"refine":  "edits check values values2 candidates answers run",
+	"refine":  "edits frontier check values values2 candidates answers run",
 	"choose":  "methods candidates answers run",
 	"trace":   "text curve changes steps continuations run",
 	"traces":  "traces steps run",

@@ -12,21 +12,21 @@ type selectionFlags struct {
 	dataFlag
 	Skip    int   `group:"Problems" placeholder:"0" help:"Pass over the problems that a run on this many would take."`
 	Seed    int64 `group:"Problems" placeholder:"0" help:"Seed of the shuffle, the split and every draw."`
-	HeldOut int   `group:"Problems" positive:"" placeholder:"300" help:"How many problems the final check takes."`
+	HeldOut int   `group:"Problems" positive:"" placeholder:"N" help:"How many problems the final check takes. Default: 300, or in refine as many as it is likely to need."`
 	labFlags
-	rewardFlag
-	estimatorFlags
 	studyFlags
 }
 
 type refineVerb struct {
 	demoArg
-	Original bool    `help:"If DEMO is a result of refine, start from its original, not from what it recommends."`
-	Goal     string  `group:"Method" choices:"accuracy,shorter" placeholder:"accuracy" help:"accuracy, or shorter: the shortest prompt within --max-loss."`
-	MaxLoss  float64 `group:"Method" positive:"" placeholder:"0.05" help:"The accuracy that a shorter prompt may lose. Implies --goal shorter."`
-	Within   float64 `group:"Method" positive:"" placeholder:"0.1" help:"Decide on each player first, as attribute --within does, and edit only what the decisions call for."`
-	Pool     string  `group:"Method" placeholder:"DATA" help:"A file or data set of shots to swap in."`
-	Limit    int     `group:"Problems" positive:"" placeholder:"450" help:"Problems in all: a third to choose on, and the rest to check on."`
+	Original bool     `help:"If DEMO is a result of refine, start from its original, not from what it recommends."`
+	Goal     string   `group:"Method" choices:"auto,accuracy,shorter" placeholder:"auto" help:"accuracy; shorter, which also drops idle rules; or auto: a more accurate prompt, or else one that saves a quarter of the tokens."`
+	MaxLoss  float64  `group:"Method" positive:"" placeholder:"0.05" help:"The accuracy that a shorter prompt may lose."`
+	Keep     []string `group:"Method" sep:"none" placeholder:"TEXT" help:"Leave each part that holds this text as it is. Repeatable."`
+	Within   float64  `group:"Method" positive:"" placeholder:"0.1" help:"The size of effect that does not matter, as in attribute. The search ends early once it is unlikely to gain a tenth of that."`
+	Budget   int      `group:"Method" positive:"" placeholder:"N" help:"The search's evaluations for each of its problems. Default: about 150 for each part, in all."`
+	Pool     string   `group:"Method" placeholder:"DATA" help:"A file or data set of shots that may take the place of the prompt's own."`
+	Limit    int      `group:"Problems" positive:"" placeholder:"1500" help:"The most problems in all: a third to search on, and the rest to check on."`
 	selectionFlags
 }
 
@@ -38,8 +38,6 @@ func (v *refineVerb) Run(c *call) error {
 	loaded, _ := lab.Load(v.Demo) // a demo is fine too
 	earlier, refinedBefore := loaded.(*salamander.Refinement)
 	switch {
-	case v.Players != "" && (v.Goal == result.Shorter || v.MaxLoss > 0):
-		return usage("--goal shorter plays shots and then steps, so it cannot go with --players")
 	case v.Original && (!refinedBefore || v.Players != ""):
 		return usage("--original needs a result of refine, and keeps its players")
 	case v.Original:
@@ -55,9 +53,8 @@ func (v *refineVerb) Run(c *call) error {
 		return err
 	}
 	o := &salamander.RefineOptions{
-		Goal: v.Goal, MaxLoss: v.MaxLoss, Within: v.Within, Pool: pool,
+		Goal: v.Goal, MaxLoss: v.MaxLoss, Keep: v.Keep, Within: v.Within, Budget: v.Budget, Pool: pool,
 		Limit: v.Limit, HeldOut: v.HeldOut, Skip: v.Skip, Seed: v.Seed,
-		Reward: v.Reward, Estimator: v.Estimator, Samples: v.Samples, Budget: v.Budget,
 	}
 	flags := v.studyFlags
 	if flags.Name == "" && !flags.Plan {
@@ -73,11 +70,16 @@ func isFrom(s result.Sample, problems salamander.Problems) bool {
 }
 
 type chooseVerb struct {
+	Prompt string  `arg:"" optional:"" help:"The prompt to put the shots in, in place of any that it has: a file or a saved name."`
+	Labels string  `placeholder:"Q,A" help:"The labels of a shot's question and answer. Default: those that repeat."`
 	Pool   string  `group:"Method" required:"" placeholder:"DATA" help:"A file or data set of worked examples, such as gsm8k:train."`
 	Shots  int     `group:"Method" positive:"" placeholder:"2" help:"How many shots to choose."`
-	Size   int     `group:"Method" positive:"" placeholder:"12" help:"How many of the pool's are candidates."`
+	Size   int     `group:"Method" positive:"" placeholder:"500" help:"The most rows of the pool to consider."`
+	CoSP   bool    `group:"Method" name:"cosp" help:"Also compare the paper's choice: the shots with the highest CoSP. Implied by the flags below, which say how that is found."`
 	Lambda float64 `group:"Method" placeholder:"0" help:"Penalty of the CoSP-λ to choose by."`
-	Limit  int     `group:"Problems" positive:"" placeholder:"20" help:"Problems for each candidate's values."`
+	rewardFlag
+	estimatorFlags
+	Limit int `group:"Problems" positive:"" placeholder:"500" help:"The most problems to search on."`
 	selectionFlags
 }
 
@@ -93,12 +95,27 @@ func (v *chooseVerb) Run(c *call) error {
 	if v.Pool == starterDemos {
 		v.Data = cmp.Or(v.Data, starter)
 	}
-	problems, err := v.problems(c, lab)
+	var prompt *salamander.Demo
+	var problems salamander.Problems
+	switch {
+	case v.Prompt != "":
+		lab, prompt, problems, err = openInputs(c, v.labFlags, demoArg{v.Prompt, playersFlag{Labels: v.Labels}}, v.problems)
+	case v.Labels != "":
+		err = usage("--labels is for a prompt, and none was given")
+	default:
+		problems, err = v.problems(c, lab)
+	}
 	if err != nil {
 		return err
 	}
+	if earlier, _ := lab.Load(v.Prompt); prompt != nil && v.Labels == "" { // so that a repeat sends the same requests
+		if choice, isChoice := earlier.(*salamander.Choice); isChoice && choice.Prompt != nil {
+			prompt = choice.Prompt
+			lab.System = cmp.Or(lab.System, choice.Decoding.System)
+		}
+	}
 	o := &salamander.ChooseOptions{
-		Shots: v.Shots, Size: v.Size, Lambda: v.Lambda,
+		Prompt: prompt, Shots: v.Shots, Size: v.Size, CoSP: v.CoSP, Lambda: v.Lambda,
 		Limit: v.Limit, HeldOut: v.HeldOut, Skip: v.Skip, Seed: v.Seed,
 		Reward: v.Reward, Estimator: v.Estimator, Samples: v.Samples, Budget: v.Budget,
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"github.com/kballard/go-shellquote"
 
@@ -39,6 +40,11 @@ func isRefinement(path string) bool {
 // whichPrompt says which prompt a source stands for. It points to a better one that refine has since found.
 func whichPrompt(c *call, source string, demo *salamander.Demo) string {
 	which := "This is the demo " + demo.Name + ", unedited."
+	if name, point, numbered := strings.Cut(source, "#"); numbered && !isFile(source) {
+		if r, _ := plainLab.Load(name); r != nil && r.Head().Kind == "refine" {
+			return "This is point " + point + " of the frontier. For the recommended prompt, leave out #" + point + "."
+		}
+	}
 	if isFile(source) || !isSavedDemo(plainLab, source) {
 		r, _ := plainLab.Load(source) // a prompt's file is no result
 		switch r := r.(type) {

@@ -56,7 +56,7 @@ func TestFindingsFitFewProblems(t *testing.T) {
 	for line, want := range map[string]string{
 		"compare before after":              "by +0.0 points from before to after",
 		"compare after elsewhere":           "data differ in at least one row",
-		"refine starter:demos:12 --limit 3": "on 1 problem: open",
+		"refine starter:demos:12 --limit 3": "on 1 problem of starter to choose on",
 	} {
 		if got := succeed(t, line); !strings.Contains(got, want) || strings.Contains(got, "NaN") {
 			t.Errorf("%s: want %q and no NaN in\n%s", line, want, got)

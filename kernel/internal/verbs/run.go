@@ -33,8 +33,8 @@ type grammar struct {
 	Correlate  correlateVerb  `cmd:"" help:"Correlate CoSP, SSV and NoE with accuracy over suites of demos."`
 	Rank       rankVerb       `cmd:"" help:"Rank demos by CoSP, then test the ranking on other problems."`
 	Perturb    perturbVerb    `cmd:"" help:"Alter a demo's highest and lowest expression, and measure accuracy."`
-	Refine     refineVerb     `cmd:"" help:"Edit a demo by its values, and test the result on held-out problems."`
-	Choose     chooseVerb     `cmd:"" help:"Choose shots from a pool by CoSP, and test that against other ways."`
+	Refine     refineVerb     `cmd:"" help:"Find a more accurate or a shorter prompt, and test it on held-out problems."`
+	Choose     chooseVerb     `cmd:"" help:"Find the best shots of a pool, and test them against random ones."`
 	Export     exportVerb     `cmd:"" help:"Write a demo for another tool, or a result's numbers as CSV."`
 	Compare    compareVerb    `cmd:"" help:"Tell whether a prompt or a model is more accurate than another."`
 	Show       showVerb       `cmd:"" help:"Display a saved result, or the replies behind one of its values."`

@@ -59,9 +59,9 @@ func TestAStudySaysWhatItTakesFromUse(t *testing.T) {
 	const plan = " starter:demos:12 --plan"
 	k.want("use --url "+server.URL+" --limit 50 --system 'Be brief' --shard 1/2", "--system 'Be brief'")
 	k.want("refine"+plan, "From use: --url "+server.URL+" --limit 50 --system 'Be brief'\n",
-		"does not apply to this refine: --shard 1/2", "Mind use's --limit 50", "default is 450")
+		"does not apply to this refine: --shard 1/2", "Mind use's --limit 50", "default is 1500")
 	k.want("refine"+plan+" --limit 60", "!--limit 50")
-	k.want("choose --pool starter:demos --plan", "default is 20")
+	k.want("choose --pool starter:demos --plan", "default is 500")
 	k.want("attribute"+plan+" --within 0.1", "could go on through all the data")
 	k.want("attribute"+plan, "--limit 50", "!Mind use", "!does not apply")
 
@@ -308,9 +308,10 @@ func TestAMisspeltPartCostsNothing(t *testing.T) {
 func TestThePartsAreThoseOfTheResults(t *testing.T) {
 	found := map[string][]string{"refine": {"values2"}} // that of a second round
 	useMock(t, rightOrWrong)
-	whole := filepath.Join(t.TempDir(), "whole.json")
+	whole, refined := filepath.Join(t.TempDir(), "whole.json"), filepath.Join(t.TempDir(), "refined.json")
+	succeed(t, "refine starter:demos:12,3 --limit 30 --out "+refined)
 	succeed(t, "attribute starter:demos:12,3 --within 0.3 --out "+whole)
-	for _, path := range append(must(filepath.Glob("testdata/format*/*/*.json")), whole) {
+	for _, path := range append(must(filepath.Glob("testdata/format*/*/*.json")), whole, refined) {
 		r := must(salamander.ReadResult(path))
 		kind := r.Head().Kind
 		if many, ok := r.(*salamander.Trace); ok && many.Traces != nil {

@@ -183,7 +183,7 @@ func TestErrors(t *testing.T) {
 		{"converge starter:demos:1", 2, "3 to 10"},
 		{"suite --data starter --only chart", 2, "finding, suite"},
 		{"refine starter:demos:12 --max-loss 5", 2, "0.05 for five"},
-		{"refine starter:demos:12 --max-loss 0.1 --goal accuracy", 2, "is for --goal shorter"},
+		{"refine starter:demos:12 --max-loss 0.1 --goal accuracy", 2, "cannot go with --goal accuracy"},
 		{"refine starter:demos:12 --limit 1", 2, "others to check on"},
 		{"attribute paper:demos:1", 2, "name the problems with --data"},
 		{"choose --pool paper:demos --data starter", 2, "more candidates"},
@@ -378,7 +378,7 @@ func TestAListOfRulesNeedsNoFlag(t *testing.T) {
 	t.Chdir(t.TempDir())
 	os.WriteFile("rules.txt", []byte("- Name the unit.\n- Check the result once.\n"), 0o644)
 	got := succeed(t, "attribute rules.txt --data starter --within 0.4")
-	if !strings.Contains(got, "any one of rules 1, 2 is optional") || strings.Contains(got, "salamander refine") {
+	if !strings.Contains(got, "any one of rules 1, 2 is optional") || !strings.Contains(got, "refine rules.txt --goal shorter") {
 		t.Error(got)
 	}
 }

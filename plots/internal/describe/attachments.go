@@ -18,8 +18,12 @@ type attachments struct {
 func attachmentsOf(r result.Result) (a attachments, err error) {
 	held, words := result.HeldDemos(r), resultFile
 	switch r := r.(type) {
-	case *result.Demo, *result.Choice: // no command reads the demo
+	case *result.Demo: // no command reads the demo
 		held = nil
+	case *result.Choice:
+		if held = nil; r.Prompt != nil {
+			held = []result.HeldDemo{{Demo: r.Prompt}}
+		}
 	case *result.Refinement:
 		held, words = []result.HeldDemo{{Demo: r.Original}}, resultFile+" --original"
 	case *result.Trace:

@@ -11,45 +11,45 @@ func choice(c *result.Choice) view.Document {
 	d := view.Document{Title: "Choice of shots", Command: chooseCommand(c), Provenance: provenance(c.Run)}
 	d.Finding = headline(c)
 	d.Summary = choiceSummary(c)
-	d.Handover = handover("The shots that CoSP chose", "chosen", c.Demo)
+	d.Handover = handover("The prompt with the best shots found", "chosen", c.Demo)
 	d.Next = afterChoice(c, d.Handover)
 	d.Charts = []view.Chart{methodsBars(c)}
 	how := setup{run: c.Run, design: c.Design, reward: c.Reward, heldOut: c.HeldOut}
+	var names []string
+	for _, m := range c.Methods {
+		names = append(names, m.Name)
+	}
 	d.Tables = []*view.Table{
 		methodsTable(c),
 		shotsTable(c),
-		how.selectionTable(),
-		answersTable(c.Problems, "cosp", "accuracy", "random"),
+		how.selectionTable(c.Search),
+		answersTable(c.Problems, names...),
 	}
 	return d
 }
 
 func choiceSummary(c *result.Choice) view.Summary {
-	against := func(label string, m result.ChoiceMethod) view.Line {
+	winner := c.Methods[0]
+	lines := []view.Line{{Label: winner.Label(), Text: winner.DemoName + ", " + percent(winner.Accuracy, winner.Interval) + " right."}}
+	for _, m := range c.Methods[1:] {
 		reading := m.DifferenceInterval.Side("better", "worse", "not clearly different")
-		return view.Line{Label: label, Text: reading + ", by " + m.Change().Points() + "."}
+		lines = append(lines, view.Line{Label: m.Label(), Text: reading + ", by " + m.Change().Points() + "."})
 	}
-	byCoSP := c.Methods[0]
-	scope := scope(c.Run, splitProblems(c.Data, c.HeldOut))
-	return view.Summary{
-		Scope: fmt.Sprintf("%s The candidates were %s of %s.", scope, counted(len(c.Candidates), "worked example"), c.Pool),
-		Lines: []view.Line{
-			{Label: "CoSP chose " + byCoSP.DemoName, Text: percent(byCoSP.Accuracy, byCoSP.Interval) + " right."},
-			against("Choosing by accuracy instead", c.Methods[1]),
-			against("Choosing at random instead", c.Methods[2]),
-		},
-		Certainty: correctedNote,
+	candidates := fmt.Sprintf("%d of the %d rows", len(c.Candidates), c.PoolRows)
+	if c.PoolRows <= len(c.Candidates) {
+		candidates = counted(len(c.Candidates), "row")
 	}
+	scope := fmt.Sprintf("%s The candidates were %s of %s.", scope(c.Run, splitProblems(c.Data, c.HeldOut)), candidates, c.Pool)
+	return view.Summary{Scope: scope, Lines: lines, Certainty: correctedNote}
 }
 
 func afterChoice(c *result.Choice, chosen *view.Handover) *view.Next {
-	byAccuracy, random := c.Methods[1], c.Methods[2]
-	switch {
-	case byAccuracy.DifferenceInterval.Low > 0:
-		export := newCommand("export", byAccuracy.DemoName)
+	switch other := c.Methods[1]; {
+	case other.DifferenceInterval.Low > 0 && other.DemoName != "": // format 1 has CoSP's choice first, even if it lost
+		export := newCommand("export", other.DemoName)
 		export.flag("out", "chosen.txt")
-		return &view.Next{Text: "Use the shots that accuracy chose. To write them costs nothing:", Command: export.String()}
-	case random.DifferenceInterval.Low > 0:
+		return &view.Next{Text: other.Label() + " did better. To write its shots costs nothing:", Command: export.String()}
+	case c.Methods[len(c.Methods)-1].DifferenceInterval.Low > 0:
 		return &view.Next{Text: "Do not use this choice, since random shots did better. Draw shots from the pool instead."}
 	}
 	return takeAway(chosen)
@@ -57,11 +57,20 @@ func afterChoice(c *result.Choice, chosen *view.Handover) *view.Next {
 
 func chooseCommand(c *result.Choice) string {
 	repeat := newCommand("choose")
+	if c.Prompt != nil {
+		repeat.add(resultFile)
+	}
 	repeat.flag("pool", c.Pool)
 	repeat.flag("shots", len(c.Demo.Shots))
 	repeat.flag("size", len(c.Candidates))
-	repeat.flag("lambda", c.Lambda)
-	repeat.design(c.Design)
+	if c.Design.Estimator == "" {
+		repeat.setting("held-out", c.Design.HeldOut)
+	} else {
+		repeat.add("--cosp")
+		repeat.flag("lambda", c.Lambda)
+		repeat.design(c.Design)
+	}
+	repeat.caps(c.Search, c.Price)
 	return repeat.line(c.Run)
 }
 
@@ -77,7 +86,7 @@ func methodsBars(c *result.Choice) view.Chart {
 func methodsTable(c *result.Choice) *view.Table {
 	t := &view.Table{
 		Name:   "methods",
-		Title:  "On the held-out problems. Differences from CoSP's choice are paired.",
+		Title:  "On the held-out problems. Differences from the first are paired.",
 		Header: append([]string{"chosen by", "demo", "evaluations"}, conditionHeader("difference")...),
 	}
 	for _, m := range c.Methods {
@@ -87,13 +96,29 @@ func methodsTable(c *result.Choice) *view.Table {
 }
 
 func shotsTable(c *result.Choice) *view.Table {
-	t := &view.Table{
-		Name:   "candidates",
-		Title:  "Each shot on its own, on the problems for choosing.",
-		Header: append([]string{"shot"}, demoMetricsHeader...),
+	const mostShown = 20
+	t := &view.Table{Name: "candidates", Header: []string{"shot"}, Hidden: len(c.Candidates) > mostShown}
+	t.Title = "Each shot on the problems for choosing, which flatter the best."
+	searched := c.Candidates[0].Effect != nil
+	if searched {
+		t.Title += " Its effect is the accuracy that it adds over the mean shot."
+		t.Header = append(t.Header, "evaluations", "effect", "effect low", "effect high")
 	}
-	for _, d := range c.Candidates {
-		t.Add(row(d.Name, demoMetricsCells(d))...)
+	if c.Design.Estimator != "" {
+		t.Header = append(t.Header, demoMetricsHeader...)
+	}
+	for _, s := range c.Candidates {
+		cells := row(s.Name)
+		if searched && s.Effect != nil {
+			cells = row(cells, s.Evaluations, withInterval(change, s.Effect.Value, s.Effect.Interval))
+		}
+		if s.DemoMetrics != nil {
+			cells = row(cells, demoMetricsCells(*s.DemoMetrics))
+		}
+		for len(cells) < len(t.Header) {
+			cells = append(cells, "")
+		}
+		t.Add(cells[:len(t.Header)]...)
 	}
 	return t
 }

@@ -70,28 +70,25 @@ func (s standing) editing() *view.Next {
 	if s.CustomReward {
 		return &view.Next{Text: "Edit the prompt, and check it on other problems with the same reward."}
 	}
-	if !hurts && len(s.Demo.Shots) == 0 { // refine shortens only shots
-		return &view.Next{Text: "No " + s.Noun() + " was shown to hurt. To save tokens, drop one, and run this again."}
-	}
 	c := newCommand("refine", sourceOf(s.Demo))
 	run := onward(s.Run, s.Demo)
-	run.Data.Limit = 0
+	run.Data.Limit, run.Decoding.Absent = 0, ""
 	text := "Let refine make the edits, and test them on held-out problems."
-	if hurts {
-		c.setting("within", s.Within)
-		c.setting("reward", s.Reward)
-		c.players(s.Demo)
-	} else {
+	if !hurts {
 		text = "No " + s.Noun() + " was shown to hurt. To save tokens, refine can look for a shorter prompt, and test it."
-		c.flag("goal", result.Shorter)
-		run.Decoding.Absent = ""
 	}
+	if !hurts && len(s.Demo.Shots) == 0 { // only that goal drops idle rules
+		c.flag("goal", result.Shorter)
+	}
+	c.setting("within", s.Within)
+	c.players(s.Demo)
 	c.setting("labels", s.Demo.Labels)
 	c.price(run.Price)
 	c.add("--plan")
-	// Two prompts, on two thirds of the 450 problems that refine takes if there are so many.
+	// Two prompts, on the 300 held-out problems that refine takes at least, if there are so many.
 	check := 2 * (min(450, run.Data.Total-run.Data.Skip) * 2 / 3)
-	text += " The test alone takes " + costOf(check, s.Run) + ". This prints the whole cost; leave out --plan to run it:"
+	text += " The test alone takes at least " + strings.TrimPrefix(costOf(check, s.Run), "about ") + ". " +
+		"This prints the whole cost; leave out --plan to run it:"
 	return &view.Next{Text: text, Command: c.line(run)}
 }
 

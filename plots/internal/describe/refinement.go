@@ -2,6 +2,7 @@ package describe
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/internal/latex"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
@@ -27,6 +28,11 @@ func refinement(r *result.Refinement) view.Document {
 		d.Next = &view.Next{Text: "Go on with the original. This edit is ruled out, so nothing more needs to be run."}
 	}
 	d.Charts = []view.Chart{editsText(r), checkBars(r)}
+	check := checkTable(r)
+	if d.Tables = []*view.Table{check}; r.Frontier != nil {
+		check.Hidden = true // the frontier has its figures
+		d.Charts[1], d.Tables = frontierChart(r), []*view.Table{frontierTable(r), check}
+	}
 	for i, a := range r.Attributions {
 		c := valuesBars(a)
 		if i > 0 { // values, values2, …
@@ -34,14 +40,9 @@ func refinement(r *result.Refinement) view.Document {
 		}
 		d.Charts = append(d.Charts, c)
 	}
-	how := setup{run: r.Run, design: r.Design, reward: r.Reward, heldOut: r.HeldOut}
-	d.Tables = []*view.Table{
-		checkTable(r),
-		editsTable(r),
-		triedTable(r),
-		how.selectionTable(),
-		answersTable(r.Problems, "original", "edited"),
-	}
+	d.Tables = append(d.Tables, editsTable(r), triedTable(r),
+		setup{run: r.Run, design: r.Design, reward: r.Reward, heldOut: r.HeldOut}.selectionTable(r.Search),
+		answersTable(r.Problems, "original", "edited"))
 	return d
 }
 
@@ -64,15 +65,22 @@ func editsLine(r *result.Refinement) view.Line {
 	if !r.Improved {
 		line.Label = "The best edit tried"
 	}
+	onlyDrops := !slices.ContainsFunc(r.Edits, func(e result.Edit) bool { return e.Kind != "drop-shot" && e.Kind != "no-demo" })
+	switch left := len(r.Candidate.Shots); {
+	case onlyDrops && left == 0:
+		line.Text = "leave out all the worked examples."
+		return line
+	case onlyDrops && len(r.Edits) > mostQuoted:
+		line.Text = fmt.Sprintf("keep only %d of the %d worked examples.", left, len(r.Original.Shots))
+		return line
+	}
 	formulas := latex.Formulas(r.Original.Text)
 	for i, e := range r.Edits[:min(mostQuoted, len(r.Edits))] {
-		if e.Kind == "no-demo" {
-			line.Text = "leave out all the worked examples."
-			return line
-		}
 		q := view.Quote{Span: deleted(view.Shorten(e.Before, longest), i+1), InFormula: within(formulas, e.Start, e.End)}
 		q.Remark = "is deleted"
-		if e.After != "" {
+		if e.Before == "" {
+			q.Span, q.Remark = inserted(view.Shorten(e.After, longest), i+1), "is added"
+		} else if e.After != "" {
 			line.Quotes = append(line.Quotes, q)
 			q.Span = inserted(view.Shorten(e.After, longest), i+1)
 			q.Remark = "takes its place"
@@ -93,14 +101,14 @@ func settling(r *result.Refinement) *view.Next {
 	needed := r.ProblemsNeeded
 	cost := fmt.Sprintf("%d held-out problems, or %s", needed, costOf(2*max(1, needed-r.HeldOut.Used), r.Run))
 	switch available := r.HeldOut.Total - r.HeldOut.Skip; {
-	case float64(r.Gain.Value) <= -r.MaxLoss:
+	case float64(r.Gain.Value) <= -r.Margin():
 		return &view.Next{Text: "Go on with the original. Nothing here is a reason to pay for a larger test."}
 	case needed > available-available/3: // a third of the data is never held out
 		return &view.Next{Text: fmt.Sprintf("Go on with the original, or run this again on data of %d problems or more. "+
 			"To settle it takes about %s.", 3*needed/2, cost)}
 	}
 	larger := *r
-	larger.Design.HeldOut = needed
+	larger.Design.HeldOut, larger.Search = needed, result.Search{}
 	larger.Run = onward(r.Run, r.Original)
 	return &view.Next{
 		Text:    "If the difference is real, to settle it takes about " + cost + ":",
@@ -111,13 +119,60 @@ func settling(r *result.Refinement) *view.Next {
 func refineCommand(r *result.Refinement) string {
 	c := newCommand("refine", resultFile, "--original")
 	c.flag("goal", r.Goal)
-	c.design(r.Design)
-	if r.MaxLoss > 0 {
-		c.flag("max-loss", r.MaxLoss)
-	} else if r.Pool != "" {
-		c.flag("pool", r.Pool)
+	c.setting("max-loss", r.MaxLoss)
+	for _, text := range r.Keep {
+		c.add("--keep=" + text)
 	}
-	return c.line(r.Run)
+	c.setting("pool", r.Pool)
+	c.setting("within", r.Design.Within)
+	c.setting("budget", r.Design.Budget)
+	c.setting("held-out", r.Design.HeldOut)
+	c.caps(r.Search, r.Price)
+	run := r.Run
+	run.Decoding.Absent = ""
+	return c.line(run)
+}
+
+// caps adds those that a search was sized by.
+func (c *command) caps(s result.Search, p result.Price) {
+	c.setting("max-requests", s.MaxRequests)
+	if c.setting("max-cost", s.MaxCost); s.MaxCost > 0 {
+		c.price(p)
+	}
+}
+
+func frontierChart(r *result.Refinement) view.Chart {
+	others := view.Series{Name: "other prompts", Colour: view.Grey}
+	recommended := view.Series{Name: "recommended", Colour: view.Blue}
+	for i, p := range r.Frontier {
+		d := p.Difference
+		point := view.Point{X: p.PromptTokens, Y: 100 * float64(d.Value), Low: 100 * float64(d.Low), High: 100 * float64(d.High)}
+		point.Tip = fmt.Sprintf("#%d, %s: %s", i+1, p.Name, d.Points())
+		if p.Prompt == r.Prompt {
+			recommended.Add(point)
+		} else {
+			others.Add(point)
+		}
+	}
+	return view.Chart{
+		Name:    "frontier",
+		Caption: "The best prompt found at each length, against the original on held-out problems, with 95% intervals.",
+		Data:    view.XY{XLabel: "Prompt tokens", YLabel: "Accuracy gained (points)", Series: []view.Series{others, recommended}},
+	}
+}
+
+func frontierTable(r *result.Refinement) *view.Table {
+	t := &view.Table{
+		Name: "frontier",
+		Title: "The best prompt found at each length, on held-out problems. Its difference from the original is paired. " +
+			"To export one, add its number to the result's name, as in last#1.",
+		Header: []string{"#", "prompt", "tokens", "problems", "accuracy", "difference", "low", "high"},
+	}
+	for i, p := range r.Frontier {
+		t.Add(row(i+1, p.Name, number(p.PromptTokens, "%.0f"), p.Problems, share(p.Accuracy),
+			withInterval(change, p.Difference.Value, p.Difference.Interval))...)
+	}
+	return t
 }
 
 // editsText is the original demo with the best candidate's edits, as a diff.
@@ -128,7 +183,9 @@ func editsText(r *result.Refinement) view.Chart {
 	for i, e := range r.Edits {
 		old := trimEnd(original[e.Start:e.End])
 		m.Add(view.Span{Text: original[done:e.Start]})
-		m.Add(withTip(deleted(old, i+1), e.Evidence))
+		if old != "" {
+			m.Add(withTip(deleted(old, i+1), e.Evidence))
+		}
 		if e.After != "" {
 			m.Add(view.Span{Text: " "})
 			m.Add(withTip(inserted(e.After, i+1), e.Evidence))
@@ -182,9 +239,8 @@ func editsTable(r *result.Refinement) *view.Table {
 
 func triedTable(r *result.Refinement) *view.Table {
 	t := &view.Table{
-		Name: "candidates",
-		Title: "Each candidate's gain on the problems for choosing, which flatters the winner. " +
-			"One that did not need to be run has none.",
+		Name:   "candidates",
+		Title:  "The search's own estimates for the prompts that it tried most. They flatter the winner.",
 		Header: []string{"candidate", "problems", "gain", "low", "high", "fate"},
 	}
 	for _, c := range r.Candidates {

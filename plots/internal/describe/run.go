@@ -130,10 +130,17 @@ type setup struct {
 func (s setup) method() string { return designFact(s.design) + ", " + s.reward + " reward" }
 
 // selectionTable is the table "run" of an experiment that chooses a prompt.
-func (s setup) selectionTable() *view.Table {
+func (s setup) selectionTable(search result.Search) *view.Table {
 	problems := fmt.Sprintf("%s to choose on, and %d others to check on, seed %d",
 		sampleFact(s.run.Data), s.heldOut.Used, s.run.Seed)
-	return runTable(s.run, problems, s.method())
+	method := fmt.Sprintf("a search of %d evaluations", search.Evaluations)
+	if search.Reused > 0 {
+		method += fmt.Sprintf(", and %d that attribute had stored", search.Reused)
+	}
+	if search == (result.Search{}) {
+		method = s.method()
+	}
+	return runTable(s.run, problems, method)
 }
 
 // resumedTable is the table "run" of an experiment whose parts may come from earlier runs.

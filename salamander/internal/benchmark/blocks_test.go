@@ -137,7 +137,9 @@ func BenchmarkBlocksTime(b *testing.B) {
 	both := commands(b)
 	server := must(local.Start(b.Context(), &local.Options{Engine: "llama.cpp"}))
 	defer server.Close()
-	mock := salamandertest.NewServer(noisyModel(b, data))
+	m := noisyModel(b, data)
+	m.Name = server.Model
+	mock := salamandertest.NewServer(m)
 	defer mock.Close()
 
 	// The relay is the real server, but for the study's own requests while they are not timed.
@@ -149,11 +151,14 @@ func BenchmarkBlocksTime(b *testing.B) {
 	relay := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		const longestProbe = 3000
 		r.Header.Set("Authorization", "Bearer "+server.APIKey)
-		if len(peek(r)) > longestProbe && !(timed.Load() && r.Header.Get("Cache-Control") == "") {
-			toMock.ServeHTTP(w, r)
-		} else {
+		if len(peek(r)) <= longestProbe || timed.Load() {
 			toServer.ServeHTTP(w, r)
+			return
 		}
+		reply := httptest.NewRecorder()
+		toMock.ServeHTTP(reply, r)
+		w.Header().Set("Content-Type", "text/event-stream") // as llama-server's replies are
+		fmt.Fprintf(w, "data: %s\n\n", strings.Replace(strings.TrimSpace(reply.Body.String()), `"message"`, `"delta"`, 1))
 	}))
 	defer relay.Close()
 

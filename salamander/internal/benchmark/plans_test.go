@@ -53,7 +53,7 @@ func drawStudy(kind string, m *billingMock, random *rand.Rand) plannedStudy {
 		}
 		return plannedAs(lab.Trace, nil, m.problems, o)
 	}
-	o := &salamander.RefineOptions{Reward: reward, Limit: between(45, 200)}
+	o := &salamander.RefineOptions{Limit: between(45, 200)}
 	switch random.IntN(4) {
 	case 0:
 		o.Goal = result.Shorter

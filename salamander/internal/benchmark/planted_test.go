@@ -5,14 +5,10 @@ import (
 	"flag"
 	"fmt"
 	"math"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
-	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
@@ -34,7 +30,7 @@ func BenchmarkAdvicePlanted(b *testing.B) {
 
 // BenchmarkAdviceNatural runs it on the six-shot prompt and all of MultiArith. The fresh problems are from SVAMP.
 func BenchmarkAdviceNatural(b *testing.B) {
-	recordAdvice(b, recordingLab(b, localModel), "natural", sixShots, "multiarith", spread(b, "svamp", 200))
+	recordAdvice(b, wordProblemLab(b), "natural", sixShots, "multiarith", spread(b, "svamp", 200))
 }
 
 // An adviceRecord is what is kept of a run. It has no text of the demo or of the problems.
@@ -138,9 +134,7 @@ func recordAdvice(b *testing.B, lab salamander.Lab, name, source, data string, f
 	for unit, n := range checks {
 		b.ReportMetric(n, unit)
 	}
-	if err := files.Write(filepath.Join("testdata", "advice", name+".json"), slices.Concat(must(result.Marshal(r, " ")), []byte("\n"))); err != nil {
-		b.Fatal(err)
-	}
+	keep(b, "advice", name, r)
 }
 
 // without is the whole prompt less one part. An attribution lists the outer demo's players, and then the inner one's.
@@ -149,15 +143,4 @@ func without(outer, inner *prompt.Demo, part int) run.Trial {
 		return accuracy.Trial(inner, part-n)
 	}
 	return accuracy.Trial(outer, part)
-}
-
-// printProgress prints a line a minute.
-func printProgress(name string) func(salamander.Progress) {
-	var last time.Time
-	return func(p salamander.Progress) {
-		if time.Since(last) > time.Minute {
-			last = time.Now()
-			fmt.Printf("%s %s: %s, %d of about %d\n", last.Format(time.TimeOnly), name, p.Step, p.Done, p.Total)
-		}
-	}
 }

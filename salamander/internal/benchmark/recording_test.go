@@ -2,11 +2,14 @@ package benchmark
 
 import (
 	"flag"
+	"fmt"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/connection"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/endpoint"
@@ -38,6 +41,32 @@ func recordingLab(b *testing.B, model string) salamander.Lab {
 		lab.URL, _ = testenv.ServeRecording(b, model)
 	}
 	return lab
+}
+
+// wordProblemLab is a recordingLab with a cap on replies. On word problems, one in 200 of the small model's replies
+// never ends, and with more room it would hold up its round for minutes.
+func wordProblemLab(b *testing.B) salamander.Lab {
+	lab := recordingLab(b, localModel)
+	lab.MaxTokens = 512
+	return lab
+}
+
+// keep writes what a recording found to a folder of testdata.
+func keep(b *testing.B, folder, name string, found any) {
+	if err := files.Write(filepath.Join("testdata", folder, name+".json"), append(must(result.Marshal(found, " ")), '\n')); err != nil {
+		b.Fatal(err)
+	}
+}
+
+// printProgress prints a line a minute.
+func printProgress(name string) func(salamander.Progress) {
+	var last time.Time
+	return func(p salamander.Progress) {
+		if time.Since(last) > time.Minute {
+			last = time.Now()
+			fmt.Printf("%s %s: %s, %d of about %d\n", last.Format(time.TimeOnly), name, p.Step, p.Done, p.Total)
+		}
+	}
 }
 
 // verdicts puts some prompts to all of some problems as attribute would, and returns a column for each prompt.

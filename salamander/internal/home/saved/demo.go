@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/catalogue"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
@@ -112,6 +113,9 @@ func storedDemo(text, players, number string) (*prompt.Demo, Origin, error) {
 func heldDemo(r result.Result, number string) (result.HeldDemo, error) {
 	held, kind := result.HeldDemos(r), r.Head().Kind
 	n, _ := strconv.Atoi(number) // 0 if it is no number
+	if r, isRefinement := r.(*result.Refinement); isRefinement && number != "" && r.Frontier != nil {
+		held = lists.Map(r.Frontier, func(p result.Point) result.HeldDemo { return r.Held(p.Demo) })
+	}
 	switch {
 	case len(held) == 0:
 		return result.HeldDemo{}, fmt.Errorf("a result of %s holds no demo", kind)

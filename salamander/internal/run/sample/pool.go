@@ -6,10 +6,13 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 )
 
@@ -61,23 +64,54 @@ func build(pairs ...prompt.Pair) (*prompt.Demo, error) {
 	return prompt.Build("", pairs, prompt.DefaultLayout, prompt.Expressions)
 }
 
-// Draw takes up to n different rows that have expressions, and are in none of the demos.
-func (p Pool) Draw(n int, seed int64, demos ...*prompt.Demo) ([]Shot, error) {
+// Draw takes up to n different rows that are in none of the demos. Where they are also problems of the data,
+// it takes at most a third of those.
+func (p Pool) Draw(n int, seed int64, data Data, demos ...*prompt.Demo) ([]Shot, error) {
+	problems, drawn := questions(data.Rows), map[string]bool{}
+	spare := len(problems) / 3
 	var shots []Shot
 	for shot := range p.Shuffled(fmt.Sprint("shots ", seed)) {
-		if len(shot.Players) == 0 || IsShot(p.Rows[shot.Row-1], demos...) {
+		row := p.Rows[shot.Row-1]
+		if drawn[fold(shot.Pair().Question)] || IsShot(row, demos...) {
 			continue
 		}
-		shots = append(shots, shot)
-		demos = append(demos, shot.Demo)
-		if len(shots) == n {
+		if problems[fold(row.Question)] {
+			if spare--; spare < 0 {
+				continue
+			}
+		}
+		drawn[fold(shot.Pair().Question)] = true
+		if shots = append(shots, shot); len(shots) == n {
 			break
 		}
 	}
 	if len(shots) == 0 {
-		return nil, fmt.Errorf("the pool %s has no new row with a worked solution that holds an expression", p.Name)
+		return nil, fmt.Errorf("the pool %s has no new row with a question and an answer", p.Name)
 	}
 	return shots, nil
+}
+
+func questions(rows []dataset.Problem) map[string]bool {
+	asked := map[string]bool{}
+	for _, row := range rows {
+		asked[fold(row.Question)] = true
+	}
+	return asked
+}
+
+// Without returns a split less the problems that are among some of the pool's shots, or are related to those.
+func (p Pool) Without(shots []Shot, s Split, warn notice.Warn) Split {
+	asked := questions(lists.Map(shots, func(s Shot) dataset.Problem { return p.Rows[s.Row-1] }))
+	all, groups := slices.Concat(s.Working.Problems, s.HeldOut.Problems), map[string]bool{}
+	for _, q := range lists.Filter(all, func(q Problem) bool { return asked[fold(q.Question)] }) {
+		groups[cmp.Or(q.Group, q.ID)] = true
+	}
+	stays := func(q Problem) bool { return !groups[cmp.Or(q.Group, q.ID)] }
+	s.Working.Problems, s.HeldOut.Problems = lists.Filter(s.Working.Problems, stays), lists.Filter(s.HeldOut.Problems, stays)
+	if left := len(all) - len(s.Working.Problems) - len(s.HeldOut.Problems); left > 0 {
+		warn("shot-in-data", "%d of the problems are shots of the pool, or related to one, so they were left out.", left)
+	}
+	return s
 }
 
 // Join makes one demo of the pool's shots, under a name that can be loaded again.

@@ -89,14 +89,20 @@ func TestAProblemKeepsItsSideOfADealWhenTheDataGrows(t *testing.T) {
 	}
 }
 
-func TestAPoolDrawsNewShotsThatHaveExpressions(t *testing.T) {
+func TestAPoolDrawsNewShotsAndSparesTheData(t *testing.T) {
 	pool := NewPool(Data{Rows: []dataset.Problem{
 		{Question: "One?", Answer: "2", Solution: "It is 1 + 1 = 2."},
 		{Question: "Two?", Answer: "2", Solution: "It is two."},
 		{Question: "Three?", Answer: "4", Solution: "It is 2 + 2 = 4."},
 	}})
 	demo, _ := prompt.Parse("Q: One?\nA: It is 1 + 1 = 2.", "")
-	if shots, err := pool.Draw(3, 0, demo); err != nil || len(shots) != 1 || pool.Join(shots...).Name != "pool:3" {
+	if shots, err := pool.Draw(3, 0, Data{}, demo); err != nil || len(shots) != 2 || shots[0].Row+shots[1].Row != 2+3 {
 		t.Errorf("%+v: %v", shots, err)
+	}
+	data := numbered(30, 0)
+	split, _ := data.Deal(Window{}, 0, notice.Ignore)
+	shots, _ := NewPool(data).Draw(30, 0, data)
+	if split = NewPool(data).Without(shots, split, notice.Ignore); len(shots) != 10 || len(split.Working.Problems)+len(split.HeldOut.Problems) != 20 {
+		t.Errorf("a pool that is the data gives %d shots, and leaves %+v", len(shots), split)
 	}
 }

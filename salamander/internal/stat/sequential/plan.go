@@ -121,16 +121,6 @@ func (s timetable) typical(margin float64) result.Forecast {
 	return s.need([]assumption{s.assume(usualMeanSquare)}, margin, 0)
 }
 
-// FirstEvaluations is about the number that a [Design] takes to reach its first look, or 0 if it cannot take the
-// players.
-func FirstEvaluations(players, problems int) int {
-	if players < 1 || players > MaxPlayers {
-		return 0
-	}
-	s := newTimetable(players, problems)
-	return int(math.Ceil(s.evaluations(float64(s.firstLook()))))
-}
-
 // MostEvaluations is the number that a [Design] cannot pass, whatever its rewards and margin.
 func MostEvaluations(players, problems int) int {
 	s := newTimetable(players, problems)

@@ -15,12 +15,15 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/runtest"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/dataset"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
@@ -32,7 +35,9 @@ type game struct {
 	accuracy               func(has []bool) float64 // of the rules, and then the shots
 	// steady gives a problem the same luck under every prompt. Otherwise each reply is a new coin flip.
 	steady bool
-	want   string // the first letter of each part's advice
+	// wordings, if not 0, is the number of problems that are one question, and share their luck under each prompt.
+	wordings int
+	want     string // the first letter of each part's advice
 }
 
 func present(has []bool) int { return len(lists.Filter(has, func(is bool) bool { return is })) }
@@ -61,6 +66,7 @@ var games = []game{
 	{name: "at the margin", shots: 4, problems: 2000, accuracy: func(has []bool) float64 {
 		return 0.3 + 0.1*float64(present(has))
 	}},
+	{name: "60 questions in 25 wordings", shots: 4, problems: 1500, wordings: 25, accuracy: func([]bool) float64 { return 0.6 }},
 	{name: "one rule of twelve", rules: 12, problems: 80, steady: true, want: "oooooroooooo",
 		accuracy: func(has []bool) float64 { return either(has[5], 0.75, 0.95) }},
 }
@@ -82,10 +88,13 @@ func (g game) model(seed int64) *run.Model {
 		has := lists.Map(lists.Indices(g.rules+g.shots), func(i int) bool {
 			return strings.Contains(r.Prompt, fmt.Sprintf("part%d.", i))
 		})
+		k, _ := strconv.Atoi(minuend.FindStringSubmatch(r.Prompt)[1])
 		sum := sha256.Sum256(fmt.Append(nil, seed, r.Prompt))
+		if g.wordings > 0 {
+			sum = sha256.Sum256(fmt.Append(nil, seed, has, (k-7)/g.wordings))
+		}
 		luck := float64(binary.BigEndian.Uint16(sum[:])) / (1 << 16)
 		if g.steady {
-			k, _ := strconv.Atoi(minuend.FindStringSubmatch(r.Prompt)[1])
 			luck = float64((k*37+int(seed))%g.problems) / float64(g.problems)
 		}
 		reply := runtest.Answer(fmt.Sprint(either(luck < g.accuracy(has), 7, 8)), 1)
@@ -104,6 +113,13 @@ func (g game) study(tb testing.TB, seed int64) *Study {
 		Rules:  Rules{Demo: demo, Reward: reward.Correct, Margin: 0.1, Seed: seed},
 		Given:  result.DemoOf(prompt.Named{Demo: demo}),
 		Sample: runtest.Problems(g.problems),
+	}
+	if g.wordings > 0 {
+		var data sample.Data
+		for _, p := range sample.InDataOrder(s.Sample.Problems) {
+			data.Rows = append(data.Rows, dataset.Problem{Question: p.Question, Answer: "7", Group: fmt.Sprint(len(data.Rows) / g.wordings)})
+		}
+		s.Sample, _ = data.Take(sample.Window{Limit: g.problems, Seed: seed}, notice.Ignore)
 	}
 	s.Widen("")
 	return s

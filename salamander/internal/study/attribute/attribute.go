@@ -39,8 +39,6 @@ type Rules struct {
 	// Share, if not nil, has the ids of a shard's problems, in a study with a margin. The others keep their places,
 	// so that the shard asks for just what the whole run will.
 	Share map[string]bool
-	// Affords, if not nil, is asked before each round but the first. If it refuses, the study ends without an error.
-	Affords func(requests int) bool
 
 	ofWhole bool // the game is one of a study of the whole prompt
 }

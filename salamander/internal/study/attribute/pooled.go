@@ -93,10 +93,6 @@ func (s *pooled) Next(*run.Model) (run.Round[lot], bool) {
 		return func() lot { return l }
 	}
 	s.round = lots
-	if s.conclude != nil && s.Affords != nil && evaluations > 0 && !s.Affords(round.Size()) {
-		s.report = s.design.Look()
-		return round, false
-	}
 	return round, s.conclude != nil
 }
 

@@ -1,182 +1,167 @@
-// Package refine looks for a better demo, and tests it on problems that played no part in the search.
-// A [Search] edits a demo as its values suggest, and a [Choice] picks shots from a pool.
 package refine
 
 import (
 	"cmp"
 	"context"
-	"errors"
-	"math"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/notice"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/option"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/sequential"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/shapley"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/attribute"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// A Search is the study that looks for the best edit of one demo.
-type Search struct {
-	Given    *result.Demo
-	Original *prompt.Demo // the Given one, parsed
-	// MaxLoss, if not 0, asks for the shortest demo that loses no more accuracy, and not for the most accurate.
+// A Refinement is the study that looks for a more accurate or a shorter form of a prompt.
+type Refinement struct {
+	Settings
+	// Earlier is the plain attribution of the prompt. It has the parts, and its stored replies are reused.
+	Earlier *attribute.Study
+	Goal    string
 	MaxLoss float64
-	// Pool has shots to swap in.
-	Pool     []sample.Shot
-	PoolName string
-	// Design says how values are found. With a margin, the search proposes only what the decisions call for.
-	Design result.Design
-	Seed   int64
+	Keep    []string
+	Pool    sample.Pool
 
-	// All is the problems that may be worked on, and those that may be held out.
-	// Limit of them are taken: a third to work on, and the rest, or else the Design's number, for the check.
-	All   sample.Split
-	Limit int
-	// Baseline, if not nil, finds the winner in the search's place, so that another method can be measured against it.
-	Baseline func(context.Context, *Search) (*Candidate, error)
-
-	// Working is for attributing and choosing. Nothing but the final check touches HeldOut.
-	sample.Split
-	valued   sample.Sample    // the start of Working, for an estimator
-	problems []sample.Problem // for choosing
-
-	model  *run.Model
-	reward *reward.Reward
-	free   bool // every reply is stored, so the caps do not matter
-
-	sheets       map[*prompt.Demo]*accuracy.Sheet
-	attributions []*result.Attribution
-	tried        []*result.Tried // in the order in which they were proposed
+	space   space
+	planned *course
 }
 
-func (s *Search) wantsShorter() bool { return s.MaxLoss > 0 }
-
-func (s *Search) byDecisions() bool { return s.Design.Within > 0 }
-
-// CheckDemo reports a demo that the search cannot refine. One that only shortens it chooses its own players.
-func (s *Search) CheckDemo() error {
-	if len(s.Original.Shots) == 0 && (s.wantsShorter() || len(s.Original.Players) == 0) {
-		return errors.New("the demo has no shots to refine; to remove the instructions that hurt, " +
-			"give --players rules with --goal accuracy")
+// FindParts readies the study. The shots are the pool's that may take the place of the prompt's own.
+func (r *Refinement) FindParts(shots []sample.Shot, system string, warn notice.Warn) error {
+	own := r.Earlier.Demo
+	isPlain, game := own.Kind == prompt.Expressions && !own.Chosen, r.Earlier.Outer
+	if game == nil {
+		game = new(*own)
 	}
-	if s.wantsShorter() {
-		return attribute.Estimator(s.Design).Check()
+	if isPlain && r.Earlier.Outer == nil {
+		game.Players = nil
 	}
-	_, err := s.rules(s.Original)
-	return err
-}
-
-// CheckSize reports too few problems.
-func (s *Search) CheckSize() error {
-	if s.resize(s.Limit); sample.Groups(s.HeldOut.Problems).Count() < 2 {
-		return option.Bad("refine needs problems to choose on, and two or more unrelated others to check on; " +
-			"raise --limit or --held-out")
-	}
-	return nil
-}
-
-// Run implements [run.Study]. Under a cap it takes fewer problems, so that it can finish.
-func (s *Search) Run(ctx context.Context, m *run.Model) (_ *result.Refinement, err error) {
-	if s.reward, err = reward.Choose(s.Design.Reward, m.Prompter.Model, s.All.Working.Problems, m.Warn); err != nil {
-		return nil, err
-	}
-	s.resize(s.Limit)
-	s.model = m
-	whole := *s
-	if s.fitCaps() {
-		if replay := whole; !m.Planning && replay.isStored(ctx) {
-			*s, s.free = whole, true
-		} else {
-			m.Warn("scaled-down", "To finish within the caps, this takes %d problems to choose on and %d to check on.",
-				s.Working.Used, s.HeldOut.Used)
+	s := &r.space
+	*s = space{original: game, base: game, players: own.Kind, fewest: -len(own.Shots)}
+	for _, text := range r.Keep {
+		found := regexp.MustCompile(regexp.QuoteMeta(strings.ToValidUTF8(text, ""))).FindAllStringIndex(own.Text, -1)
+		if strings.TrimSpace(text) == "" || found == nil && !strings.Contains(system, text) {
+			return option.Bad("--keep %q is not in the prompt; give some of a part's text, exactly as it is written", text)
+		}
+		for _, at := range found {
+			s.keep = append(s.keep, prompt.Span{Start: at[0], End: at[1]})
 		}
 	}
-	if m.Planning {
-		return nil, s.rehearse(ctx)
+	s.addPlayers(isPlain || shots != nil)
+	s.addCorrections(warn)
+	if isPlain {
+		s.addCalculations(own)
 	}
-	return s.run(ctx)
+	for i := range s.parts {
+		p := &s.parts[i]
+		p.kept = p.kept || p.shot < 0 && s.isKept(spanOf(s.edit(i, nil)))
+		p.locked = p.shot < 0 && !p.kept && r.Goal != result.Shorter
+	}
+	switch {
+	case len(s.parts) > sequential.MaxPlayers:
+		return option.Bad("the prompt has %d parts, and the limit is %d; mark the ones to edit like [[this]]",
+			len(s.parts), sequential.MaxPlayers)
+	case !slices.ContainsFunc(lists.Indices(len(s.parts)), func(i int) bool { return s.parts[i].locked || s.allows(set{i}) }):
+		return option.Bad("the prompt has no shot or rule that refine may edit; " +
+			"mark parts like [[this]], --keep fewer, or use choose to add shots")
+	case shots == nil:
+		return nil
+	case len(own.Shots) == 0:
+		return option.Bad("the prompt has no shots to swap, so leave out --pool, or use choose")
+	}
+	return s.addPool(shots)
 }
 
-// isStored runs the search on stored replies alone, and reports whether those are enough.
-func (s *Search) isStored(ctx context.Context) bool {
-	s.model = s.model.Replay()
-	_, err := s.run(ctx)
-	return err == nil
+// stored returns the verdicts of earlier attributions, at the usual margins, unless their prompts are not the search's.
+func (r *Refinement) stored(ctx context.Context, m *run.Model) (all []map[shapley.Set]map[string]reward.Verdict) {
+	earlier, game := *r.Earlier, r.space.original
+	if kinds := game.PlayerKinds(); kinds == nil || slices.Contains(kinds, prompt.Noun(prompt.Expressions)) ||
+		slices.Contains(kinds, prompt.Marked) { // an edit takes their whole sentence
+		return nil
+	}
+	for _, earlier.Margin = range slices.Compact([]float64{cmp.Or(r.Design.Within, 0.1), 0.1, 0.05, 0.2}) {
+		verdicts := earlier.Stored(ctx, m)
+		if len(verdicts) == 0 {
+			break
+		}
+		all = append(all, verdicts)
+	}
+	return all
 }
 
-func (s *Search) run(ctx context.Context) (*result.Refinement, error) {
-	winner, err := s.winner(ctx)
-	if err != nil {
-		return nil, s.model.NothingYet(err)
+// reuse enters stored verdicts on the working problems.
+func (c *course) reuse(verdicts map[shapley.Set]map[string]reward.Verdict) {
+	for _, absent := range slices.Sorted(maps.Keys(verdicts)) {
+		for _, p := range c.problems {
+			if v, known := verdicts[absent][p.ID]; known && !c.candidate(absent.AppendTo(nil)).sheet.Has(p) {
+				c.bySet[absent].sheet.Verdicts[p.ID] = v
+				c.reused++
+			}
+		}
 	}
-	if winner.tried != nil {
-		winner.tried.Fate = won
+}
+
+// Run implements [run.Study].
+func (r *Refinement) Run(ctx context.Context, m *run.Model) (*result.Refinement, error) {
+	stored := r.stored(ctx, m)
+	var points []*candidate
+	var pick *candidate
+	c, err := drive(ctx, m, func() *course {
+		c := newCourse(m, r.Settings, r.space)
+		for _, verdicts := range stored {
+			c.reuse(verdicts)
+		}
+		c.maxLoss = r.MaxLoss
+		n := r.HeldOut.Used
+		c.dearestCheck = 2*n + min(len(c.parts), 5+1)*min(n, mostForOthers)
+		c.conclude = func() check {
+			points, pick = r.pick(c.search)
+			k := check{main: []*accuracy.Sheet{c.candidates[0].sheet, pick.sheet}, problems: r.toCheck(c.search, pick)}
+			for _, p := range lists.Filter(points, func(p *candidate) bool { return p != pick }) {
+				k.others = append(k.others, p.sheet)
+			}
+			return k
+		}
+		return c
+	})
+	if r.planned = c; m.Planning || c.check == nil {
+		return nil, m.NothingYet(err)
 	}
-	checked, columns, err := s.measure(ctx, "Final check", s.HeldOut.Problems, winner.Demo)
+	checked, columns := c.answered(c.check.main...)
 	if len(checked) == 0 {
-		return nil, s.model.NothingYet(err)
+		return nil, m.NothingYet(err)
 	}
-	before, after := columns[0], columns[1]
-	r := &result.Refinement{
-		Goal:         result.Accurate,
-		MaxLoss:      s.MaxLoss,
-		Edits:        append([]result.Edit{}, winner.Edits()...),
-		Candidates:   lists.Map(s.tried, func(t *result.Tried) result.Tried { return *t }),
-		Attributions: s.attributions,
-		Design:       s.Design,
-		Reward:       s.reward.Name,
-		Pool:         s.PoolName,
-		Original:     s.Given,
-		Candidate:    result.DemoOf(prompt.Named{Demo: winner.Demo, Name: strings.TrimSpace(s.Given.Name + " refined")}),
-		Problems:     accuracy.Answers(checked, before, after),
+	found := &result.Refinement{
+		Goal: r.Goal, MaxLoss: r.allowed(c.search, pick), Keep: r.Keep, Edits: c.evidence(pick), Search: c.record(),
+		Candidates: c.tried(points, pick), Design: r.Design, Reward: reward.Correct.Name, Pool: r.Pool.Name,
+		Original: r.Earlier.Given, Candidate: c.handOver(pick.edited, r.Earlier.Given.Name+" refined"),
+		Problems: accuracy.Answers(checked, columns...),
 	}
-	r.Candidate.Warnings = []result.Warning{} // it may well have no expression left
-	if s.wantsShorter() {
-		r.Goal = result.Shorter
-	}
-	r.Header, r.Run, r.HeldOut = s.model.RecordHeldOut("refine", s.Split, checked, err)
-	if s.byDecisions() { // delete is not the default then
-		r.Decoding.Absent = cmp.Or(r.Decoding.Absent, prompt.Delete)
-	}
-	for _, a := range r.Attributions {
-		data := a.Data
-		a.Header, a.Run = result.NewHeader("attribute"), r.Run
-		a.Data = data
-		if !s.byDecisions() {
-			a.Next = attribute.Forecast(a)
-		}
-		attribute.WarnOfSignal(a, a.Warn)
-	}
-	recommend(r, before, after)
-	return r, err
+	found.Header, found.Run, found.HeldOut = m.RecordHeldOut("refine", r.Split, checked, err)
+	found.HeldOut.Limit = c.checked
+	r.addFrontier(found, c, points, pick)
+	recommend(found, columns[0], columns[1])
+	return found, err
 }
 
-// recommend compares the verdicts before and after the winner's edits.
-func recommend(r *result.Refinement, before, after accuracy.Column) {
-	measured := func(c accuracy.Column) result.Measured {
-		share := c.Accuracy()
-		interval := r.LeftOut.Widen(share.Interval, 0, 1)
-		return result.Measured{Accuracy: float64(share.Value), Interval: interval, PromptTokens: c.PromptTokens()}
+// Outline implements [run.Study].
+func (r *Refinement) Outline(p *result.Plan) {
+	const discord = 0.25
+	split, c := r.Split, r.planned
+	split.HeldOut = split.HeldOut.First(max(2, (c.budget.total()-c.allowance())*r.HeldOut.Used/c.dearestCheck))
+	p.Study, p.Data, p.Parts = "refine", r.Working.Record, []result.PlanPart{split.Part(1, 0)}
+	p.DetectableGain = accuracy.Detectable(sample.Groups(split.HeldOut.Problems).Effective(), discord)
+	if p.MaxLoss = r.MaxLoss; p.DetectableGain > r.MaxLoss && r.MaxLoss > 0 {
+		p.ProblemsNeeded = r.needed(r.MaxLoss, discord)
 	}
-	r.Before, r.After, r.Gain = measured(before), measured(after), after.Less(before, 1)
-	r.Gain.Interval = r.LeftOut.Widen(r.Gain.Interval, -1, 1)
-	r.Improved, r.Recommended = float64(r.Gain.Low) > -r.MaxLoss, r.Original
-	if r.Improved {
-		r.Recommended = r.Candidate
-	}
-	r.Prompt = r.Recommended.Text
-	if ruledOut := float64(r.Gain.High) < -r.MaxLoss; r.Improved || ruledOut {
-		return
-	}
-	margin := max(0.01, math.Abs(float64(r.Gain.Value)+r.MaxLoss)) // under a point is not worth finding
-	// Two more changes keep the estimate from 0 where none was seen.
-	discord := float64(after.Changed(before)+2) / float64(len(after))
-	related := accuracy.Differences([]accuracy.Column{after}, []accuracy.Column{before}).DesignEffect()
-	tens := math.Ceil(accuracy.ProblemsToDetect(margin, discord*related) / 10)
-	r.ProblemsNeeded = max(len(after)+1, 10*int(tens))
 }
