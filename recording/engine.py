@@ -14,6 +14,8 @@ from transformers import AttentionInterface, AutoModelForCausalLM
 
 AttentionInterface.register("pooled", attend)
 
+LONG_REPLY = 96  # tokens
+
 
 @dataclass(eq=False)
 class Row:
@@ -30,6 +32,18 @@ class Row:
     busy: bool = False
     finish: str = ""
     done: threading.Event = field(default_factory=threading.Event)
+    made: int = 0  # tokens of the reply
+    guessed: int = 0  # tokens at the end that the step under way has yet to confirm
+
+    def guess(self) -> list[int]:
+        """Return what last followed the end of a long greedy reply. It may be running away, and holding up a round."""
+        if self.made < LONG_REPLY or self.temperature:
+            return []
+        for n in (3, 2, 1):
+            for end in range(len(self.tokens) - 1, len(self.tokens) - LONG_REPLY + n, -1):
+                if self.tokens[end - n : end] == self.tokens[-n:]:
+                    return self.tokens[end : end + 3 * n]
+        return []
 
 
 class Prefixes:
@@ -67,8 +81,8 @@ class Prefixes:
                 row.logprobs[position] = self.logprobs[slot][row.tokens[position]]
             self.extend(row)
 
-    def release(self, row: Row) -> None:
-        while row.slots:
+    def release(self, row: Row, keep: int = 0) -> None:
+        while len(row.slots) > keep:
             slot = row.slots.pop()
             self.users[slot] -= 1
             if not self.users[slot]:
@@ -156,6 +170,10 @@ class Engine:
                     self.prefixes.release(younger)
             if len(idle) < new:
                 break
+            if unread == 1:
+                guess = row.guess()[: min(room, len(idle) - 1)]
+                row.tokens += guess
+                row.guessed, new = len(guess), 1 + len(guess)
             for _ in range(new):
                 self.prefixes.extend(row)
             room -= new - 1
@@ -168,7 +186,7 @@ class Engine:
         wanted: dict[int, tuple[Row, int]] = {}  # by the packed token that predicts it
         for row, new in batch.items():
             for position in range(len(row.slots) - new + 1, len(row.slots) + 1):
-                if row.echo or position == len(row.tokens):
+                if row.echo or position >= len(row.tokens) - row.guessed:
                     wanted[len(tokens)] = row, position
                 tokens.append(row.tokens[position - 1])
 
@@ -187,19 +205,26 @@ class Engine:
             sums = (logits[[*sampled]] / temperatures).softmax(-1).cumsum(-1)
             draws = tensor([row.random.random() for row in sampled.values()])[:, None] * sums[:, -1:]
             chosen[[*sampled]] = torch.searchsorted(sums, draws)[:, 0]
-        given = tensor([row.tokens[at] if at < len(row.tokens) else -1 for row, at in places])
+        given = tensor([row.tokens[at] if at < len(row.tokens) - row.guessed else -1 for row, at in places])
         chosen = chosen.where(given < 0, given)
         logprobs = logits.log_softmax(-1).gather(1, chosen[:, None])[:, 0]
         return [(*place, t, p) for place, t, p in zip(places, chosen.tolist(), logprobs.tolist(), strict=True)]
 
     def advance(self, batch: dict[Row, int], predictions: list[tuple[Row, int, int, float]]) -> None:
+        for row in batch:
+            del row.tokens[len(row.tokens) - row.guessed :]
         for row, position, token, logprob in predictions:
-            row.logprobs[position] = self.prefixes.logprobs[row.slots[position - 1]][token] = logprob
+            slot = row.slots[position - 1]
+            if row.finish or row.tokens[position - 1 : position] != [self.prefixes.edges[slot][1]]:
+                continue  # it follows a wrong guess
+            row.logprobs[position] = self.prefixes.logprobs[slot][token] = logprob
             if position == len(row.tokens):
                 row.tokens.append(token)
-                row.finish = row.ends(row.tokens)
+                row.made, row.finish = row.made + 1, row.ends(row.tokens)
         for row, new in batch.items():
-            row.computed += new
+            wrong = max(0, len(row.slots) + 1 - len(row.tokens))
+            self.prefixes.release(row, len(row.slots) - wrong)
+            row.computed, row.guessed = row.computed + new - wrong, 0
             row.busy = False
             if row.finish:
                 self.prefixes.release(row)

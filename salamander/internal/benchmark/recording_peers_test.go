@@ -102,6 +102,14 @@ func TestPeerRecordingServerIsExact(t *testing.T) {
 		t.Error("no prefix was shared")
 	}
 
+	// A long reply is partly guessed.
+	long := model.Request{Prompt: "Day 1: she has 11 figs.\nDay 2: she has 12 figs.\nDay 3: she has 13 figs.\n", MaxTokens: 180}
+	job["prompts"], job["max_tokens"] = []string{long.Prompt}, long.MaxTokens
+	testenv.RunPython(t, recordingPython(), "peers/generate.py", job, &want)
+	if got := sendAtOnce(t, url, endpoint.Completions, []model.Request{long})[0]; got.Text != want[0].Text || got.Usage.Completion < 150 {
+		t.Errorf("got %q, want %q", got.Text, want[0].Text)
+	}
+
 	var gaps []float64
 	testenv.RunPython(t, recordingPython(), "peers/check_attention.py", map[string]any{"dir": testenv.RecordingDir()}, &gaps)
 	if slices.Max(gaps) > 1e-5 {
