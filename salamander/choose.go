@@ -48,7 +48,8 @@ func (s *session) choice(pool, problems Problems, o ChooseOptions) (*refine.Choi
 	c := &refine.Choice{Pool: sample.NewPool(pool.data()), Shots: cmp.Or(o.Shots, 2), Given: o.Prompt, Lambda: o.Lambda}
 	c.Design, c.Seed = result.Design{Reward: reward.Correct.Name, HeldOut: o.HeldOut}, o.Seed
 	err := cmp.Or(reward.CheckSign(o.Reward), option.NotNegative("--limit", o.Limit),
-		option.NotNegative("--shots", o.Shots), option.NotNegative("--size", o.Size), option.NotNegative("--lambda", o.Lambda))
+		option.NotNegative("--shots", o.Shots), option.NotNegative("--size", o.Size),
+		option.NotNegative("--lambda", o.Lambda))
 	method := ExperimentOptions{Reward: o.Reward, Estimator: o.Estimator, Samples: o.Samples, Budget: o.Budget}
 	if c.CoSP = o.CoSP || o.Lambda != 0 || method != (ExperimentOptions{}); c.CoSP && err == nil {
 		method.HeldOut = o.HeldOut

@@ -121,7 +121,8 @@ const (
 	Shorter  = "shorter"
 )
 
-// Margin is the accuracy that the Candidate may lose. For the goal [Either], it must first save a quarter of the tokens.
+// Margin is the accuracy that the Candidate may lose. For the goal [Either],
+// it must first save a quarter of the tokens.
 func (r *Refinement) Margin() float64 {
 	saving := 1 - r.After.PromptTokens/r.Before.PromptTokens
 	if r.Goal == Either && saving < 0.25 || saving <= 0 {

@@ -30,7 +30,8 @@ func choice(c *result.Choice) view.Document {
 
 func choiceSummary(c *result.Choice) view.Summary {
 	winner := c.Methods[0]
-	lines := []view.Line{{Label: winner.Label(), Text: winner.DemoName + ", " + percent(winner.Accuracy, winner.Interval) + " right."}}
+	right := percent(winner.Accuracy, winner.Interval) + " right."
+	lines := []view.Line{{Label: winner.Label(), Text: winner.DemoName + ", " + right}}
 	for _, m := range c.Methods[1:] {
 		reading := m.DifferenceInterval.Side("better", "worse", "not clearly different")
 		lines = append(lines, view.Line{Label: m.Label(), Text: reading + ", by " + m.Change().Points() + "."})
@@ -39,7 +40,8 @@ func choiceSummary(c *result.Choice) view.Summary {
 	if c.PoolRows <= len(c.Candidates) {
 		candidates = counted(len(c.Candidates), "row")
 	}
-	scope := fmt.Sprintf("%s The candidates were %s of %s.", scope(c.Run, splitProblems(c.Data, c.HeldOut)), candidates, c.Pool)
+	scope := fmt.Sprintf("%s The candidates were %s of %s.",
+		scope(c.Run, splitProblems(c.Data, c.HeldOut)), candidates, c.Pool)
 	return view.Summary{Scope: scope, Lines: lines, Certainty: correctedNote}
 }
 

@@ -65,7 +65,9 @@ func editsLine(r *result.Refinement) view.Line {
 	if !r.Improved {
 		line.Label = "The best edit tried"
 	}
-	onlyDrops := !slices.ContainsFunc(r.Edits, func(e result.Edit) bool { return e.Kind != "drop-shot" && e.Kind != "no-demo" })
+	onlyDrops := !slices.ContainsFunc(r.Edits, func(e result.Edit) bool {
+		return e.Kind != "drop-shot" && e.Kind != "no-demo"
+	})
 	switch left := len(r.Candidate.Shots); {
 	case onlyDrops && left == 0:
 		line.Text = "leave out all the worked examples."
@@ -146,7 +148,9 @@ func frontierChart(r *result.Refinement) view.Chart {
 	recommended := view.Series{Name: "recommended", Colour: view.Blue}
 	for i, p := range r.Frontier {
 		d := p.Difference
-		point := view.Point{X: p.PromptTokens, Y: 100 * float64(d.Value), Low: 100 * float64(d.Low), High: 100 * float64(d.High)}
+		point := view.Point{
+			X: p.PromptTokens, Y: 100 * float64(d.Value), Low: 100 * float64(d.Low), High: 100 * float64(d.High),
+		}
 		point.Tip = fmt.Sprintf("#%d, %s: %s", i+1, p.Name, d.Points())
 		if p.Prompt == r.Prompt {
 			recommended.Add(point)
@@ -157,7 +161,9 @@ func frontierChart(r *result.Refinement) view.Chart {
 	return view.Chart{
 		Name:    "frontier",
 		Caption: "The best prompt found at each length, against the original on held-out problems, with 95% intervals.",
-		Data:    view.XY{XLabel: "Prompt tokens", YLabel: "Accuracy gained (points)", Series: []view.Series{others, recommended}},
+		Data: view.XY{
+			XLabel: "Prompt tokens", YLabel: "Accuracy gained (points)", Series: []view.Series{others, recommended},
+		},
 	}
 }
 

@@ -87,7 +87,8 @@ func (r Round[T]) Run(ctx context.Context, m *Model) (found Conclusions[T], err 
 	}
 	conclusions := make([]conclusion[T], len(r.Problems))
 	scheduler := schedule.Scheduler{
-		Cache: m.Cache, Limit: m.Limit, Timed: m.clock != nil, Prefixes: prefixCaches[m.Endpoint().Server], Progress: m.Progress,
+		Cache: m.Cache, Limit: m.Limit, Timed: m.clock != nil, Progress: m.Progress,
+		Prefixes: prefixCaches[m.Endpoint().Server],
 	}
 	report, err := scheduler.Run(ctx, r.work(m, conclusions))
 	for k, fault := range report {

@@ -107,7 +107,8 @@ func (p Pool) Without(shots []Shot, s Split, warn notice.Warn) Split {
 		groups[cmp.Or(q.Group, q.ID)] = true
 	}
 	stays := func(q Problem) bool { return !groups[cmp.Or(q.Group, q.ID)] }
-	s.Working.Problems, s.HeldOut.Problems = lists.Filter(s.Working.Problems, stays), lists.Filter(s.HeldOut.Problems, stays)
+	s.Working.Problems = lists.Filter(s.Working.Problems, stays)
+	s.HeldOut.Problems = lists.Filter(s.HeldOut.Problems, stays)
 	if left := len(all) - len(s.Working.Problems) - len(s.HeldOut.Problems); left > 0 {
 		warn("shot-in-data", "%d of the problems are shots of the pool, or related to one, so they were left out.", left)
 	}

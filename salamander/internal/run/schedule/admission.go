@@ -57,7 +57,8 @@ func (r *run) price(ctx context.Context, p *problem) error {
 	ledger := r.Cache.Ledger
 	if ledger.Caps.Cost == 0 {
 		// Far from a cap on requests, it is not worth finding which replies are stored.
-		if all := (replies.Spend{Requests: p.task.Size() * r.Cache.PerEvaluation()}); ledger.Allow(r.promised.Plus(all)) == nil {
+		all := replies.Spend{Requests: p.task.Size() * r.Cache.PerEvaluation()}
+		if ledger.Allow(r.promised.Plus(all)) == nil {
 			p.promised = all
 			return nil
 		}

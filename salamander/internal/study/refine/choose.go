@@ -74,7 +74,9 @@ func (c *Choice) withCalculations() []int {
 }
 
 // byCoSP attributes each candidate alone, and picks those with the highest CoSP, and then SSV.
-func (c *Choice) byCoSP(ctx context.Context, m *run.Model, found *result.Choice) (picked set, evaluations int, _ error) {
+func (c *Choice) byCoSP(
+	ctx context.Context, m *run.Model, found *result.Choice,
+) (picked set, evaluations int, _ error) {
 	const problems = 20
 	data, order := c.Working.First(problems), c.withCalculations()
 	chosen, err := reward.Choose(c.Design.Reward, m.Prompter.Model, data.Problems, m.Warn)

@@ -186,7 +186,8 @@ func (c *course) nextCheck() (asks []ask) {
 	}
 	sheets, n := k.main, min(wanted, left/len(k.main))
 	if c.checked == 0 { // the others get at most a third of the problems
-		sheets, n = slices.Concat(k.main, k.others), min(wanted, max(2, min(mostForOthers, left/(3*len(k.main)+len(k.others)))))
+		sheets = slices.Concat(k.main, k.others)
+		n = min(wanted, max(2, min(mostForOthers, left/(3*len(k.main)+len(k.others)))))
 	}
 	c.shrunk = c.shrunk || n == 0 && wanted > 0
 	for i := range n {
@@ -236,7 +237,8 @@ func (c *course) Left() notice.Progress {
 // Outlook implements [run.Search]. A large effect ends the search early, and needs a small check.
 func (c *course) Outlook(m *run.Model, missing int) run.Outlook {
 	search, check := c.rest()
-	o := run.Outlook{Low: missing, Likely: search + check, High: search + check, Most: search + check, Dearest: c.dearest(m)}
+	all := search + check
+	o := run.Outlook{Low: missing, Likely: all, High: all, Most: all, Dearest: c.dearest(m)}
 	if c.check == nil {
 		o.Low, o.Likely = missing+min(check/3, usualCheck), o.High*4/5
 	}

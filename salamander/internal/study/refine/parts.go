@@ -73,7 +73,8 @@ func (s *space) addPlayers(allShots bool) {
 		s.add(edit, kind, d.Players[i], "").number = counts[kind]
 	}
 	for i := range d.Shots {
-		if shot := d.WholeShot(i); !slices.Contains(d.Players, shot) && (allShots || slices.ContainsFunc(d.Players, shot.Holds)) {
+		shot := d.WholeShot(i)
+		if !slices.Contains(d.Players, shot) && (allShots || slices.ContainsFunc(d.Players, shot.Holds)) {
 			s.add(dropShot, "shot", shot, "").number = i + 1
 		}
 	}
@@ -154,7 +155,9 @@ func (s *space) allows(edited set) bool {
 		return false
 	}
 	for _, i := range edited {
-		if p := &s.parts[i]; p.kept || p.locked || p.shot >= 0 && p.Before != "" && p.Kind != dropShot && !s.isSound(edited, p.shot) {
+		p := &s.parts[i]
+		inShot := p.shot >= 0 && p.Before != "" && p.Kind != dropShot
+		if p.kept || p.locked || inShot && !s.isSound(edited, p.shot) {
 			return false
 		}
 	}
@@ -178,7 +181,8 @@ func (s *space) isSound(edited set, shot int) bool {
 		}
 		if e.Kind == remove {
 			known := arith.Numbers(left)
-			lost = append(lost, lists.Filter(arith.Numbers(e.Before), func(n string) bool { return !slices.Contains(known, n) })...)
+			isNew := func(n string) bool { return !slices.Contains(known, n) }
+			lost = append(lost, lists.Filter(arith.Numbers(e.Before), isNew)...)
 			question, answer = strings.Replace(question, e.Before, "", 1), strings.Replace(answer, e.Before, "", 1)
 		}
 		at = e.End
@@ -258,7 +262,8 @@ func (s *space) name(edited set) string {
 		case p.number == 0:
 			phrases = append(phrases, verb+p.name)
 		case i == alike[0]:
-			phrases = append(phrases, verb+words.Numbered(p.name, lists.Map(alike, func(j int) int { return s.parts[j].number - 1 })))
+			indices := lists.Map(alike, func(j int) int { return s.parts[j].number - 1 })
+			phrases = append(phrases, verb+words.Numbered(p.name, indices))
 		}
 	}
 	return cmp.Or(strings.Join(phrases, "; "), "original")

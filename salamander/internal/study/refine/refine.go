@@ -67,11 +67,12 @@ func (r *Refinement) FindParts(shots []sample.Shot, system string, warn notice.W
 		p.kept = p.kept || p.shot < 0 && s.isKept(spanOf(s.edit(i, nil)))
 		p.locked = p.shot < 0 && !p.kept && r.Goal != result.Shorter
 	}
+	mayEdit := func(i int) bool { return s.parts[i].locked || s.allows(set{i}) }
 	switch {
 	case len(s.parts) > sequential.MaxPlayers:
 		return option.Bad("the prompt has %d parts, and the limit is %d; mark the ones to edit like [[this]]",
 			len(s.parts), sequential.MaxPlayers)
-	case !slices.ContainsFunc(lists.Indices(len(s.parts)), func(i int) bool { return s.parts[i].locked || s.allows(set{i}) }):
+	case !slices.ContainsFunc(lists.Indices(len(s.parts)), mayEdit):
 		return option.Bad("the prompt has no shot or rule that refine may edit; " +
 			"mark parts like [[this]], --keep fewer, or use choose to add shots")
 	case shots == nil:

@@ -27,10 +27,13 @@ func (s *search) evidence(pick *candidate) []result.Edit {
 func (c *course) tried(points []*candidate, pick *candidate) (tried []result.Tried) {
 	const listed = 12
 	problems := func(p *candidate) int { return len(lists.Filter(c.problems, p.sheet.Has)) }
-	others := lists.Filter(c.candidates[1:], func(p *candidate) bool { return !slices.Contains(points, p) && problems(p) > 0 })
+	others := lists.Filter(c.candidates[1:], func(p *candidate) bool {
+		return !slices.Contains(points, p) && problems(p) > 0
+	})
 	slices.SortStableFunc(others, func(a, b *candidate) int { return len(b.sheet.Verdicts) - len(a.sheet.Verdicts) })
 	for i, p := range lists.First(slices.Concat(points, others), listed) {
-		t := result.Tried{Name: c.name(p.edited), Problems: problems(p), Gain: c.gain(p.edited, nil, 0.025).Clip(-1, 1), Fate: "dropped"}
+		gain := c.gain(p.edited, nil, 0.025).Clip(-1, 1)
+		t := result.Tried{Name: c.name(p.edited), Problems: problems(p), Gain: gain, Fate: "dropped"}
 		if p == pick {
 			t.Fate = "won"
 		} else if i < len(points) {
@@ -60,7 +63,8 @@ func (r *Refinement) addFrontier(found *result.Refinement, c *course, points []*
 		case pick:
 			point.Demo, point.Difference, found.After = found.Candidate, columns[1].Less(columns[0], 1), point.Measured
 		default:
-			point.Demo, point.Difference = c.handOver(p.edited, found.Original.Name+" edited"), columns[1].Less(columns[0], len(points)-1)
+			point.Demo = c.handOver(p.edited, found.Original.Name+" edited")
+			point.Difference = columns[1].Less(columns[0], len(points)-1)
 		}
 		if p != original {
 			point.Difference.Interval = found.LeftOut.Widen(point.Difference.Interval, -1, 1)
@@ -70,7 +74,9 @@ func (r *Refinement) addFrontier(found *result.Refinement, c *course, points []*
 		}
 		found.Frontier = append(found.Frontier, point)
 	}
-	slices.SortStableFunc(found.Frontier, func(a, b result.Point) int { return cmp.Compare(a.PromptTokens, b.PromptTokens) })
+	slices.SortStableFunc(found.Frontier, func(a, b result.Point) int {
+		return cmp.Compare(a.PromptTokens, b.PromptTokens)
+	})
 }
 
 // recommend decides by the pick's gain, and else says how many problems would.

@@ -202,7 +202,8 @@ func (s *search) survey() []set {
 	return sets
 }
 
-// race lists the leaders and the rivals that promise most for their tokens, or nothing if there is too little doubt about the leaders.
+// race lists the leaders and the rivals that promise most for their tokens, or nothing if there is too little
+// doubt about the leaders.
 func (s *search) race() []set {
 	var leaders []set
 	undecided, slots := false, max(heat, s.usual/usualRounds/block)
@@ -228,7 +229,8 @@ func (s *search) race() []set {
 			if gap := worth - s.accuracy(d, leaders[l]) - s.merit(leaders[l]); gap > s.within/10 {
 				const questionAndReply = 500 // bytes
 				bytes, _ := s.growth(rival)
-				matches = append(matches, match{leaders[l], rival, math.Sqrt(gap) / float64(len(s.original.Text)+bytes+questionAndReply)})
+				cost := float64(len(s.original.Text) + bytes + questionAndReply)
+				matches = append(matches, match{leaders[l], rival, math.Sqrt(gap) / cost})
 			}
 		}
 	}

@@ -129,3 +129,9 @@ func TestAWordGoldIsReadFromItsField(t *testing.T) {
 		`{"wanted": "refund", "given": "deny"}`: false, `{"given": "deny", "wanted": "refund"}`: false,
 	})
 }
+
+func TestAPrefixMakesAnotherUnit(t *testing.T) {
+	checkReplies(t, "5 A", map[string]bool{"The answer is 5 mA.": false, "The answer is 5 milliamps.": false, "The answer is 5 amps.": true})
+	checkReplies(t, "5 kN", map[string]bool{"The answer is 5 N.": false, "The answer is 5 kilonewtons.": true, "The answer is 5.": true})
+	checkReplies(t, "5 mg", map[string]bool{"The answer is 5 µg.": false})
+}

@@ -64,15 +64,19 @@ var (
 		in in inch inches; ft ft foot feet; yd yd yard yards; mi mi mile miles; mph mph; kph kph kmph;
 		mg mg milligram milligrams; g gram grams; kg kg kilogram kilograms; lb lb lbs pound pounds; oz oz ounce ounces;
 		ml ml milliliter milliliters millilitre millilitres; l liter liters litre litres;
-		ms ms; s secs second seconds; min min mins minute minutes; h hr hrs hour hours; yr yr yrs year years;
-		am am; pm pm; hz hz; kw kw; kwh kwh; kj kj; ev ev; pa pa; mol mol; c celsius; f fahrenheit;
+		ms ms millisecond milliseconds; s secs second seconds; min min mins minute minutes; h hr hrs hour hours;
+		yr yr yrs year years;
+		am am; pm pm; hz hz; kw kw kilowatt kilowatts; kwh kwh; kj kj kilojoule kilojoules;
+		ev ev; pa pa; mol mol; c celsius; f fahrenheit;
 		usd usd dollar dollars; eur eur euro euros; cent cent cents; yen yen; rupee rupee rupees;
 		day day days; wk week weeks; month month months; decade decade decades; century century centuries;
 		ton ton tons tonne tonnes; gal gallon gallons; qt quart quarts; pint pint pints; cup cup cups;
 		tsp tsp teaspoon teaspoons; tbsp tbsp tablespoon tablespoons; acre acre acres; hectare hectare hectares;
 		n newton newtons; j joule joules; w watt watts; v volt volts; a amp amps ampere amperes; k kelvin; ohm ohm ohms;
-		cal calorie calories; kcal kcal; kpa kpa; khz khz; mhz mhz; byte byte bytes; kb kb; mb mb; gb gb`)
-	unitLetters = setOf("m g s h l L N J W V A K")
+		cal calorie calories; kcal kcal; kpa kpa; khz khz; mhz mhz; byte byte bytes; kb kb; mb mb; gb gb;
+		ghz ghz; mpa mpa; mmol mmol; μg μg µg microgram micrograms; μm μm µm micron microns;
+		ma milliamp milliamps; mv millivolt millivolts; kv kilovolt kilovolts; kn kilonewton kilonewtons`)
+	unitLetters = setOf("m g s h l L N J W V A K mA mV kV kN MW")
 )
 
 // isName reports whether a run of letters is a function or a constant, written without a backslash.
