@@ -29,7 +29,8 @@ type part struct {
 	number int    // from 1
 	shot   int    // the one in the base that it is or lies in, or −1 for a rule
 	kept   bool   // it must stay as it is
-	locked bool   // it is a rule that has not been shown to hurt
+	// A guarded rule is locked unless the evidence so far shows that it hurts.
+	guarded, locked bool
 }
 
 // A set is the parts that a prompt has edited, in ascending order. The empty set is the original.

@@ -65,7 +65,8 @@ func (r *Refinement) FindParts(shots []sample.Shot, system string, warn notice.W
 	for i := range s.parts {
 		p := &s.parts[i]
 		p.kept = p.kept || p.shot < 0 && s.isKept(spanOf(s.edit(i, nil)))
-		p.locked = p.shot < 0 && !p.kept && r.Goal != result.Shorter
+		p.guarded = p.shot < 0 && !p.kept && r.Goal != result.Shorter
+		p.locked = p.guarded
 	}
 	mayEdit := func(i int) bool { return s.parts[i].locked || s.allows(set{i}) }
 	switch {

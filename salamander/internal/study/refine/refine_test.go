@@ -11,6 +11,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/replies"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/runtest"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/stat/stats"
@@ -161,5 +162,25 @@ func TestAChoiceConsidersTheWholePool(t *testing.T) {
 	}
 	if best := c.Candidates[0].Effect; best.Low > 0.29 || best.High < 0.25 || slices.ContainsFunc(c.Candidates, func(s result.Shortlisted) bool { return s.Evaluations == 0 }) {
 		t.Errorf("the best shot has %s, or one was not tried", best.Points())
+	}
+}
+
+func TestARuleIsLockedAgainWhenItsHarmWasLuck(t *testing.T) {
+	r := refinement("Rules:\n- Never promise a date #10.\n- Be kind #11.\n\n"+shots(2), "")
+	s := newCourse(byCount(0, 0.5).model(), r.Settings, r.space)
+	enter := func(edited set, problems int, right func(k int) bool) {
+		for k, p := range s.problems[:problems] {
+			s.candidate(edited).sheet.Verdicts[p.ID] = reward.Verdict{Correct: right(k)}
+		}
+		s.update()
+		s.probe(map[ask]bool{})
+	}
+	enter(nil, 40, func(k int) bool { return k%5 == 0 })
+	if enter(set{0}, 40, func(k int) bool { return k%5 != 1 }); !s.allows(set{0}) {
+		t.Fatal("a rule that seems to cost 60 points may not go")
+	}
+	enter(nil, 400, func(k int) bool { return k%5 == 0 || k >= 40 && k%2 == 0 })
+	if enter(set{0}, 400, func(k int) bool { return k%5 != 1 && (k < 40 || k%3 != 0) && k < 380 }); s.allows(set{0}) {
+		t.Error("the rule may still go")
 	}
 }

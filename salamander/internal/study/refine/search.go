@@ -272,20 +272,22 @@ func (s *search) deal(sets []set, together, problems int, asked map[ask]bool) (a
 	return asks
 }
 
-// probe unlocks the rules whose removal from the original is shown to help. One for which that is still likely
-// gets twice the problems.
+// probe unlocks the rules whose removal from the original is shown to help, both by a paired test and by the fit.
+// So a false finding lasts only until other prompts tell against it. A rule that may yet be shown to hurt gets twice
+// the problems.
 func (s *search) probe(asked map[ask]bool) (asks []ask) {
 	const looks = 6
 	original := s.candidates[0].sheet
-	rules := lists.Filter(lists.Indices(len(s.parts)), func(i int) bool { return s.parts[i].shot < 0 })
-	for _, i := range lists.Filter(rules, func(i int) bool { return s.parts[i].locked }) {
+	rules := lists.Filter(lists.Indices(len(s.parts)), func(i int) bool { return s.parts[i].guarded })
+	for _, i := range rules {
 		without := s.candidate(set{i}).sheet
 		both := lists.Filter(s.problems, func(p sample.Problem) bool { return original.Has(p) && without.Has(p) })
 		if len(both) < 2 {
 			continue
 		}
 		gain := without.On(both).Less(original.On(both), looks*len(rules))
-		if s.parts[i].locked = !gain.Above(); !s.parts[i].locked || float64(2*gain.Value+gain.High)/3 < s.within/2 {
+		s.parts[i].locked = !gain.Above() || !s.gain(set{i}, nil, 0.025).Above()
+		if !s.parts[i].locked || float64(2*gain.Value+gain.High)/3 < s.within/2 {
 			continue
 		}
 		for k := range lists.First(s.problems, 2*len(both)) {
