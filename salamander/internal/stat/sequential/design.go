@@ -51,9 +51,9 @@ type pair struct {
 	unfinished      [2]bool // the replies inside and outside
 }
 
-// A visit puts a block's sets to a problem. Most visits to a problem that has not responded are skipped, and taken to show
-// no difference. The rest, chosen at random, count for those too, so the estimate stays unbiased
-// (Horvitz and Thompson's inverse-probability weights).
+// A visit puts a block's sets to a problem. Most visits to a problem that has not responded are skipped, and taken to
+// show no difference. The rest, chosen at random, count for those too, so the estimate stays unbiased (Horvitz and
+// Thompson's inverse-probability weights).
 type visit struct {
 	block         int
 	pair          int     // its index, unless it was skipped
