@@ -6,7 +6,6 @@ type source struct {
 	repository string
 	revision   string
 	files      map[string]string // to their SHA-256; if that is empty, the hub's own is checked
-	onRequest  bool              // too slow on a small laptop to be a default
 }
 
 // smolLM2 is a checkpoint of that size, with the hashes of the two files that differ by size.
@@ -16,7 +15,6 @@ func smolLM2(size, revision, config, weights string) source {
 		name:       name,
 		repository: name,
 		revision:   revision,
-		onRequest:  size == "1.7B",
 		files: map[string]string{
 			"config.json":           config,
 			"model.safetensors":     weights,
@@ -26,14 +24,8 @@ func smolLM2(size, revision, config, weights string) source {
 	}
 }
 
-// catalogue is in order of preference.
+// catalogue starts with the default.
 var catalogue = []source{
-	{
-		name:       "Qwen/Qwen2.5-0.5B-Instruct",
-		repository: "Qwen/Qwen2.5-0.5B-Instruct-GGUF",
-		revision:   "main",
-		files:      map[string]string{"qwen2.5-0.5b-instruct-q8_0.gguf": ""},
-	},
 	smolLM2("360M", "a10cc1512eabd3dde888204e902eca88bddb4951",
 		"224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee",
 		"e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e"),
@@ -43,6 +35,12 @@ var catalogue = []source{
 	smolLM2("1.7B", "31b70e2e869a7173562077fd711b654946d38674",
 		"994f50b16abb4ae00880baefe03c10260b5bd608d2bf586f7056ca05a534feea",
 		"f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8"),
+	{
+		name:       "Qwen/Qwen2.5-0.5B-Instruct",
+		repository: "Qwen/Qwen2.5-0.5B-Instruct-GGUF",
+		revision:   "main",
+		files:      map[string]string{"qwen2.5-0.5b-instruct-q8_0.gguf": ""},
+	},
 }
 
 // Models lists the names that Options.Model accepts.

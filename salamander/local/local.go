@@ -25,7 +25,7 @@ type Options struct {
 	// Home holds models and tools. The default is SALAMANDER_HOME, else a folder in the user's data folder.
 	Home string
 	// Model is one of Models, a GGUF file, or "owner/repository/file.gguf" on huggingface.co.
-	// The default is the one used before, else the first of the default models that can be downloaded.
+	// The default is the first of Models.
 	Model string
 	// Engine is "llama.cpp" or "ollama". The default is SALAMANDER_ENGINE, else whichever is
 	// on PATH, llama.cpp first, else llama.cpp is installed.
@@ -40,8 +40,7 @@ type Server struct {
 	APIKey   string `json:"api_key"`
 	Model    string `json:"model"`    // the name that it serves
 	Identity string `json:"identity"` // see the function Identity
-	// Unavailable lists better default models that could not be downloaded.
-	Unavailable []string `json:"unavailable,omitempty"`
+	Device   string `json:"device"`   // "CPU", or the name of a GPU
 
 	hold  io.Closer
 	state string
@@ -64,7 +63,7 @@ func (o *Options) resolve() (Options, error) {
 	if err != nil {
 		return r, err
 	}
-	r.Home = home
+	r.Home, r.Model = home, cmp.Or(r.Model, catalogue[0].name)
 	return r, checkModelName(r.Model)
 }
 
@@ -94,9 +93,11 @@ func Start(ctx context.Context, options *Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := o.model(ctx)
-	if err != nil {
-		return nil, err
+	m, ready := o.installedModel()
+	if !ready {
+		if m, err = o.prepare(ctx); err != nil {
+			return nil, err
+		}
 	}
 	return o.serve(ctx, e, m)
 }

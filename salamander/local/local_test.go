@@ -17,6 +17,10 @@ func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) != "llama-server" {
 		os.Exit(m.Run())
 	}
+	if os.Args[1] == "--list-devices" {
+		fmt.Println("Available devices:\n  CUDA0: Mock GPU (8000 MiB, 7000 MiB free)")
+		return
+	}
 	flag := func(name string) string { return os.Args[slices.Index(os.Args, name)+1] }
 	if weights, _ := os.ReadFile(flag("--model")); strings.Contains(string(weights), "broken") {
 		fmt.Println("unknown architecture")
@@ -68,6 +72,9 @@ func TestServerIsSharedAndStopsWithItsLastHolder(t *testing.T) {
 	if first.URL != second.URL || !strings.HasPrefix(first.URL, "http://127.0.0.1:") {
 		t.Errorf("servers at %s and %s", first.URL, second.URL)
 	}
+	if first.Device != "Mock GPU" || second.Device != first.Device {
+		t.Errorf("the devices are %q and %q", first.Device, second.Device)
+	}
 	hold, err := Hold(o.Home)
 	if err != nil {
 		t.Fatal(err)
@@ -88,25 +95,17 @@ func TestServerIsSharedAndStopsWithItsLastHolder(t *testing.T) {
 	}
 }
 
-func TestDefaultGoesDownTheListAndStays(t *testing.T) {
+func TestTheDefaultIsPinnedAndNeverAnotherModel(t *testing.T) {
 	mockEngine(t)
-	mockHub(t)
-	defer func(kept []source) { catalogue = kept }(catalogue)
-	catalogue = nil
-	for _, name := range []string{"gone/best", "here/next", "here/last"} {
-		catalogue = append(catalogue, source{name: name, repository: name, revision: "main", files: map[string]string{"w.gguf": ""}})
-	}
+	mockHub(t) // whose files are not the pinned ones
+	t.Setenv("HF_HUB_CACHE", t.TempDir())
 	o := &Options{Home: t.TempDir()}
+	_, err := Start(t.Context(), o)
+	if err == nil || !strings.Contains(err.Error(), "SmolLM2-360M-Instruct/resolve/a10cc15") || !strings.Contains(err.Error(), "SHA-256") {
+		t.Errorf("got %v", err)
+	}
 	if id, err := Identity(o); id != "" || err != nil {
-		t.Errorf("before set-up: %q, %v", id, err)
-	}
-	s := start(t, o)
-	if s.Model != "here/next" || !slices.Equal(s.Unavailable, []string{"gone/best"}) {
-		t.Errorf("got %+v", s)
-	}
-	catalogue[0].repository = "here/best"
-	if id, _ := Identity(o); id != s.Identity || start(t, o).Model != "here/next" {
-		t.Errorf("the default changed to %q", id)
+		t.Errorf("%q is set up, with %v", id, err)
 	}
 }
 
@@ -123,8 +122,4 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 	check("gone/repository/file.gguf", "403")
 	check("some/repository/broken.gguf", "unknown architecture")
 	check("local_test.go", "not a GGUF file")
-	for _, name := range []string{"PATH", "MAMBA_EXE", "CONDA_EXE"} {
-		t.Setenv(name, "")
-	}
-	check("", "brew install llama.cpp")
 }

@@ -1,7 +1,6 @@
 package local
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -22,11 +21,10 @@ import (
 
 // A model is a GGUF file that is ready to serve. Its record saves hashing the file on every run.
 type model struct {
-	Name        string   `json:"name"`
-	SHA256      string   `json:"sha256"`
-	Stamp       string   `json:"stamp"`
-	Unavailable []string `json:"unavailable,omitempty"`
-	path        string
+	Name   string `json:"name"`
+	SHA256 string `json:"sha256"`
+	Stamp  string `json:"stamp"`
+	path   string
 }
 
 // Ollama applies a chat template of its own, so its replies are kept apart.
@@ -52,7 +50,7 @@ func findSource(name string) (source, bool) {
 }
 
 func checkModelName(name string) error {
-	if _, known := findSource(name); name == "" || known || files.Exists(name) {
+	if _, known := findSource(name); known || files.Exists(name) {
 		return nil
 	}
 	return fmt.Errorf("%q is no local model: give --url for a served model (Ollama's is http://localhost:11434/v1), "+
@@ -61,14 +59,14 @@ func checkModelName(name string) error {
 
 func fileName(name string) string { return strings.ReplaceAll(name, "/", "--") }
 
-// places returns where a model's weights and its record are.
-func (o Options) places(name string) (weights, record string) {
+// places returns where the model's weights and its record are.
+func (o Options) places() (weights, record string) {
 	dir := filepath.Join(o.Home, "models")
-	if s, ok := findSource(name); ok {
+	if s, ok := findSource(o.Model); ok {
 		base := filepath.Join(dir, strings.TrimSuffix(fileName(s.name), ".gguf"))
 		return base + ".gguf", base + ".json"
 	}
-	weights, _ = filepath.Abs(name)
+	weights, _ = filepath.Abs(o.Model)
 	return weights, filepath.Join(dir, fmt.Sprintf("file-%.8x.json", sha256.Sum256([]byte(weights))))
 }
 
@@ -81,9 +79,6 @@ func stamp(path string) string {
 	return fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
 }
 
-// The default stays the same once chosen, so that stored replies stay useful.
-func (o Options) defaultRecord() string { return filepath.Join(o.Home, "models", "default.json") }
-
 func readJSON(path string, v any) bool {
 	data, err := os.ReadFile(path)
 	return err == nil && json.Unmarshal(data, v) == nil
@@ -94,64 +89,21 @@ func writeJSON(path string, v any) error {
 }
 
 func (o Options) installedModel() (model, bool) {
-	chosen := model{Name: o.Model}
-	if o.Model == "" && !readJSON(o.defaultRecord(), &chosen) {
-		return model{}, false
-	}
-	weights, record := o.places(chosen.Name)
-	m := model{path: weights, Unavailable: chosen.Unavailable}
+	weights, record := o.places()
+	m := model{path: weights}
 	ok := readJSON(record, &m) && m.Stamp == stamp(weights)
 	return m, ok
 }
 
-// model returns the model to serve, which it downloads if need be.
-func (o Options) model(ctx context.Context) (model, error) {
-	if m, ok := o.installedModel(); ok {
-		return m, nil
-	}
-	if o.Model != "" {
-		return o.prepare(ctx, o.Model)
-	}
-	var chosen model
-	if readJSON(o.defaultRecord(), &chosen) && checkModelName(chosen.Name) == nil {
-		return o.prepare(ctx, chosen.Name)
-	}
-	return o.chooseDefault(ctx)
-}
-
-// chooseDefault takes the first of the catalogue that can be downloaded, and records the choice.
-func (o Options) chooseDefault(ctx context.Context) (model, error) {
-	var unavailable []string
-	var causes []error
-	for _, s := range catalogue {
-		if s.onRequest {
-			continue
-		}
-		m, err := o.prepare(ctx, s.name)
-		if err == nil {
-			m.Unavailable = unavailable
-			return m, writeJSON(o.defaultRecord(), model{Name: m.Name, Unavailable: unavailable})
-		}
-		if ctx.Err() != nil {
-			return model{}, context.Cause(ctx)
-		}
-		o.Progress(fmt.Sprintf("%s is not available: %v", s.name, err), 0, 0)
-		unavailable = append(unavailable, s.name)
-		causes = append(causes, err)
-	}
-	return model{}, fmt.Errorf("no model could be downloaded; "+
-		"check the connection, pass a GGUF file as --model, or use --url\n%w", errors.Join(causes...))
-}
-
-// prepare fetches a model's weights if they are missing, and writes its record.
-func (o Options) prepare(ctx context.Context, name string) (model, error) {
-	weights, record := o.places(name)
-	m := model{Name: filepath.Base(name), path: weights}
-	if s, ok := findSource(name); ok {
+// prepare fetches the model's weights if they are missing, and writes its record.
+func (o Options) prepare(ctx context.Context) (model, error) {
+	weights, record := o.places()
+	m := model{Name: filepath.Base(o.Model), path: weights}
+	if s, ok := findSource(o.Model); ok {
 		m.Name = s.name
 		if !files.Exists(weights) {
 			if err := o.fetch(ctx, s, weights); err != nil {
-				return m, err
+				return m, fmt.Errorf("%w; run this again to resume, or give a GGUF file as --model, or use --url", err)
 			}
 		}
 	}
@@ -164,35 +116,35 @@ func (o Options) prepare(ctx context.Context, name string) (model, error) {
 	if _, err := f.ReadAt(magic, 0); err != nil || string(magic) != "GGUF" {
 		return m, fmt.Errorf("%s is not a GGUF file", weights)
 	}
-	hash := sha256.New()
-	if _, err := io.Copy(hash, f); err != nil {
+	if m.SHA256, err = files.SHA256(weights); err != nil {
 		return m, err
 	}
-	m.SHA256 = fmt.Sprintf("%x", hash.Sum(nil))
 	m.Stamp = stamp(weights)
 	return m, writeJSON(record, m)
 }
 
-// fetch downloads a source and leaves its GGUF file at weights. Finished files survive an interruption.
+// fetch downloads a source and leaves its GGUF file at weights. What has come survives an interruption.
 func (o Options) fetch(ctx context.Context, s source, weights string) error {
-	hub := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
 	progress := func(done, total int64) {
 		if total > 10<<20 { // the small files would only flicker
 			o.Progress("Downloading "+s.name, done, total)
 		}
 	}
-	dir := weights + ".parts"
+	parts := weights + ".parts"
+	dir := files.HubSnapshot(s.repository, s.revision)
+	if !s.isIn(dir) {
+		dir = parts
+	}
 	for _, name := range slices.Sorted(maps.Keys(s.files)) {
 		path := filepath.Join(dir, name)
-		if files.Exists(path) {
-			continue
-		}
-		url := fmt.Sprintf("%s/%s/resolve/%s/%s", hub, s.repository, s.revision, name)
-		if err := files.Download(ctx, url, path, s.files[name], progress); err != nil {
-			return err
+		if !files.Exists(path) {
+			err := files.Download(ctx, files.HubURL(s.repository, s.revision, name), path, s.files[name], progress)
+			if err != nil {
+				return err
+			}
 		}
 		if strings.HasSuffix(name, ".gguf") {
-			return errors.Join(os.Rename(path, weights), os.RemoveAll(dir))
+			return errors.Join(os.Rename(path, weights), os.RemoveAll(parts))
 		}
 	}
 	o.Progress("Converting "+s.name+" to GGUF", 0, 0)
@@ -200,7 +152,17 @@ func (o Options) fetch(ctx context.Context, s source, weights string) error {
 	if err := files.Create(weights, convert); err != nil {
 		return err
 	}
-	return os.RemoveAll(dir)
+	return os.RemoveAll(parts)
+}
+
+// isIn reports whether a folder has all of a pinned source's files.
+func (s source) isIn(dir string) bool {
+	for name, want := range s.files {
+		if got, err := files.SHA256(filepath.Join(dir, name)); err != nil || got != want {
+			return false
+		}
+	}
+	return true
 }
 
 // A cancellable writer fails once its context has ended, which stops a long conversion.

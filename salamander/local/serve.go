@@ -40,7 +40,6 @@ func (o Options) serve(ctx context.Context, e engine.Engine, m model) (*Server, 
 		}
 	}
 	s.Identity = m.identity(e.Kind)
-	s.Unavailable = m.Unavailable
 	return s, nil
 }
 
@@ -91,6 +90,7 @@ func (o Options) start(ctx context.Context, s *Server, e engine.Engine, m model)
 			return err
 		}
 	}
+	s.Device = e.Device(ctx, log)
 	return writeJSON(s.state, s)
 }
 

@@ -48,6 +48,7 @@ type Endpoint struct {
 	Identity string `json:"identity"` // what its replies are stored under
 	CacheTag string `json:"cache_tag,omitempty"`
 	API      string `json:"api"`
+	Device   string `json:"device,omitempty"` // that the local model ran on: "CPU", or the name of a GPU
 	// AnswersAs is the model and provider that a hosted API's replies name, if that says more than Model.
 	AnswersAs string `json:"answers_as,omitempty"`
 }

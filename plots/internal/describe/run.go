@@ -3,6 +3,7 @@ package describe
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
@@ -17,7 +18,7 @@ func modelFact(e result.Endpoint) string {
 		fact += " as " + e.AnswersAs
 	}
 	if e.URL != "" {
-		fact += " on " + e.URL
+		fact += " on " + strings.TrimSpace(e.URL+" "+e.Device)
 	}
 	return fmt.Sprintf("%s (%s, %s)", fact, e.Server, e.API)
 }

@@ -69,6 +69,9 @@ func diagnosis(d *result.Diagnosis) view.Document {
 	if d.Ready {
 		t.Add("Server", d.Endpoint.Server+" "+d.Endpoint.Version)
 		t.Add("Model", d.Endpoint.Model)
+		if d.Endpoint.Device != "" {
+			t.Add("Device", d.Endpoint.Device)
+		}
 		t.Add("Stored as", d.Endpoint.Identity)
 		t.Add("APIs", strings.Join(d.APIs, ", "))
 		t.Add("Log-probabilities", yesNo(d.Logprobs))

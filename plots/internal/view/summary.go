@@ -60,7 +60,6 @@ func (s Section) Statements() []Line {
 		return lines
 	}
 	switch {
-	case len(s.Warnings) == 1 && s.Warnings[0].Label == "fallback-model": // it casts no doubt on the figures
 	case len(s.Warnings) == 1:
 		certainty += " Mind the warning below."
 	case len(s.Warnings) > 1:

@@ -1,6 +1,7 @@
 package benchmark
 
 import (
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/testenv"
+	"github.com/salamander-cot/gonb-salamander/salamander/local"
 )
 
 // BenchmarkEngineSettings times one attribution under stock settings of llama-server.
@@ -38,4 +40,24 @@ func BenchmarkEngineSettings(b *testing.B) {
 		b.Logf("%s: %.2f times as fast; %v, %d prompt tokens computed, %d generated", setting,
 			total[settings[0]].seconds/t.seconds, time.Duration(t.seconds)*time.Second, t.prompt-t.cached, t.made)
 	}
+}
+
+// BenchmarkEngineBesideAProgram times the local model alone, and while another program takes a core.
+func BenchmarkEngineBesideAProgram(b *testing.B) {
+	server := must(local.Start(b.Context(), &local.Options{Model: localModel, Engine: "llama.cpp"}))
+	defer server.Close()
+	demo, problems := must(salamander.Lab{}.LoadDemo(b.Context(), "starter:demos:12", nil)), spread(b, "starter", 8)
+	secondsAToken := func(rows []salamander.Problem) float64 {
+		lab := salamander.Lab{URL: server.URL, APIKey: server.APIKey, Home: b.TempDir(), MaxTokens: 48}
+		must(lab.Doctor(b.Context()))
+		e := must(lab.Evaluate(b.Context(), demo, salamander.Problems{Rows: rows}, nil))
+		b.Logf("%d requests and %d tokens in %.1f s on the %s", e.Usage.Requests, e.Usage.CompletionTokens, e.Seconds, server.Device)
+		return e.Seconds / float64(e.Usage.CompletionTokens)
+	}
+	alone := secondsAToken(problems[:4])
+	other := exec.CommandContext(b.Context(), "sh", "-c", "while :; do :; done")
+	if err := other.Start(); err != nil {
+		b.Fatal(err)
+	}
+	b.ReportMetric(secondsAToken(problems[4:])/alone, "slowdown")
 }

@@ -31,10 +31,10 @@ var mirrorURL = regexp.MustCompile(`(?m)^'(\S+/debian(?:\.list)?)/dists/[a-z]+/I
 
 // installFromDebian unpacks llama.cpp and its libraries, the C library too, into dir. It uses the user's
 // own mirror and a private apt state, so signatures are checked and the system is left alone.
-func installFromDebian(ctx context.Context, dir string) (Engine, error) {
+func installFromDebian(ctx context.Context, dir string) error {
 	sources, err := RunProgram(ctx, nil, "apt-get", "update", "--print-uris")
 	if err != nil {
-		return Engine{}, err
+		return err
 	}
 	var mirrors []string
 	for _, m := range mirrorURL.FindAllStringSubmatch(sources, -1) {
@@ -49,18 +49,15 @@ func installFromDebian(ctx context.Context, dir string) (Engine, error) {
 		}
 	}
 	if err != nil {
-		return Engine{}, err
+		return err
 	}
 	archives := filepath.Join(state, "archives")
 	for _, name := range match(archives, "*.deb") {
 		if _, err := RunProgram(ctx, nil, "dpkg-deb", "--extract", name, dir); err != nil {
-			return Engine{}, err
+			return err
 		}
 	}
-	if err := os.RemoveAll(state); err != nil {
-		return Engine{}, err
-	}
-	return debianEngine(dir)
+	return os.RemoveAll(state)
 }
 
 // privateApt is a configuration that keeps all of apt's files in the folder STATE, and runs none of the system's hooks.

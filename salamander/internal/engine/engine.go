@@ -2,6 +2,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +35,37 @@ type Options struct {
 
 var engineProgram = map[string]string{LlamaCpp: "llama-server", Ollama: "ollama"}
 
-func (o Options) engineDir(name string) string { return filepath.Join(o.Home, "engines", name) }
+// A source is somewhere to get an engine from.
+type source struct {
+	name, dir string
+	usable    bool // its tools are at hand
+	install   func(ctx context.Context, dir string) error
+	open      func(dir string) (Engine, error)
+}
+
+// sources lists those of a kind, the best for the machine first. Debian's build picks vector instructions at run time,
+// but uses no GPU. conda-forge's is at half that speed on an x86 CPU, and is the only one with CUDA.
+func (o Options) sources(kind string, m machine) []source {
+	folder := func(name string) string { return filepath.Join(o.Home, "engines", name) }
+	programIn := func(sub string) func(string) (Engine, error) {
+		return func(dir string) (Engine, error) {
+			return Engine{Kind: kind, Command: []string{filepath.Join(dir, sub, engineProgram[kind])}}, nil
+		}
+	}
+	fromConda := func(ctx context.Context, dir string) error { return CondaCreate(ctx, o.Home, dir, kind) }
+	conda := source{"conda-forge", folder("conda-" + kind), Conda() != "", fromConda, programIn("bin")}
+	debian := source{"Debian", folder("debian"), hasDebianTools(), installFromDebian, debianEngine}
+	release := source{"its release " + releaseTag, folder("release"), true, m.installRelease, programIn("")}
+	switch {
+	case kind == Ollama:
+		return []source{conda}
+	case m.nvidia:
+		return []source{conda, release, debian}
+	case m.gpu:
+		return []source{release, debian, conda}
+	}
+	return []source{debian, conda, release}
+}
 
 // installed marks a folder whose installation ran to its end.
 const installed = ".installed"
@@ -48,20 +79,13 @@ func (o Options) Installed() (Engine, bool) {
 		if path, err := exec.LookPath(engineProgram[kind]); err == nil {
 			return Engine{Kind: kind, Command: []string{path}}, true
 		}
-		if dir := o.engineDir("debian"); kind == LlamaCpp && files.Exists(filepath.Join(dir, installed)) {
-			if e, err := debianEngine(dir); err == nil {
+		for _, s := range o.sources(kind, thisMachine()) {
+			if e, err := s.open(s.dir); err == nil && files.Exists(filepath.Join(s.dir, installed)) {
 				return e, true
 			}
 		}
-		if dir := o.engineDir("conda-" + kind); files.Exists(filepath.Join(dir, installed)) {
-			return condaEngine(dir, kind), true
-		}
 	}
 	return Engine{}, false
-}
-
-func condaEngine(dir, kind string) Engine {
-	return Engine{Kind: kind, Command: []string{filepath.Join(dir, "bin", engineProgram[kind])}}
 }
 
 // Get returns an engine, installing one if need be.
@@ -69,50 +93,38 @@ func (o Options) Get(ctx context.Context) (Engine, error) {
 	if e, ok := o.Installed(); ok {
 		return e, nil
 	}
-	kind := LlamaCpp
+	kind := cmp.Or(o.Kind, LlamaCpp)
 	causes := []error{errNoEngine}
-	// Debian's build picks vector instructions at run time. conda-forge's has none on x86, at half the speed.
-	if o.Kind == Ollama {
-		kind = Ollama
-	} else if hasDebianTools() {
-		e, err := o.install(ctx, "llama.cpp from Debian", o.engineDir("debian"), installFromDebian)
+	for _, s := range o.sources(kind, thisMachine()) {
+		if !s.usable {
+			continue
+		}
+		o.Say("Installing " + kind + " from " + s.name)
+		e, err := s.get(ctx)
 		if err == nil || ctx.Err() != nil {
 			return e, err
 		}
-		causes = append(causes, err)
-	}
-	if Conda() != "" {
-		fromConda := func(ctx context.Context, dir string) (Engine, error) {
-			return condaEngine(dir, kind), CondaCreate(ctx, o.Home, dir, kind)
-		}
-		e, err := o.install(ctx, kind+" from conda-forge", o.engineDir("conda-"+kind), fromConda)
-		if err == nil || ctx.Err() != nil {
-			return e, err
-		}
-		causes = append(causes, err)
+		causes = append(causes, fmt.Errorf("installing %s from %s: %w", kind, s.name, err))
 	}
 	return Engine{}, errors.Join(causes...)
 }
 
-var errNoEngine = errors.New("no engine to serve the local model: put llama-server on PATH " +
-	"(`brew install llama.cpp`, or a release from https://github.com/ggml-org/llama.cpp), " +
-	"or install micromamba, mamba or conda so that it can be fetched for you, or use --url")
+var errNoEngine = errors.New("no engine to serve the local model: put llama-server or ollama on PATH " +
+	"(`brew install llama.cpp`), or install micromamba so that one can be fetched for you, or use --url")
 
-// An installer puts an engine into a folder.
-type installer func(ctx context.Context, dir string) (Engine, error)
-
-// install fills dir afresh, and keeps it only if the engine runs.
-func (o Options) install(ctx context.Context, what, dir string, fill installer) (Engine, error) {
-	o.Say("Installing " + what)
-	if err := os.RemoveAll(dir); err != nil {
-		return Engine{}, err
+// get fills the source's folder afresh, and keeps it only if the engine runs.
+func (s source) get(ctx context.Context) (e Engine, err error) {
+	if err = os.RemoveAll(s.dir); err == nil {
+		err = s.install(ctx, s.dir)
 	}
-	e, err := fill(ctx, dir)
+	if err == nil {
+		e, err = s.open(s.dir)
+	}
 	if err == nil {
 		_, err = RunProgram(ctx, nil, append(e.Command, "--version")...)
 	}
 	if err != nil {
-		return e, errors.Join(fmt.Errorf("installing %s: %w", what, err), os.RemoveAll(dir))
+		return e, errors.Join(err, os.RemoveAll(s.dir))
 	}
-	return e, files.Write(filepath.Join(dir, installed), nil)
+	return e, files.Write(filepath.Join(s.dir, installed), nil)
 }

@@ -1,14 +1,12 @@
 package testenv
 
 import (
-	"cmp"
 	_ "embed" // for the stand-in kernels
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/files"
@@ -162,10 +160,9 @@ func Checkpoints(tb testing.TB) string {
 
 // checkpoint returns a folder that holds a model under the small one's name.
 func checkpoint(tb testing.TB, model, revision string) string {
-	hub := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
 	return once(tb, model+revision, func(dir string) {
 		for _, name := range []string{"config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"} {
-			url := fmt.Sprintf("%s/%s/resolve/%s/%s", hub, model, revision, name)
+			url := files.HubURL(model, revision, name)
 			check(tb, files.Download(tb.Context(), url, filepath.Join(dir, SmallModel, name), "", nil))
 		}
 	})

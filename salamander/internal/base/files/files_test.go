@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -60,7 +59,7 @@ func TestDownloadKeepsOnlyWholeCheckedFiles(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	}
-	if left, _ := os.ReadDir(dir); len(left) > 0 {
+	if left, _ := filepath.Glob(path + "*"); len(left) > 0 {
 		t.Errorf("left %v behind", left)
 	}
 	if err := Download(t.Context(), server.URL+"/cut", path, fmt.Sprintf("%x", sha256.Sum256([]byte("weights"))), nil); err != nil {

@@ -219,6 +219,10 @@ func (c *Connection) Endpoint() result.Endpoint {
 	if c.IsLocal() && p.Model != "" && !p.RunsLocally() { // no server was named, and none was started
 		url = "batch"
 	}
+	device := p.Device
+	if c.server != nil { // a home folder may be shared by unlike machines
+		device = c.server.Device
+	}
 	return result.Endpoint{
 		URL:      url,
 		Server:   p.Kind,
@@ -227,6 +231,7 @@ func (c *Connection) Endpoint() result.Endpoint {
 		Identity: c.Identity(),
 		CacheTag: c.CacheTag,
 		API:      p.API,
+		Device:   device,
 
 		AnswersAs: p.AnswersAs(),
 	}

@@ -183,7 +183,7 @@ func (c *Connection) findProfile(ctx context.Context, e effort, scoring bool) er
 	switch {
 	case stored >= 0:
 		was := known[stored]
-		found.Profile, found.Unavailable, found.Greedy, found.Stale = was.Profile, was.Unavailable, was.Greedy, was.Stale
+		found.Profile, found.Greedy, found.Stale = was.Profile, was.Greedy, was.Stale
 		found.Profile.Slots = server.Slots
 		found.Profile.IgnoresSeed = server.IgnoresSeed
 		found.Profile.Context = cmp.Or(server.Context, found.Profile.Context)

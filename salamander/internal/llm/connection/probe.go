@@ -16,10 +16,9 @@ import (
 // A Probe is a stored profile. Probes cost tokens, and offline runs need their findings.
 // Its JSON is part of the stored format.
 type Probe struct {
-	URL         string           `json:"url"`
-	API         string           `json:"api"` // as asked for
-	Profile     endpoint.Profile `json:"profile"`
-	Unavailable []string         `json:"unavailable,omitempty"` // better local models
+	URL     string           `json:"url"`
+	API     string           `json:"api"` // as asked for
+	Profile endpoint.Profile `json:"profile"`
 	// Assumed marks a guess that a batch was written on. It serves offline runs only.
 	Assumed bool `json:"assumed,omitempty"`
 	// Greedy is, for a probe above temperature 0, what the key of one with its other settings starts with.
@@ -105,7 +104,7 @@ func (c *Connection) probe(ctx context.Context, server endpoint.Server, found *P
 		found.Greedy = c.prefixAt(0)
 	}
 	if c.server != nil {
-		found.Unavailable = c.server.Unavailable
+		found.Profile.Device = c.server.Device
 	}
 	return err
 }
@@ -113,9 +112,6 @@ func (c *Connection) probe(ctx context.Context, server endpoint.Server, found *P
 // review says what a user should know of a probe's findings, and refuses a setting that the model does not follow.
 func (c *Connection) review(found Probe) error {
 	p := found.Profile
-	if len(found.Unavailable) > 0 && c.Model == "" {
-		c.Warn("fallback-model", "%s could not be downloaded, so %s ran.", strings.Join(found.Unavailable, " and "), p.Model)
-	}
 	p.Warn(c.Like, c.Warn)
 	switch asked := c.Like.Reasoning; {
 	case asked == "off" && p.Thinks:

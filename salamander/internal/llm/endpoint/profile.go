@@ -27,7 +27,8 @@ type Profile struct {
 	// Provider is the one behind a gateway whose replies count. OpenRouter is asked for it by name.
 	Provider string `json:"provider,omitempty"`
 	// Finishes says that its replies give a reason for their end, so that one without is suspect.
-	Finishes bool `json:"finishes,omitempty"`
+	Finishes bool   `json:"finishes,omitempty"`
+	Device   string `json:"device,omitempty"` // of the local model, when it was probed
 }
 
 // Abilities says what the served model can do.
