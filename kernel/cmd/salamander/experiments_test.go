@@ -41,7 +41,7 @@ func (w *workbench) testShippedNotebooks(t *testing.T, b *rod.Browser) {
 		"validity":     {"To send: ", "accuracy is constant", "paper: LLaMA-3-8B-Instruct", "4-shot", "noe    undefined"},
 		"reliability":  {"no order to test", "accuracy 100.0%"},
 		"perturbation": {"Sharon", "Brittany", "wrong-result", "mean of deletions"},
-		"refine":       {"Detects", "30 + 5 = 6 looks wrong", "mended improved: false"},
+		"refine":       {"Detects", "held-out problems", "% right: original"},
 		"trace":        {"It went wrong at step 2", "2 * 2 = 6 should give 4", "wrong on 12 of 12", "problem 263, step 2"},
 		"theorems":     {"Theorem 2 fails"},
 	}

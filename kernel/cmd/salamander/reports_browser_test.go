@@ -151,7 +151,7 @@ func (d desk) testRefine(t *testing.T, b *rod.Browser) {
 	}
 
 	p.show(d.url("shorter"), desktop)
-	if text := p.text("body"); strings.Contains(text, "undefined") || !strings.Contains(text, "the 5 points of accuracy that you allowed") {
+	if text := p.text("body"); strings.Contains(text, "undefined") || !strings.Contains(text, "more than the 5 that you allowed") {
 		t.Errorf("the report of a shorter prompt says\n%s", text)
 	}
 }

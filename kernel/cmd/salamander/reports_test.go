@@ -75,7 +75,9 @@ func (d desk) run(line string) string {
 }
 
 // studies has each kind of report, by the name of its result. A comparison follows its sides.
+// refine is first, since its search would start from what attribute had stored.
 var studies = [][2]string{
+	{"refine", "refine old/p.txt --data starter --limit 150 --budget 8"},
 	{"open", "attribute old/p.txt --data starter --limit 3 --budget 8 --seed 2"},
 	{"other", "attribute new/p.txt --data starter --limit 3 --budget 8 --seed 2 --system Hush"},
 	{"decided", "attribute old/p.txt --data starter --within 0.2 --players expressions --reward confidence"},
@@ -87,7 +89,6 @@ var studies = [][2]string{
 	{"compare", "compare before after"},
 	{"compare-few", "compare before few"},
 	{"compare-values", "compare open other"},
-	{"refine", "refine old/p.txt --data starter --limit 150 --budget 8"},
 	{"shorter", "refine new/p.txt --data starter --limit 30 --max-loss 0.05 --budget 4"},
 	{"choose", "choose --pool starter:demos --size 3 --limit 2 --held-out 10 --budget 4"},
 	{"rank", "rank old/p.txt new/p.txt --players steps --data starter:level1 --scale smoke"},

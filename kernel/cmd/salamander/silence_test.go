@@ -79,7 +79,7 @@ func (w *workbench) testNothingInSilence(t *testing.T, b *rod.Browser) {
 		use       = add("%salamander use --url " + w.mock.URL + " --data planted:crates --limit 60 --system Hush")
 		demo      = add("%%salamander demo pears\nQuestion: How many pears are in 2 crates?\nAnswer: 2 crates * 9 pears per crate = 18 pears.\nThe answer is 18.")
 		attribute = add("%salamander attribute pears --limit 6 --estimator auto --only finding,values")
-		refine    = add("%salamander refine pears --reward correct --only finding")
+		refine    = add("%salamander refine pears --only finding")
 		export    = add("%salamander export pears")
 		show      = add("%salamander show --only run")
 		caps      = add("%salamander use --max-requests 24")
