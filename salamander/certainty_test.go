@@ -79,7 +79,7 @@ func TestATieIsNoWin(t *testing.T) {
 	}
 	o := &salamander.ExperimentOptions{Limit: 8, HeldOut: 80}
 	r := must(lab.Rank(t.Context(), demos, problems, o))
-	const want = "in 2 of 2 ordered pairs, leaving out 1 tied pair. It is clearly ahead in 2, and clearly behind in 0."
+	const want = "on average over 2 pairs."
 	if tie := r.Pairs[0]; tie.Verdict != result.Tied || !(tie.Low > 0 || tie.High < 0) || !strings.Contains(r.Finding(), want) {
 		t.Errorf("%+v: %s", r.Pairs, r.Finding())
 	}

@@ -19,7 +19,7 @@ import (
 
 // ExperimentOptions size [Lab.Correlate], [Lab.Rank] and [Lab.Perturb]. A nil pointer means the defaults.
 type ExperimentOptions struct {
-	// Scale is [Smoke], [Laptop] or [Paper], and gives the defaults of the sizes and the data.
+	// Scale is [Smoke], [Laptop], [GPU] or [Paper], and gives the defaults of the sizes and the data.
 	// It is by default what `%salamander use` has set, else Laptop.
 	Scale string
 	// These are as in [AttributeOptions], and choose the problems and the method for the values.
@@ -42,7 +42,8 @@ type ExperimentOptions struct {
 const (
 	Smoke  = "smoke"  // minutes: it shows that everything runs, and nothing else
 	Laptop = "laptop" // hours on the local model
-	Paper  = "paper"  // the full design, for a GPU
+	GPU    = "gpu"    // every cell of the paper's grid, in an afternoon on a GPU
+	Paper  = "paper"  // the same with the paper's estimator, in days
 )
 
 // design checks the options that give values, and fills them in from a scale. It also returns their problems' window.
@@ -69,6 +70,8 @@ type experimenter struct {
 	work   *experiment.Experiment
 	scale  suite.Scale
 	window sample.Window // of the problems for values
+
+	usualHeldOut int // the scale's, which small data need not reach
 }
 
 // experimenter checks the options, and finds the folder of results.
@@ -85,10 +88,11 @@ func (s *session) experimenter(o ExperimentOptions, heldOut func(suite.Scale) in
 	}
 	home, noHome := s.lab.HomeDir()
 	design, window, err := s.design(o, scale)
-	design.Results = cmp.Or(o.Results, notebook.Default("results"))
+	design.Results, design.Blocks = cmp.Or(o.Results, notebook.Default("results")), scale.Blocks
 	work := &experiment.Experiment{Design: design, Seed: o.Seed}
 	work.Dir = cmp.Or(design.Results, filepath.Join(home, "experiments"))
-	return &experimenter{session: s, work: work, scale: scale, window: window}, cmp.Or(noHome, err, work.Open())
+	e := &experimenter{session: s, work: work, scale: scale, window: window, usualHeldOut: heldOut(scale)}
+	return e, cmp.Or(noHome, err, work.Open())
 }
 
 // refuseNoDeletions is for the experiments that delete nothing.
@@ -113,10 +117,21 @@ func (e *experimenter) split(data sample.Data, demos ...prompt.Named) (sample.Sp
 	if kind := demos[0].Kind; kind != prompt.Expressions && kind != prompt.Marked {
 		e.work.Design.Players = kind
 	}
+	split, err := e.divide(data, prompt.Unnamed(demos))
+	split.Working = split.Working.InBlocks(e.work.Design.Blocks)
+	return split, err
+}
+
+// divide chooses the problems for values, and those for accuracy.
+func (e *experimenter) divide(data sample.Data, demos []*prompt.Demo) (sample.Split, error) {
 	if !e.work.Design.SameProblems {
-		return data.Consecutive(e.window, e.work.Design.HeldOut, e.Warn, prompt.Unnamed(demos)...)
+		split, err := data.Consecutive(e.window, e.work.Design.HeldOut, e.Warn, demos...)
+		if err == nil && e.work.Design.HeldOut != e.usualHeldOut {
+			sample.WarnIfFewer(e.Warn, "--held-out", e.work.Design.HeldOut, split.HeldOut.Used, data.Name)
+		}
+		return split, err
 	}
-	only, err := data.Take(e.window, e.Warn, prompt.Unnamed(demos)...)
+	only, err := data.Take(e.window, e.Warn, demos...)
 	e.Warn("same-problems", "Accuracy is from the problems that gave the values, so chance alone ties it to SSV and CoSP.")
 	return sample.Split{Working: only, HeldOut: only}, err
 }

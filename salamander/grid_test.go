@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -381,5 +382,37 @@ func TestAGridTakesOnlyModelsThatWereAskedAlike(t *testing.T) {
 	}
 	if lab.Home = t.TempDir(); must(lab.Correlate(t.Context(), grid, o)).Usage.Requests > 0 {
 		t.Error("verdicts were lost")
+	}
+}
+
+func TestTheGPUScaleFitsItsBudgetAndSharesItsPrompts(t *testing.T) {
+	w := newWorld(t, 48, 1300)
+	lab, _ := w.serve(t, "follows-cosp")
+	o := &salamander.ExperimentOptions{Scale: salamander.GPU}
+	plan := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
+		return lab.Correlate(t.Context(), salamander.Grid{}, o)
+	}))
+	if len(plan.Parts) != 15 || plan.Requests < 450_000 || plan.Requests > 500_000 || warned(plan, "fewer") {
+		t.Errorf("%d cells take %d requests, with %d warnings", len(plan.Parts), plan.Requests, len(plan.Warnings))
+	}
+
+	var prompts sync.Map
+	problems, demo := testProblems(50), must(lab.LoadDemo(t.Context(), "starter:demos:36", nil))
+	lab, _ = mockLab(t, salamandertest.Model{Problems: problems.Rows, Strength: func(prompt string, p salamander.Problem) float64 {
+		prompts.Store(strings.Replace(prompt, p.Question, "", 1), true)
+		return 0.5
+	}})
+	o.Results = t.TempDir()
+	c := must(lab.Correlate(t.Context(), salamander.Grid{Data: []salamander.Problems{problems}, Demos: []*salamander.Demo{demo}}, o))
+	distinct := 0
+	for range prompts.Range {
+		distinct++
+	}
+	if evaluations := c.Models[0].Recorded.Evaluations; 4*distinct > evaluations {
+		t.Errorf("%d evaluations have %d prompts", evaluations, distinct)
+	}
+	o.Scale, o.Limit, o.Budget = salamander.Laptop, 48, 24
+	if own := must(lab.Correlate(t.Context(), salamander.Grid{Data: []salamander.Problems{problems}, Demos: []*salamander.Demo{demo}}, o)); own.Usage.Requests == 0 {
+		t.Error("values from shared draws stood in for those of each problem's own")
 	}
 }

@@ -72,6 +72,9 @@ type Coefficient struct {
 	Undefined string `json:"undefined,omitempty"` // the reason, if it is
 }
 
+// FixedByNoE is why a partial correlation is undefined if the demos' lengths alone give their accuracies.
+const FixedByNoE = "accuracy is fixed by NoE"
+
 func (c Coefficient) String() string {
 	if c.Undefined != "" {
 		return "undefined (" + c.Undefined + ")"
@@ -171,14 +174,16 @@ func (c *Correlation) find() Finding {
 	} else if r := c.Cells[0].Needed.ruledOut(); r > 0 {
 		neither = fmt.Sprintf("No link between CoSP-0 and accuracy is shown, and one as strong as %+.2f is ruled out.", r)
 	}
-	answer := cosp.Pearson.Side(
-		"Demos with a higher CoSP-0 are more accurate, as the paper claims.",
-		"Demos with a higher CoSP-0 are less accurate, so the paper's claim did not hold here.",
-		neither)
+	partial := cosp.Partial.Estimate
+	if cosp.Partial.Undefined == FixedByNoE {
+		partial = Estimate{} // length leaves nothing to explain
+	}
+	answer := trendWords("CoSP-0", cosp.Pearson.Estimate, partial, neither)
 	if c.Usage.NeedsRoom() {
 		answer = "Nothing is decided, since many replies were cut off."
 	}
-	return Finding{Headline: answer, Detail: sentences(fmt.Sprintf("%s is %v.", scope, cosp.Pearson), c.besideThePaper())}
+	return Finding{Headline: answer, Detail: sentences(fmt.Sprintf("%s is %v.", scope, cosp.Pearson), c.besideThePaper(),
+		fmt.Sprintf("With the number of expressions held fixed, it is %v.", cosp.Partial))}
 }
 
 func (c *Correlation) besideThePaper() string {

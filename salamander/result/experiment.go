@@ -7,6 +7,7 @@ type Design struct {
 	Estimator    string  `json:"estimator"` // as asked for
 	Samples      int     `json:"samples,omitempty"`
 	Budget       int     `json:"budget,omitempty"`
+	Blocks       int     `json:"blocks,omitempty"`   // of problems that share their coalitions
 	Within       float64 `json:"within,omitempty"`   // if decisions took the place of an estimator
 	HeldOut      int     `json:"held_out,omitempty"` // 0 for all the other problems
 	SameProblems bool    `json:"same_problems"`
@@ -117,3 +118,19 @@ func (e Estimate) Gap() Gap {
 }
 
 func (g Gap) String() string { return g.Around(g.Difference).Points() }
+
+// trendWords is the headline on whether accuracy follows a metric. The partial trend has the demos' NoE held fixed.
+func trendWords(metric string, trend, partial Estimate, neither string) string {
+	found := "Demos with a higher " + metric + " are " + trend.Side("more", "less", "") + " accurate, "
+	switch {
+	case !trend.Above() && !trend.Below():
+		return neither
+	case trend.Above() && partial.Above():
+		return found + "as the paper claims."
+	case trend.Below() && partial.Below():
+		return found + "so the paper's claim did not hold here."
+	case trend.Above() && partial.High < trend.Value, trend.Below() && partial.Low > trend.Value:
+		return found + "but their length explains it."
+	}
+	return found + "but their length may explain it."
+}

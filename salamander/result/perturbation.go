@@ -73,18 +73,19 @@ func (p *Perturbation) held() []HeldDemo { return p.holding(p.Attribution.Demo) 
 func (p *Perturbation) Finding() string { return FindingOf(p).String() }
 
 func (p *Perturbation) find() Finding {
-	const more = "altering the highest-valued expression costs more accuracy than altering the lowest"
-	neither := "Whether " + more + " is undecided at this size."
+	const highest, lowest = "the expression that helps on the most problems", "the one that helps on the fewest"
+	const more = highest + " costs more accuracy than altering " + lowest
+	neither := "Whether altering " + more + " is undecided at this size."
 	if p.Needed.Decided {
-		neither = fmt.Sprintf("Altering the highest-valued expression is not shown to cost more accuracy "+
-			"than altering the lowest, and a gap of %.0f points is ruled out.", 100*p.Needed.Effect)
+		neither = fmt.Sprintf("Altering %s is not shown to cost more accuracy than altering %s, "+
+			"and a gap of %.0f points is ruled out.", highest, lowest, 100*p.Needed.Effect)
 	}
 	lowered := count(p.Alterations, func(a Alteration) bool { return a.Highest.Decision == Hurts }) +
 		count(p.Alterations, func(a Alteration) bool { return a.Lowest.Decision == Hurts })
 	return Finding{
 		Headline: p.AlterationGap.Side(
-			"Here "+more+", as the paper claims.",
-			"Altering the highest-valued expression costs less accuracy than altering the lowest, against the paper's claim.",
+			"Altering "+more+", as the paper claims.",
+			"Altering "+highest+" costs less accuracy than altering "+lowest+", against the paper's claim.",
 			neither),
 		Detail: fmt.Sprintf("On %s, the gap is %v, where the paper expects one above 0. "+
 			"Of the %d alterations, %d clearly lowered accuracy.",

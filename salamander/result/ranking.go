@@ -18,11 +18,22 @@ type Ranking struct {
 	Recorded Recorded     `json:"recorded"`
 	Demos    []RankedDemo `json:"demos"` // by pooled CoSP-0, highest first; ties by SSV
 	Pairs    []RankedPair `json:"pairs"`
+	// Lead is the mean difference of the pairs that are not tied. Its interval alone gives the Decision,
+	// which is Agrees, Disagrees or Open.
+	Lead     Estimate `json:"lead"`
+	Decision string   `json:"decision"`
+	// PartialLead is the same trend with the order of NoE held fixed. It is undefined if that is the order of CoSP.
+	PartialLead Estimate `json:"partial_lead"`
 	// Given are the demos as they were passed, so that the run can be repeated. Those of a suite are only named.
 	Given []*Demo `json:"given,omitempty"`
-	// Halves has the agreement of the values and of the accuracies, and Needed is for the pairs that are not tied.
+	// Halves has the agreement of the values and of the accuracies, and Needed is for the Lead.
 	Halves []Agreement `json:"halves,omitempty"`
 	Needed Needed      `json:"needed"`
+}
+
+// SetLead sets the Lead and its Decision, and leaves the PartialLead undefined.
+func (r *Ranking) SetLead(lead Estimate) {
+	r.Lead, r.Decision, r.PartialLead = lead, lead.Side(Agrees, Disagrees, Open), Undefined()
 }
 
 // A RankedDemo is a demo's metrics and its held-out accuracy.
@@ -59,35 +70,15 @@ func (r *Ranking) find() Finding {
 	if len(ordered) == 0 {
 		return Finding{Headline: "All the demos are tied in pooled CoSP-0, so there is no order to test."}
 	}
-	inOrder := count(ordered, func(p RankedPair) bool { return p.Difference > 0 })
-	agree, disagree := count(ordered, RankedPair.Above), count(ordered, RankedPair.Below)
-	ties := ""
-	if tied := len(r.Pairs) - len(ordered); tied > 0 {
-		ties = ", leaving out " + words.Count(tied, "tied pair")
+	neither := "Whether demos with a higher CoSP are more accurate is undecided at this size."
+	if r.Needed.Decided {
+		neither = fmt.Sprintf("Demos with a higher CoSP are not shown to be more accurate, "+
+			"and a lead of %.0f points is ruled out.", 100*r.Needed.Effect)
 	}
-	return Finding{
-		Headline: r.answer(agree, disagree, len(ordered)) + ".",
-		Detail: fmt.Sprintf("On %s, the demo with the higher CoSP is the more accurate in %d of %s%s. "+
-			"It is clearly ahead in %d, and clearly behind in %d.",
-			problems(r.HeldOut.Used), inOrder, words.Count(len(ordered), "ordered pair"), ties, agree, disagree),
+	headline := trendWords("CoSP", r.Lead, r.PartialLead, neither)
+	if r.Decision == Agrees && r.PartialLead.Above() && MayBeNoise(r.Halves) {
+		headline = "Demos with a higher CoSP are more accurate, but their CoSP cannot be told from noise."
 	}
-}
-
-func (r *Ranking) answer(agree, disagree, ordered int) string {
-	answer := "Accuracy leans towards the order of CoSP"
-	switch {
-	case disagree > 0:
-		return "Accuracy does not always follow CoSP, so the paper's claim did not hold here"
-	case agree == 0 && r.Needed.Decided:
-		return fmt.Sprintf("Accuracy is not shown to follow CoSP, and a lead of %.0f points is ruled out",
-			100*r.Needed.Effect)
-	case agree == 0:
-		return "Whether accuracy follows CoSP is undecided at this size"
-	case agree == ordered:
-		answer = "Accuracy follows CoSP, as the paper claims"
-	}
-	if MayBeNoise(r.Halves) {
-		answer += ", but that is weak evidence, since the scores may be noise or only reflect the demos' lengths"
-	}
-	return answer
+	return Finding{Headline: headline, Detail: fmt.Sprintf("On %s, the higher demo leads by %s, on average over %s.",
+		problems(r.HeldOut.Used), r.Lead.Points(), words.Count(len(ordered), "pair"))}
 }

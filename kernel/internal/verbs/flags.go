@@ -210,7 +210,7 @@ type withinFlag struct {
 }
 
 type scaleFlag struct {
-	Scale string `group:"Method" choices:"smoke,laptop,paper" placeholder:"NAME" help:"smoke, laptop or paper: the defaults of the sizes and the estimator."`
+	Scale string `group:"Method" choices:"smoke,laptop,gpu,paper" placeholder:"NAME" help:"smoke, laptop, gpu or paper: the defaults of the sizes and the estimator."`
 }
 
 type rewardFlag struct {

@@ -19,9 +19,8 @@ func correlationSummary(c *result.Correlation) view.Summary {
 	s.Lines = []view.Line{{Label: claimLabel, Text: "It claims that CoSP-0 predicts how accurate a demo makes a model, " +
 		"and better than three other scores do. A correlation, r, of +1 would be a perfect prediction, and 0 none. " +
 		"Its three models have 7 to 13 billion parameters, and others may differ."}}
-	if cosp := c.Overall.Metrics[0]; cosp.Pearson.Undefined == "" {
-		s.Lines = append(s.Lines, view.Line{Label: "Other scores", Text: fmt.Sprintf(
-			"CoSP-0 %s. Allowing for length, with NoE held fixed, its r is %v.", rivalsWords(c), cosp.Partial)})
+	if c.Overall.Metrics[0].Pearson.Undefined == "" {
+		s.Lines = append(s.Lines, view.Line{Label: "Other scores", Text: "CoSP-0 " + rivalsWords(c) + "."})
 	}
 	if first := c.Cells[0]; len(c.Cells) == 1 {
 		s.Lines = append(s.Lines, halvesLines(first.Halves, playersNoun(c.Design))...)

@@ -30,7 +30,7 @@ func perturbation(p *result.Perturbation) view.Document {
 func orderTable(p *result.Perturbation) *view.Table {
 	t := &view.Table{
 		Name:   "expressions",
-		Title:  "Expressions from the highest to the lowest.",
+		Title:  "Expressions in the order of their positives: the problems on which they help. The mean only breaks ties.",
 		Header: []string{"number", "positives", "mean", "low", "high", "expression"},
 	}
 	for _, i := range p.Order {

@@ -11,13 +11,14 @@ import (
 func perturbationSummary(p *result.Perturbation) view.Summary {
 	quote := func(i int, share float64, remark string) view.Quote {
 		span := view.Span{Text: view.OneLine(p.Attribution.Expressions[i].Text), Number: i + 1, Share: share}
+		remark += fmt.Sprintf(", helps on %d of %d", *p.Attribution.Expressions[i].Positives, len(p.Attribution.Problems))
 		return view.Quote{Span: span, Remark: remark}
 	}
 	highest := quote(p.Order[0], endShare(p), "highest")
 	lowest := quote(p.Order[len(p.Order)-1], -endShare(p), "lowest")
 	s := view.Summary{Scope: scope(p.Run, measuredOn(p.Design, p.Data, p.HeldOut)), Certainty: correctedNote}
 	s.Lines = []view.Line{
-		{Label: claimLabel, Text: "It claims that a demo's calculation with the highest Shapley value matters most: " +
+		{Label: claimLabel, Text: "It claims that a demo's calculation that helps most often matters most: " +
 			"altering it costs more accuracy than altering the lowest. Each of the two is removed, replaced by dots, " +
 			"given a wrong result, and swapped for an unrelated sum."},
 		{Label: "Altered", Quotes: []view.Quote{highest, lowest}},

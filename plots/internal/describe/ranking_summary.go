@@ -2,7 +2,6 @@ package describe
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
@@ -16,14 +15,8 @@ func rankingSummary(r *result.Ranking) view.Summary {
 		{Label: "By pooled CoSP-0", Text: orderWords(r.Demos)},
 	}
 	s.Lines = append(s.Lines, halvesLines(r.Halves, playersNoun(r.Design))...)
-	s.Lines = append(s.Lines, gapLines(r.Needed, "each higher demo's lead")...)
+	s.Lines = append(s.Lines, gapLines(r.Needed, "the mean lead")...)
 	s.Certainty = correctedNote
-	if result.MayBeNoise(r.Halves) {
-		s.Certainty += " The values behind the order may be noise, so a lead is weak evidence for CoSP itself."
-	}
-	if slices.ContainsFunc(r.Demos, func(d result.RankedDemo) bool { return d.NoE != r.Demos[0].NoE }) {
-		s.Certainty += " The demos differ in size, and a count such as CoSP-0 favours the larger."
-	}
 	return s
 }
 

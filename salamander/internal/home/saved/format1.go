@@ -211,14 +211,21 @@ func deriveRanking(r *result.Ranking) {
 	}
 	isOrdered := func(p result.RankedPair) bool { return scores[p.Higher] != scores[p.Lower] }
 	ordered := len(lists.Filter(r.Pairs, isOrdered))
+	var lead result.Estimate // the mean of the pairs' intervals is at least as wide as the interval of their mean
 	for i, p := range r.Pairs {
 		gap := corrected(p.Around(p.Difference), r.HeldOut.Used, ordered).Gap()
-		if !isOrdered(p) {
+		if n := result.Float(ordered); isOrdered(p) {
+			lead.Value, lead.Low, lead.High = lead.Value+result.Float(p.Difference)/n, lead.Low+p.Low/n, lead.High+p.High/n
+		} else {
 			gap.Verdict = result.Tied
-		} else if r.Needed.Decided && !gap.Above() && float64(gap.High) >= r.Needed.Effect {
-			r.Needed = result.Needed{}
 		}
 		r.Pairs[i].Gap = gap
+	}
+	if ordered == 0 {
+		lead = result.Undefined()
+	}
+	if r.SetLead(lead); r.Needed.Decided && !lead.Above() && !(float64(lead.High) < r.Needed.Effect) {
+		r.Needed = result.Needed{}
 	}
 	r.Needed = orUnknown(r.Needed)
 }

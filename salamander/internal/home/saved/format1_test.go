@@ -87,7 +87,7 @@ func TestPlainIntervalsOfDifferencesAreCorrected(t *testing.T) {
 		}
 		objects(r["pairs"])[0]["verdict"] = result.Agrees
 	})
-	if r.Pairs[0].Verdict != result.Tied || r.Needed.Decided {
+	if r.Pairs[0].Verdict != result.Tied || r.Needed.Decided || r.Decision != result.Open {
 		t.Errorf("%+v and %+v", r.Pairs, r.Needed)
 	}
 }

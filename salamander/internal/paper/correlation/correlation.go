@@ -80,7 +80,7 @@ func (m *Metric) explain(e result.Estimate, err error) result.Coefficient {
 	case errors.Is(err, stats.ErrFixedX):
 		c.Undefined = m.Name + " is fixed by NoE"
 	case errors.Is(err, stats.ErrFixedY):
-		c.Undefined = "accuracy is fixed by NoE"
+		c.Undefined = result.FixedByNoE
 	}
 	return c
 }

@@ -59,31 +59,23 @@ const (
 	cutOff      = "the replies that were cut off could go either way"
 )
 
-// neededForGaps is the number of problems that decides each of some gaps. Each problem costs so many prompts.
-func neededForGaps(gaps []gap, prompts int, leftOut result.LeftOut) result.Needed {
+// neededForGap is the number of problems that decides a gap. Each problem costs so many prompts.
+func neededForGap(g gap, prompts int, leftOut result.LeftOut) result.Needed {
 	isOpen := func(e result.Estimate) bool { return !e.Above() && !(e.High < worthwhile) }
-	have, anyOpen := len(gaps[0].more[0]), false
-	groups := gaps[0].more[0].Groups()
-	var open [][]float64 // even if the replies that were cut off are wrong
-	for _, g := range gaps {
-		anyOpen = anyOpen || isOpen(accuracy.Gap(g.more, g.less, len(gaps)))
-		if d := accuracy.Differences(g.more, g.less); isOpen(stats.Bonferroni(d.Mean(1), d.Size(), len(gaps))) {
-			open = append(open, groups.Pool(d.Values))
-		}
-	}
+	d := accuracy.Differences(g.more, g.less)
 	n := result.Needed{Effect: worthwhile}
 	switch {
 	case leftOut.IsMany():
 		n.Unknown = manyLeftOut
-	case !anyOpen:
+	case !isOpen(accuracy.Gap(g.more, g.less, 1)):
 		n.Decided = true
-	case open == nil:
+	case !isOpen(d.Mean(1)): // if the replies that were cut off are wrong
 		n.Unknown = cutOff
-	case groups.Effective() < stats.FewestToForecast:
+	case d.Size() < stats.FewestToForecast:
 		n.Unknown = "so few problems do not show how often the prompts disagree"
 	default:
-		sizes := lists.Map(open, func(d []float64) int { return stats.UnitsToDecide(d, worthwhile, len(gaps)) })
-		n.HeldOut = beyond(have, slices.Max(sizes)*have/groups.Count())
+		have := len(d.Values)
+		n.HeldOut = beyond(have, stats.UnitsToDecide(d.Groups.Pool(d.Values), worthwhile)*have/d.Groups.Count())
 		n.Evaluations = prompts * (n.HeldOut - have)
 	}
 	return n

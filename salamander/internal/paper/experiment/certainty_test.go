@@ -12,11 +12,11 @@ import (
 )
 
 // gapOf returns two prompts whose verdicts differ so.
-func gapOf(differences []float64) []gap {
+func gapOf(differences []float64) gap {
 	rightAt := func(sign float64) []accuracy.Column {
 		return []accuracy.Column{lists.Map(differences, func(d float64) accuracy.Cell { return accuracy.Cell{Verdict: reward.Verdict{Correct: d == sign}} })}
 	}
-	return []gap{{rightAt(1), rightAt(-1)}}
+	return gap{rightAt(1), rightAt(-1)}
 }
 
 // A user who follows the advice keeps the problems that left the claim open, and adds to them.
@@ -35,9 +35,9 @@ func TestGoingOnToTheStatedSizeDecides(t *testing.T) {
 			var stated, decided float64
 			for range runs {
 				x := extend(nil, pilot)
-				if n := neededForGaps(gapOf(x), 2, result.LeftOut{}); !n.Decided {
+				if n := neededForGap(gapOf(x), 2, result.LeftOut{}); !n.Decided {
 					stated++
-					decided += stats.OneIf(neededForGaps(gapOf(extend(x, n.HeldOut)), 2, result.LeftOut{}).Decided)
+					decided += stats.OneIf(neededForGap(gapOf(extend(x, n.HeldOut)), 2, result.LeftOut{}).Decided)
 				}
 			}
 			t.Logf("from %d problems and a gap of %g, %.0f%% of %.0f runs decide", pilot, gap, 100*decided/stated, stated)

@@ -149,7 +149,7 @@ func concludeAlterations(p *result.Perturbation, baseline accuracy.Column, colum
 		all.more, all.less = append(all.more, lowest), append(all.less, highest)
 	}
 	p.AlterationGap = accuracy.Gap(all.more, all.less, 1).Gap()
-	p.Needed = neededForGaps([]gap{all}, 1+len(columns), p.LeftOut)
+	p.Needed = neededForGap(all, 1+len(columns), p.LeftOut)
 }
 
 // concludeDeletions takes the columns of the prompts that [Perturbation.delete] returned.

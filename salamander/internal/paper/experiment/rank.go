@@ -56,7 +56,7 @@ func (s Ranking) Run(ctx context.Context, m *run.Model) (_ *result.Ranking, err 
 		byProblem = append(byProblem, valueSeries(values[i].Problems)...)
 		r.Demos = append(r.Demos, s.ranked(values[i], t.column(variants[i])))
 	}
-	comparePairs(r, columns)
+	testOrder(r, columns, comparePairs(r, columns))
 	accuracies := columns[0].Groups().Halves("accuracy", lists.Map(columns, accuracy.Column.Scores))
 	r.Halves = []result.Agreement{halvesOf(byProblem, s.Column.Working), accuracies.Agreement}
 	return r, err
@@ -75,27 +75,43 @@ func (s Ranking) ranked(a *result.Attribution, heldOut accuracy.Column) result.R
 	}
 }
 
-// comparePairs takes each ranked demo's verdicts. The intervals allow for the number of pairs that are not tied.
-func comparePairs(r *result.Ranking, columns []accuracy.Column) {
-	var all, ordered []gap
+// comparePairs takes each ranked demo's verdicts. It returns the pairs that are not tied, and its intervals allow
+// for their number.
+func comparePairs(r *result.Ranking, columns []accuracy.Column) (ordered gap) {
+	var all []gap
 	for i, higher := range r.Demos {
 		for j := i + 1; j < len(r.Demos); j++ {
-			pair, g := result.RankedPair{Higher: higher.Name, Lower: r.Demos[j].Name}, gap{columns[i : i+1], columns[j : j+1]}
+			pair := result.RankedPair{Higher: higher.Name, Lower: r.Demos[j].Name}
 			if higher.PooledCoSP0 == r.Demos[j].PooledCoSP0 {
 				pair.Verdict = result.Tied
 			} else {
-				ordered = append(ordered, g)
+				ordered.more, ordered.less = append(ordered.more, columns[i]), append(ordered.less, columns[j])
 			}
-			r.Pairs, all = append(r.Pairs, pair), append(all, g)
+			r.Pairs, all = append(r.Pairs, pair), append(all, gap{columns[i : i+1], columns[j : j+1]})
 		}
 	}
 	for k, g := range all {
-		found := accuracy.Gap(g.more, g.less, len(ordered)).Gap()
+		found := accuracy.Gap(g.more, g.less, len(ordered.more)).Gap()
 		found.Verdict = cmp.Or(r.Pairs[k].Verdict, found.Verdict)
 		r.Pairs[k].Gap = found
 	}
+	return ordered
+}
+
+// testOrder makes the one test that decides. The mean lead over the ordered pairs is a contrast that is linear in
+// the demos' ranks, as in Page's test for a trend.
+func testOrder(r *result.Ranking, columns []accuracy.Column, ordered gap) {
+	r.SetLead(result.Undefined())
 	r.Needed = result.Needed{Effect: worthwhile, Unknown: "CoSP puts no demo above another"}
-	if ordered != nil {
-		r.Needed = neededForGaps(ordered, len(r.Demos), r.LeftOut)
+	if ordered.more == nil {
+		return
+	}
+	r.SetLead(accuracy.Gap(ordered.more, ordered.less, 1))
+	r.Needed = neededForGap(ordered, len(r.Demos), r.LeftOut)
+	weights := stats.TrendWeights(
+		lists.Map(r.Demos, func(d result.RankedDemo) float64 { return d.PooledCoSP0 }),
+		lists.Map(r.Demos, func(d result.RankedDemo) float64 { return float64(d.NoE) }))
+	if weights != nil {
+		r.PartialLead = accuracy.Contrast(weights, columns)
 	}
 }

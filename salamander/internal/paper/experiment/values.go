@@ -16,7 +16,7 @@ import (
 )
 
 func (e *Experiment) rules(d prompt.Named, r *reward.Reward) (*attribute.Rules, error) {
-	rules := &attribute.Rules{Demo: d.Demo, Name: d.Name, Reward: r, Seed: e.Seed}
+	rules := &attribute.Rules{Demo: d.Demo, Name: d.Name, Reward: r, Seed: e.Seed, ByGroup: e.Design.Blocks > 0}
 	return rules, rules.Size(attribute.Estimator(e.Design))
 }
 
@@ -45,7 +45,7 @@ func (e *Experiment) values(
 	for _, p := range s.Problems {
 		groups[p.ID] = p.Group
 	}
-	for k, row := range part.Values { // the part's key does not depend on the groups
+	for k, row := range part.Values { // they may have been others when the part was saved
 		part.Values[k].Group = groups[row.ID]
 	}
 	a := rules.Summarise(part.Values)
@@ -71,8 +71,12 @@ func (e *Experiment) values(
 
 func valuesKey(r *attribute.Rules, s sample.Sample, rewardName string) func(framer) string {
 	d, e := r.Demo, r.Estimator
+	var problems any = sample.IDs(s.Problems)
+	if r.ByGroup {
+		problems = []any{problems, sample.Groups(s.Problems)}
+	}
 	return func(frame framer) string {
-		return archive.Key(archive.Values, d.Text, frame(d), d.Players, s.Hash, sample.IDs(s.Problems),
+		return archive.Key(archive.Values, d.Text, frame(d), d.Players, s.Hash, problems,
 			r.Seed, rewardName, e.Name, e.Samples, e.Budget)
 	}
 }

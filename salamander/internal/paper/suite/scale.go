@@ -17,6 +17,7 @@ type Scale struct {
 	Demos     int // of a suite
 	Limit     int // problems for values
 	Estimator estimator.Options
+	Blocks    int // of problems that share their coalitions; with 0 each has its own
 	// These are the problems for accuracy in each experiment, or 0 for all the others.
 	Correlating, Ranking, Perturbing int
 	// Data is for rank and perturb, and Grid for correlate.
@@ -37,6 +38,11 @@ var (
 		Correlating: 100, Ranking: 200, Perturbing: 24,
 		Data: "multiarith", Grid: []string{"multiarith"}, Shots: []int{1},
 	}
+	// GPU's grid takes under 500,000 requests. BenchmarkScales finds no sizes that are clearly more powerful.
+	GPU = Scale{
+		Name: "gpu", Demos: sample.All, Limit: 48, Estimator: estimator.Options{Budget: 24}, Blocks: 12,
+		Correlating: 900, Data: "gsm8k", Grid: Paper.Grid, Shots: Paper.Shots,
+	}
 	Paper = Scale{
 		Name: "paper", Demos: sample.All, Limit: 100, Estimator: estimator.Options{Name: estimator.Salama, Samples: 5},
 		Data: "gsm8k", Grid: []string{"gsm8k", "mathqa", "aqua", "multiarith", "svamp"}, Shots: []int{1, 2, 4},
@@ -46,12 +52,12 @@ var (
 // ScaleNamed returns the scale of a name, or else the notebook's, or else the fallback.
 func ScaleNamed(name string, fallback Scale) (Scale, error) {
 	name = cmp.Or(name, notebook.Default("scale"))
-	for _, s := range []Scale{Smoke, Laptop, Paper} {
+	for _, s := range []Scale{Smoke, Laptop, GPU, Paper} {
 		if s.Name == name {
 			return s, nil
 		}
 	}
-	return fallback, option.OneOf("--scale", name, Smoke.Name, Laptop.Name, Paper.Name)
+	return fallback, option.OneOf("--scale", name, Smoke.Name, Laptop.Name, GPU.Name, Paper.Name)
 }
 
 // Fill gives the scale's estimator and cost to options that set no cost of their own.

@@ -62,6 +62,17 @@ func (s Sample) First(limit int) Sample {
 	return s
 }
 
+// InBlocks deals the sample's groups into n larger ones. With 0 it changes nothing.
+func (s Sample) InBlocks(n int) Sample {
+	if n > 0 {
+		s.Problems = slices.Clone(s.Problems)
+		for k, group := range Groups(s.Problems) {
+			s.Problems[k].Group = fmt.Sprint("block ", group%n+1)
+		}
+	}
+	return s
+}
+
 // Of returns the sample's record for a study that used only some of its problems.
 func (s Sample) Of(used []Problem) Record { return Cover(s.Record, Groups(used)) }
 

@@ -56,7 +56,6 @@ func (d Data) Consecutive(w Window, heldOut int, warn notice.Warn, demos ...*pro
 		return Split{}, option.Bad("the values take all %s of %s, which leaves none for accuracy; "+
 			"lower --limit, or give --same-problems", counted(all.Problems, "problem"), d.Name)
 	}
-	WarnIfFewer(warn, "--held-out", heldOut, rest.Used, d.Name)
 	return Split{Working: working, HeldOut: rest}, nil
 }
 

@@ -44,11 +44,11 @@ func Spearman(x, y []float64) (result.Estimate, error) {
 // Partial is the partial correlation of x and y given z: that of their residuals. It needs 5 observations.
 // Its interval is [Pearson]'s with one observation fewer, which the regression on z has used up.
 func Partial(x, y, z []float64) (result.Estimate, error) {
+	if len(z) > 0 && isConstant(z) {
+		return Pearson(x, y)
+	}
 	if err := correlatable(x, y, 5); err != nil {
 		return result.Undefined(), err
-	}
-	if isConstant(z) {
-		return Pearson(x, y)
 	}
 	x, y = residuals(x, z), residuals(y, z)
 	if isConstant(x) {
@@ -107,4 +107,19 @@ func ranks(x []float64) []float64 {
 		ranks[i] = float64(first+end+1) / 2
 	}
 	return ranks
+}
+
+// TrendWeights returns the coefficients of a contrast for a linear trend in the ranks of x, with the ranks of z held
+// fixed. They sum to 0, and their sizes to 2. They are nil if x is constant, or is in the order of z.
+func TrendWeights(x, z []float64) []float64 {
+	weights := ranks(x)
+	floats.AddConst(-stat.Mean(weights, nil), weights)
+	if !isConstant(z) {
+		weights = residuals(weights, ranks(z))
+	}
+	if isConstant(weights) {
+		return nil
+	}
+	floats.Scale(2/floats.Norm(weights, 1), weights)
+	return weights
 }

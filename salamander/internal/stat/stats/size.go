@@ -17,15 +17,13 @@ const FewestToForecast = 20
 
 // UnitsToDecide is the sample size at which [Mean] tells a mean of gap from one of 0, with a power of 80% either way.
 // The pilot is at least [FewestToForecast] paired differences of accuracy, each from −1 to 1.
-// The interval is [Bonferroni]'s for so many comparisons.
-func UnitsToDecide(pilot []float64, gap float64, comparisons int) int {
-	z := distuv.UnitNormal.Quantile(1 - 0.025/float64(comparisons))
+func UnitsToDecide(pilot []float64, gap float64) int {
 	// A pilot may have missed a large difference, so it gets one more. And a true gap has a variance of its own.
 	largest := cmp.Or(floats.Norm(pilot, math.Inf(1)), 1)
 	variance := max(gap, stat.Variance(pilot, nil)+largest*largest/float64(len(pilot)))
 	for n := float64(FewestToForecast); ; n++ {
 		widened := variance + 2/(n-1) // as Mean does if differences are rare
-		if z*math.Sqrt(widened/n)+zPower*math.Sqrt(variance/n) <= gap {
+		if z95*math.Sqrt(widened/n)+zPower*math.Sqrt(variance/n) <= gap {
 			return int(n)
 		}
 	}

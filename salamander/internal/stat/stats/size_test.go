@@ -16,11 +16,10 @@ func TestTheUnitsToDecideDecideFourTimesInFive(t *testing.T) {
 	const runs, gap = 500, 0.05
 	random := rand.New(rand.NewPCG(3, 3))
 	for _, c := range []struct {
-		pilot, prompts, comparisons int
-		discord                     float64 // the share of problems on which two prompts differ
+		pilot, prompts int
+		discord        float64 // the share of problems on which two prompts differ
 	}{
-		{24, 1, 1, 0.3}, {200, 1, 1, 0.3}, {24, 1, 1, 0.1}, {200, 1, 1, 0.06}, {24, 4, 1, 0.25}, {200, 4, 1, 0.4},
-		{200, 1, 3, 0.3}, {200, 1, 20, 0.1},
+		{24, 1, 0.3}, {200, 1, 0.3}, {24, 1, 0.1}, {200, 1, 0.06}, {24, 4, 0.25}, {200, 4, 0.4},
 	} {
 		differences := func(n int, mean float64) []float64 {
 			x := make([]float64, n)
@@ -33,8 +32,8 @@ func TestTheUnitsToDecideDecideFourTimesInFive(t *testing.T) {
 			return x
 		}
 		measure := func(mean float64) result.Estimate {
-			n := UnitsToDecide(differences(c.pilot, mean), gap, c.comparisons)
-			return Bonferroni(Mean(differences(n, mean), 1), n, c.comparisons)
+			n := UnitsToDecide(differences(c.pilot, mean), gap)
+			return Mean(differences(n, mean), 1)
 		}
 		var found, ruledOut float64
 		for range runs {
@@ -48,15 +47,12 @@ func TestTheUnitsToDecideDecideFourTimesInFive(t *testing.T) {
 	}
 }
 
-// The textbook's size is (z(1 − 0.025/comparisons) + z(0.8))² · variance / gap².
-func TestUnitsToDecideGrowWithTheComparisons(t *testing.T) {
-	const gap = 0.05
+// The textbook's size is (z(0.975) + z(0.8))² · variance / gap².
+func TestUnitsToDecideAreTheTextbooks(t *testing.T) {
+	const gap, z = 0.05, 1.959964 + 0.841621
 	pilot := slices.Repeat([]float64{-1, 1}, 5000) // with a variance of 1
-	for comparisons, z := range map[int]float64{1: 1.959964, 5: 2.575829, 50: 3.290527} {
-		want := (z + 0.841621) * (z + 0.841621) / (gap * gap)
-		if got := UnitsToDecide(pilot, gap, comparisons); !(math.Abs(float64(got)-want) < 5) {
-			t.Errorf("%d comparisons take %d units, want %.0f", comparisons, got, want)
-		}
+	if got, want := UnitsToDecide(pilot, gap), z*z/(gap*gap); !(math.Abs(float64(got)-want) < 5) {
+		t.Errorf("got %d units, want %.0f", got, want)
 	}
 }
 

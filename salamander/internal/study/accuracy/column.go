@@ -3,6 +3,8 @@ package accuracy
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/sample"
@@ -90,6 +92,17 @@ func Gap(more, less []Column, comparisons int) result.Estimate {
 	gaps := Differences(more, less)
 	slack := GapSlack(more, less)
 	return stats.Bonferroni(gaps.Mean(1), gaps.Size(), comparisons).With(slack).Clip(-1, 1)
+}
+
+// Contrast is a weighted sum of some prompts' accuracies, with its paired t interval. The weights' sizes sum to 2.
+func Contrast(weights []float64, columns []Column) result.Estimate {
+	sums := make([]float64, len(columns[0]))
+	var slack result.Slack
+	for i, c := range columns {
+		floats.AddScaled(sums, weights[i], c.Scores())
+		slack = slack.Plus(slackOf(c).Times(weights[i]))
+	}
+	return stats.Sample{Values: sums, Groups: columns[0].Groups()}.Mean(1).With(slack).Clip(-1, 1)
 }
 
 // Differences is, by problem, the mean accuracy of some prompts less that of as many others.

@@ -35,6 +35,8 @@ type Rules struct {
 	// A player within ±Margin is negligible. If that is 0, the Estimator is used.
 	Margin    float64
 	Estimator estimator.Estimator
+	// ByGroup has the Estimator draw once for each group of problems, so that they share their prompts.
+	ByGroup bool
 
 	// Share, if not nil, has the ids of a shard's problems, in a study with a margin. The others keep their places,
 	// so that the shard asks for just what the whole run will.

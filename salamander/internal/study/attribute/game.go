@@ -29,10 +29,13 @@ type Game struct {
 func (r *Rules) Round(step string, problems []sample.Problem) run.Round[Game] {
 	everyone := shapley.Everyone(len(r.Demo.Players))
 	draw := func(k int, ask run.Ask) func() Game { return r.draw(&problems[k], everyone, ask) }
-	return run.Round[Game]{Step: step, Problems: problems, Draw: draw}
+	return run.Round[Game]{Step: step, Problems: problems, Draw: draw, InBlocks: r.ByGroup}
 }
 
 func (r *Rules) design(p *sample.Problem) shapley.Design {
+	if r.ByGroup { // few draws vary in size, which evens out if each demo has its own
+		return r.Estimator.Design(shapley.NewSeed(r.Seed, p.Group+r.Demo.Text))
+	}
 	return r.Estimator.Design(shapley.NewSeed(r.Seed, p.ID))
 }
 
