@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -116,8 +117,12 @@ func llamaSettings(s *Server, m model, port string) (env, arguments []string) {
 	if n := runtime.GOMAXPROCS(0); n <= 4 {
 		arguments = append(arguments, "--threads", strconv.Itoa(n))
 	}
-	// The key keeps out web pages and other users, who can reach loopback too.
-	return []string{"LLAMA_API_KEY=" + s.APIKey}, arguments
+	return []string{
+		// The key keeps out web pages and other users, who can reach loopback too.
+		"LLAMA_API_KEY=" + s.APIKey,
+		// OpenMP's threads soon sleep while they wait. Spinning all but stops them when another program has a core.
+		"GOMP_SPINCOUNT=" + cmp.Or(os.Getenv("GOMP_SPINCOUNT"), "80"),
+	}, arguments
 }
 
 // This Ollama has its own port and models, so one that the user runs is left alone.

@@ -46,7 +46,8 @@ func BenchmarkEngineSettings(b *testing.B) {
 func BenchmarkEngineBesideAProgram(b *testing.B) {
 	server := must(local.Start(b.Context(), &local.Options{Model: localModel, Engine: "llama.cpp"}))
 	defer server.Close()
-	demo, problems := must(salamander.Lab{}.LoadDemo(b.Context(), "starter:demos:12", nil)), spread(b, "starter", 8)
+	demo := must(salamander.Lab{}.LoadDemo(b.Context(), "starter:demos:12", nil))
+	problems := must(salamander.Lab{}.LoadProblems(b.Context(), "starter")).Rows[:8]
 	secondsAToken := func(rows []salamander.Problem) float64 {
 		lab := salamander.Lab{URL: server.URL, APIKey: server.APIKey, Home: b.TempDir(), MaxTokens: 48}
 		must(lab.Doctor(b.Context()))

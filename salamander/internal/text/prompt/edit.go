@@ -161,13 +161,17 @@ func (d *Demo) labelNumbers(s Shot, from, to int) (renumbered []Change) {
 	return renumbered
 }
 
-// slotNumber changes the number in the label of the question's place, to that of a new layout.
-func (d *Demo) slotNumber(layout Layout) []Change {
+// slotNumber changes the numbers in the labels round the question's place, to those of a new layout.
+func (d *Demo) slotNumber(layout Layout) (changes []Change) {
 	slot := d.Ending.Slot
-	if layout.Before == d.Layout.Before || !strings.HasSuffix(d.Text[:slot.Start], d.Layout.Before) {
-		return nil
+	if layout.Before != d.Layout.Before && strings.HasSuffix(d.Text[:slot.Start], d.Layout.Before) {
+		changes = append(changes, Change{Span{slot.Start - len(d.Layout.Before), slot.Start}, layout.Before})
 	}
-	return []Change{{Span{slot.Start - len(d.Layout.Before), slot.Start}, layout.Before}}
+	was, is := strings.TrimRight(d.Layout.After, " \n"), strings.TrimRight(layout.After, " \n")
+	if is != was && d.HoldsSlot() && strings.HasPrefix(d.Text[slot.End:], was) {
+		changes = append(changes, Change{Span{slot.End, slot.End + len(was)}, is})
+	}
+	return changes
 }
 
 func (l Layout) renumbered(from, to int) Layout {

@@ -12,8 +12,8 @@ func TestNewShotsTakeThePromptsForm(t *testing.T) {
 		"Add.\n\nQ: One?\nA: It is 1.": "Add.\n\nQ: One?\nA: It is 1.\n\nQ: Two?\nA: It is 2.\n\nQ: Three?\nA: It is 3.\n\nQ: Four?\nA:",
 		"Add.\n\nQ: {question}\nA:":    "Add.\n\nQ: Two?\nA: It is 2.\n\nQ: Three?\nA: It is 3.\n\nQ: Four?\nA:",
 		"Add.\n\n{question}":           "Add.\n\nQuestion: Two?\nAnswer: It is 2.\n\nQuestion: Three?\nAnswer: It is 3.\n\nFour?",
-		"Question 1: One?\nAnswer 1: It is 1.\n\nNow this:\n\nQuestion 2: {question}\nAnswer:": "Question 1: One?\nAnswer 1: It is 1.\n\n" +
-			"Question 2: Two?\nAnswer 2: It is 2.\n\nQuestion 3: Three?\nAnswer 3: It is 3.\n\nNow this:\n\nQuestion 4: Four?\nAnswer:",
+		"Question 1: One?\nAnswer 1: It is 1.\n\nNow this:\n\nQuestion 2: {question}\nAnswer 2:": "Question 1: One?\nAnswer 1: It is 1.\n\n" +
+			"Question 2: Two?\nAnswer 2: It is 2.\n\nQuestion 3: Three?\nAnswer 3: It is 3.\n\nNow this:\n\nQuestion 4: Four?\nAnswer 4:",
 	} {
 		d, err := Parse(text, "")
 		if err == nil {
