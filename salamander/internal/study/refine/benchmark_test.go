@@ -186,8 +186,8 @@ var baselines = map[string]func(c *contest) []int{
 	},
 }
 
-// searched returns the accuracy of the search's best prompt that fits, after each quarter of the contest's tokens, up to
-// one and a half times those. The search is refine's own, so it works on all the other lengths too.
+// searched returns the accuracy of the search's best prompt that fits, after each quarter of the contest's tokens.
+// The search is refine's own, so it works on all the other lengths too.
 func (c *contest) searched() (accuracies []float64) {
 	r := refinement(shots(contestShots), "", func(r *Refinement) { r.Seed = int64(c.seed) })
 	s := newCourse(c.model(), r.Settings, r.space)
@@ -221,7 +221,7 @@ func (c *contest) searched() (accuracies []float64) {
 var contestTokens = flag.Float64("tokens", 1e6, "what each search may spend in BenchmarkBaselines")
 
 // BenchmarkBaselines reports each search's true accuracy for the same tokens, and the share of those with which
-// refine reaches the best of the others.
+// refine reaches the best of the others. That is 1.25 if it does not.
 func BenchmarkBaselines(b *testing.B) {
 	for _, family := range slices.Sorted(maps.Keys(families)) {
 		b.Run(family, func(b *testing.B) {
