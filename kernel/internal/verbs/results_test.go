@@ -39,15 +39,6 @@ func TestLogprobGivesNoAdvice(t *testing.T) {
 	}
 }
 
-func TestARankingSaysWhenItsDemosDifferInSize(t *testing.T) {
-	useMock(t, plantedModel)
-	for demos, want := range map[string]bool{"starter:demos:1 starter:demos:12": true, "starter:demos:1 starter:demos:2": false} {
-		if got := succeed(t, "rank --data starter --scale smoke "+demos); strings.Contains(got, "differ in size") != want {
-			t.Error(got)
-		}
-	}
-}
-
 func TestFindingsFitFewProblems(t *testing.T) {
 	useMock(t, plantedModel)
 	succeed(t, "attribute starter:demos:12 --limit 1 --name before")

@@ -168,7 +168,7 @@ func TestErrors(t *testing.T) {
 		{"batch read testdata/outputs.jsonl", 1, "line 1"},
 		{"cache merge testdata/outputs.jsonl", 1, "not a database"},
 		{"correlate --data starter --shots 3", 2, "1, 2 and 4"},
-		{"correlate --data starter --scale huge", 2, "smoke, laptop, paper"},
+		{"correlate --data starter --scale huge", 2, "smoke, laptop, gpu, paper"},
 		{"correlate --data starter --limit 1000", 2, "none for accuracy"},
 		{"correlate --data starter --same-problems --held-out 5", 2, "cannot go with"},
 		{"correlate --data starter --results testdata/outputs.jsonl", 1, "--results"},
