@@ -191,7 +191,7 @@ plots.Show(a)`,
 	)
 	wantOutputs(t, cells, map[int]string{
 		0: "--limit 16", 1: "Expressions: 2", 2: "On 16 problems, expression 1 helps; expression 2 hurts.",
-		3: "from a magic: 0.3", 4: "Wrote report.html", 5: "--estimator", 6: "version " + salamander.Version,
+		3: "from a magic: 0.3", 4: "Wrote report.html", 5: "--within", 6: "version " + salamander.Version,
 	})
 	wantOutputs(t, cells, map[int]string{2: "Attributing: 64 of 64", 3: "On 7 problems, expression 1 helps."})
 	text := string(must(os.ReadFile(filepath.Join(w.dir, "first.ipynb"))))

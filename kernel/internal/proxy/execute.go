@@ -57,7 +57,7 @@ func (p *proxy) startNext() {
 	var metadata struct {
 		CellID string `json:"cellId"`
 	}
-	_ = json.Unmarshal(m.metadata, &metadata) // only JupyterLab sends it
+	_ = json.Unmarshal(m.metadata, &metadata) // JupyterLab and VS Code send it
 	if metadata.CellID != "" && metadata.CellID == p.libraryCell {
 		// Running this cell again clears the output that holds ECharts, so the next chart must bring it.
 		_ = os.Remove(filepath.Join(p.session, "library-shown"))
@@ -110,14 +110,21 @@ func (p *proxy) rewrite(c cell, e *execution) ([]string, error) {
 	if err := cmp.Or(c.check(), os.RemoveAll(e.dir), os.Mkdir(e.dir, 0o700)); err != nil {
 		return nil, err
 	}
+	p.memory.locate(notebookOf(e.cellID))
 	settings := c.settings(e.cellID)
 	if err := salamander.NotebookFolder(p.session).SetUnready(p.memory.lacking(e.cellID, e.code, settings)); err != nil {
 		return nil, err
 	}
-	firstUse := slices.IndexFunc(settings, setting.isUse)
+	firstUse := c.firstUse()
 	for i, magic := range c.magics {
 		magic.Session = p.session
-		magic.Afresh = firstUse >= 0 && settings[firstUse].line == i && p.memory.startsAfresh(e.cellID)
+		if i == firstUse {
+			magic.Afresh = slices.ContainsFunc(settings, setting.isUse) && p.memory.startsAfresh(e.cellID)
+			for _, s := range p.memory.deleted(e.cellID, settings, i) {
+				magic.Forget = append(magic.Forget, strings.TrimPrefix(s.Name, usePrefix))
+				settings = append(settings, s)
+			}
+		}
 		path := filepath.Join(e.dir, fmt.Sprint(i))
 		if err := os.WriteFile(path, marshal(magic), 0o600); err != nil {
 			return nil, err

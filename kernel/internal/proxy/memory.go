@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,13 +47,6 @@ func recall(home, session, connectionFile, notebook string) (*memory, error) {
 	root := filepath.Join(home, "kernels")
 	prune(root)
 	m := &memory{session: session, dir: filepath.Join(root, hashOfPath(connectionFile))}
-	if notebook != "" {
-		m.saved.path, _ = filepath.Abs(notebook)
-		if _, err := os.Stat(notebook); err != nil && !filepath.IsAbs(notebook) { // a kernel starts beside its notebook
-			m.saved.path, _ = filepath.Abs(filepath.Base(notebook))
-		}
-		m.trace = filepath.Join(root, hashOfPath(m.saved.path)+".json")
-	}
 	if err := os.MkdirAll(m.dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -61,10 +55,32 @@ func recall(home, session, connectionFile, notebook string) (*memory, error) {
 	}
 	m.restarted = readJSON(filepath.Join(m.dir, keptFile), &m.kept)
 	m.Settings, _ = m.Settings.Without(func(string) bool { return false }) // a stored file never names a command
+	m.locate(notebook)
+	return m, m.Settings.Write(session)
+}
+
+// locate takes the path of the notebook's file, if that is not known yet.
+func (m *memory) locate(notebook string) {
+	if notebook == "" || m.saved.path != "" {
+		return
+	}
+	m.saved.path, _ = filepath.Abs(notebook)
+	if _, err := os.Stat(notebook); err != nil && !filepath.IsAbs(notebook) { // a kernel starts beside its notebook
+		m.saved.path, _ = filepath.Abs(filepath.Base(notebook))
+	}
+	m.trace = filepath.Join(filepath.Dir(m.dir), hashOfPath(m.saved.path)+".json")
 	if !m.restarted {
 		m.Lost = m.unsaved()
 	}
-	return m, m.Settings.Write(session)
+}
+
+// notebookOf returns the path in a cell's id, or "". VS Code tells a kernel of its notebook in no other way,
+// and starts a new kernel at each restart.
+func notebookOf(cellID string) string {
+	if u, err := url.Parse(cellID); err == nil && u.Scheme == "vscode-notebook-cell" {
+		return u.Path
+	}
+	return ""
 }
 
 // unsaved lists what the notebook's last kernel had set, by cells that never reached the notebook's file.
@@ -94,7 +110,14 @@ func (m *memory) after(cellID string, made []setting) (done, lost []setting) {
 	}
 	for _, s := range made {
 		if s := (setting{Name: s.Name, Cell: s.Cell}); !slices.Contains(done, s) {
-			done = append(done, s)
+			// A cell's settings stay together, so that an edit does not change which cell came first.
+			at := len(done)
+			for i, d := range done {
+				if d.Cell != "" && d.Cell == s.Cell {
+					at = i + 1
+				}
+			}
+			done = slices.Insert(done, at, s)
 		}
 	}
 	return done, slices.DeleteFunc(lost, func(s setting) bool {
@@ -117,7 +140,7 @@ func (m *memory) lacking(cellID, code string, own []setting) string {
 	const otherwise = " To go on without, run `%salamander use --reset` in a cell of its own."
 	switch {
 	case len(lost) > 0:
-		return fmt.Sprintf("this kernel lacks `%s`, which an earlier one had. Run %s again. "+
+		return fmt.Sprintf("this kernel lacks `%s`, which was set before. Run %s again. "+
 			"Only a restart keeps settings, and never keys, headers, --extra-body, --grader, --judge-url, %%env or %%cd.%s",
 			namesOf(lost), m.cellOf(lost[0]), otherwise)
 	case len(missing) > 0:
@@ -156,7 +179,14 @@ func (m *memory) note(cellID string, made []setting, isSecret func(string) bool)
 	if len(made) == 0 {
 		return nil
 	}
+	all := made
+	made = slices.DeleteFunc(slices.Clone(all), func(s setting) bool { return s.deleted })
 	m.Done, m.Lost = m.after(cellID, made)
+	for _, s := range all {
+		if s.deleted {
+			m.drop(s.Name, cellID)
+		}
+	}
 	m.restarted = m.restarted && !slices.ContainsFunc(made, setting.isUse)
 	m.Waived = m.Waived || isBareReset(made)
 
@@ -179,6 +209,26 @@ func (m *memory) note(cellID string, made []setting, isSecret func(string) bool)
 		return os.RemoveAll(m.trace)
 	}
 	return renameio.WriteFile(m.trace, marshal(slices.Concat(m.Done, m.Lost)), 0o600)
+}
+
+// deleted lists the defaults that a cell set when it last ran, and sets no more. The use on a line is to forget them.
+func (m *memory) deleted(cellID string, own []setting, line int) (all []setting) {
+	for _, s := range m.Done {
+		if cellID != "" && s.Cell == cellID && s.isUse() && s.Name != resetFlag && !hasName(own, s.Name) {
+			all = append(all, setting{Name: s.Name, line: line, deleted: true})
+		}
+	}
+	return all
+}
+
+// drop takes in that a cell has forgotten a default. Any other cell that set it has to run again.
+func (m *memory) drop(name, cellID string) {
+	for _, s := range m.Done {
+		if s.Name == name && s.Cell != cellID {
+			m.Lost = append(m.Lost, s)
+		}
+	}
+	m.Done = slices.DeleteFunc(m.Done, func(s setting) bool { return s.Name == name })
 }
 
 // forget is for a kernel that will not be restarted.

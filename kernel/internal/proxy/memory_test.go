@@ -21,6 +21,7 @@ type desk struct {
 	t          *testing.T
 	home, path string
 	cells      []string
+	idPrefix   string // of the ids that the client sends
 	p          *proxy
 }
 
@@ -35,7 +36,11 @@ func newDesk(t *testing.T, cells ...string) *desk {
 func (d *desk) start(kernel string) {
 	d.p = &proxy{session: d.t.TempDir()}
 	var err error
-	if d.p.memory, err = recall(d.home, d.p.session, kernel, d.path); err != nil {
+	path := d.path
+	if d.idPrefix != "" {
+		path = ""
+	}
+	if d.p.memory, err = recall(d.home, d.p.session, kernel, path); err != nil {
 		d.t.Fatal(err)
 	}
 }
@@ -51,7 +56,7 @@ func (d *desk) save() {
 // want runs a cell's magics of use. It checks the settings that result, and why a study could not start.
 func (d *desk) want(cell int, settings, reason string) {
 	d.t.Helper()
-	e := &execution{code: d.cells[cell], cellID: fmt.Sprint("c", cell), dir: filepath.Join(d.p.session, "cell")}
+	e := &execution{code: d.cells[cell], cellID: fmt.Sprint(d.idPrefix, "c", cell), dir: filepath.Join(d.p.session, "cell")}
 	d.p.secrets.learn(e.code)
 	if _, err := d.p.rewrite(parseCell(e.code), e); err != nil {
 		d.t.Fatal(err)
@@ -128,7 +133,7 @@ func TestWhatARestartCannotKeepStopsAStudy(t *testing.T) {
 			return nil
 		})
 		d.start("first")
-		d.want(2, want[1], want[2]+"`, which an earlier one had. Run the cell that has it")
+		d.want(2, want[1], want[2]+"`, which was set before. Run the cell that has it")
 		d.save()
 		d.want(2, want[1], "Run cell 2 of a.ipynb")
 		d.want(0, want[1], "")
@@ -161,7 +166,7 @@ func TestANewKernelKnowsOfCellsThatWereNeverSaved(t *testing.T) {
 	d.want(0, "--limit 3", "")
 	d.p.memory.forget()
 	d.start("second")
-	d.want(1, "", "`%salamander use --limit`, which an earlier one had")
+	d.want(1, "", "`%salamander use --limit`, which was set before")
 
 	d.cells = []string{study} // another notebook takes the name
 	d.save()
@@ -169,6 +174,59 @@ func TestANewKernelKnowsOfCellsThatWereNeverSaved(t *testing.T) {
 	os.Chtimes(d.path, later, later)
 	d.start("third")
 	d.want(0, "", "")
+}
+
+func TestAFlagDeletedFromItsCellIsForgotten(t *testing.T) {
+	const url = "--url http://127.0.0.1:1/v1"
+	d := newDesk(t, "%salamander use "+url+" --limit 3 --seed 1", "%salamander use --skip 2 --header 'A: b'", study)
+	d.want(0, url+" --limit 3 --seed 1", "")
+	d.want(1, url+" --header 'A: [hidden]' --limit 3 --seed 1 --skip 2", "")
+
+	d.cells[1] = "%salamander use --skpi 2" // a cell that fails changes nothing
+	d.want(1, url+" --header 'A: [hidden]' --limit 3 --seed 1 --skip 2", "")
+	d.cells[1] = "%salamander use"
+	d.want(1, url+" --limit 3 --seed 1", "")
+	d.cells[0] = "%salamander use --limit 3"
+	d.want(0, "--limit 3", "")
+	d.start("first")
+	d.want(2, "--limit 3", "")
+
+	d.cells[1] = "%salamander use --limit 9 --skip 2"
+	d.want(1, "--limit 9 --skip 2", "")
+	d.cells[1] = "%salamander use --skip 2"
+	d.save()
+	d.want(1, "--skip 2", "")
+	d.want(2, "--skip 2", "Run cell 1 of a.ipynb again")
+	d.start("second")
+	d.want(0, "--limit 3", "")
+	d.cells[0] = study // a cell that is put to another use keeps its settings
+	d.save()
+	d.want(0, "--limit 3", "")
+}
+
+func TestAnEditedCellStaysTheFirst(t *testing.T) {
+	d := newDesk(t, "%salamander use --limit 3", "%salamander use --skip 2")
+	d.want(0, "--limit 3", "")
+	d.want(1, "--limit 3 --skip 2", "")
+	d.cells[0] = "%salamander use --seed 1"
+	d.want(0, "--seed 1 --skip 2", "")
+	d.start("first")
+	d.want(1, "--seed 1 --skip 2", "")
+}
+
+func TestARestartInVSCodeNamesTheCellToRunAgain(t *testing.T) {
+	d := newDesk(t, "%salamander use --limit 3", study)
+	d.path = filepath.Join(filepath.Dir(d.path), "my prompt.ipynb")
+	d.idPrefix = "vscode-notebook-cell:" + strings.ReplaceAll(d.path, " ", "%20") + "#"
+	d.start("first")
+	d.want(0, "--limit 3", "")
+	d.start("second")
+	d.want(1, "", "use --limit`")
+	d.save()
+	d.start("third")
+	d.want(1, "", "Run cell 1 of my prompt.ipynb")
+	d.want(0, "--limit 3", "")
+	d.want(1, "--limit 3", "")
 }
 
 func TestAFailedMagicStopsTheStudiesOfItsCellsGoCode(t *testing.T) {
@@ -187,17 +245,22 @@ func TestAFailedMagicStopsTheStudiesOfItsCellsGoCode(t *testing.T) {
 
 func TestAMisspeltMagicStopsItsCell(t *testing.T) {
 	for code, want := range map[string]string{
-		"%salamandr show":                        "line 1: %salamandr is no magic",
-		"%%salamandr demo a\n!rm x":              "%%salamandr is",
-		"%salamander use\n% salamander show":     "line 2: % salamander is",
-		"%Salamander show":                       "%Salamander is",
-		"%attribute mine":                        "%attribute is",
-		"%env SALAMANDER_ULR=x":                  "nothing reads SALAMANDER_ULR",
-		"%env salamander_url x":                  "nothing reads salamander_url",
-		"%env SALAMANDER_URL x\n%% -v\n% \n%":    "",
-		"%%bash\n%other":                         "",
-		"!printf \\\n%s a\n%cd x\n%reset go.mod": "",
-		"%%salamander demo a\n%d of them":        "",
+		"%salamandr show":                                      "line 1: %salamandr is no magic",
+		"%%salamandr demo a\n!rm x":                            "%%salamandr is",
+		"%salamander use\n% salamander show":                   "line 2: % salamander is",
+		"%Salamander show":                                     "%Salamander is",
+		"%attribute mine":                                      "%attribute is",
+		"%env SALAMANDER_ULR=x":                                "nothing reads SALAMANDER_ULR",
+		"%env salamander_url x":                                "nothing reads salamander_url",
+		"%env SALAMANDER_URL x\n%% -v\n% \n%":                  "",
+		"%%salamander demo a\nQ: x\n\n%salamander attribute a": "line 4: this magic would become part of the prompt",
+		"%salamander demo a\n\nQuestion: x?\nAnswer: 1":        "line 1: to save the text below as a prompt, write %%salamander demo",
+		"%salamander demo a\n%%\nx := 1":                       "",
+		"%salamander demo a\nvar x = 1":                        "",
+		"%%\n%salamander demo a\nx := 1":                       "",
+		"%%bash\n%other":                                       "",
+		"!printf \\\n%s a\n%cd x\n%reset go.mod":               "",
+		"%%salamander demo a\n%d of them":                      "",
 	} {
 		if err := parseCell(code).check(); want == "" && err != nil || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q gives %v", code, err)

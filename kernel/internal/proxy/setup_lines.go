@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/kballard/go-shellquote"
+
+	"github.com/salamander-cot/gonb-salamander/kernel/internal/verbs"
 )
 
 // A setting is one thing that a cell sets for later studies.
@@ -18,6 +20,7 @@ type setting struct {
 	Cell string // its id, if the client sends one
 	// line is its place in the cell, and number is the cell's place in the saved notebook, from 1.
 	line, number int
+	deleted      bool // from its cell, since that last ran
 }
 
 const (
@@ -40,17 +43,33 @@ func (c cell) settings(id string) (all []setting) {
 			}
 			all = append(all, setting{Name: name, Cell: id, line: i})
 		}
-		words, _ := shellquote.Split(c.magics[i].Line) // the magic itself reports an open quote
-		if len(words) == 0 || words[0] != "use" || slices.Contains(words, "--help") || slices.Contains(words, "-h") {
-			continue
-		}
-		for _, word := range words {
+		for _, word := range useWords(c.magics[i]) {
 			if m := flagWord.FindStringSubmatch(word); m != nil {
 				all = append(all, setting{Name: usePrefix + m[1], Cell: id, line: i})
 			}
 		}
 	}
 	return all
+}
+
+// useWords returns the words of a magic that sets defaults, and nil for any other.
+func useWords(magic verbs.Magic) []string {
+	words, _ := shellquote.Split(magic.Line) // the magic itself reports an open quote
+	isHelp := func(word string) bool { return word == "-h" || strings.HasPrefix(word, "--help") }
+	if len(words) == 0 || words[0] != "use" || slices.ContainsFunc(words, isHelp) {
+		return nil
+	}
+	return words
+}
+
+// firstUse returns the line of the cell's first magic that sets defaults, or −1.
+func (c cell) firstUse() int {
+	for i := range c.lines {
+		if useWords(c.magics[i]) != nil {
+			return i
+		}
+	}
+	return -1
 }
 
 var flagWord = regexp.MustCompile(`^--([a-z-]+)(?:=|$)`)

@@ -3,8 +3,8 @@ package verbs
 import "github.com/salamander-cot/gonb-salamander/salamander"
 
 type batchVerb struct {
-	Attribute batchAttributeVerb `cmd:"" help:"Write the requests that attribute is missing."`
-	Evaluate  batchEvaluateVerb  `cmd:"" help:"Write the requests that evaluate is missing."`
+	Attribute batchAttributeVerb `cmd:"" help:"Write the requests that attribute is missing." brief:"data,url,model,budget,limit,price,file-tokens,out,json"`
+	Evaluate  batchEvaluateVerb  `cmd:"" help:"Write the requests that evaluate is missing." brief:"data,url,model,limit,price,file-tokens,out,json"`
 	Read      batchReadVerb      `cmd:"" help:"Store the replies that a batch gave."`
 }
 

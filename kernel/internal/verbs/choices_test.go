@@ -10,7 +10,7 @@ import (
 
 func TestHelpAndCompletionOfferTheLibrarysMethods(t *testing.T) {
 	var help strings.Builder
-	if code := Run(t.Context(), []string{"attribute", "--help"}, &help, &help); code != 0 {
+	if code := Run(t.Context(), []string{"attribute", "--help-all"}, &help, &help); code != 0 {
 		t.Fatalf("exit code %d: %s", code, &help)
 	}
 	for flag, names := range map[string][]string{

@@ -80,7 +80,7 @@ func values(verb *kong.Node, v *kong.Value, partial string) []string {
 		return partsOf(verb.Name, func(flag string) bool { return flag == "problem" })
 	case "model":
 		return local.Models()
-	case "demo", "inputs":
+	case "demo", "prompt", "inputs":
 		return slices.Concat(demos, results, []string{"starter:demos:", "gsm8k:train:", "paper:demos:"}, paths(partial))
 	case "result":
 		return append(results, paths(partial)...)

@@ -173,7 +173,7 @@ func (f labFlags) quietLab() (salamander.Lab, error) {
 }
 
 type demoArg struct {
-	Demo string `arg:"" help:"A file, a saved name, or rows such as gsm8k:train:1126 or starter:demos:11."`
+	Demo string `arg:"" help:"The prompt: a file, a saved name, or rows such as gsm8k:train:1126 or starter:demos:11."`
 	playersFlag
 }
 
@@ -206,7 +206,7 @@ func (s sampleFlags) evaluateOptions() *salamander.EvaluateOptions {
 }
 
 type withinFlag struct {
-	Within float64 `group:"Method" positive:"" placeholder:"0.1" help:"Run until each effect has a sign, or is shown to be smaller than this. attribute takes 0.1, unless --budget, --samples, --estimator or --scale sizes the run."`
+	Within float64 `group:"Method" positive:"" placeholder:"0.1" help:"The smallest change in accuracy that matters. Halving it takes about four times the requests."`
 }
 
 type scaleFlag struct {

@@ -14,10 +14,11 @@ import (
 
 // A Magic is a verb as written in a notebook.
 type Magic struct {
-	Line    string  // what follows %salamander
-	Cell    *string // the body of a %%salamander cell
-	Session string  // the kernel's own folder
-	Afresh  bool    // if it is use, it forgets the earlier settings, as with --reset
+	Line    string   // what follows %salamander
+	Cell    *string  // the body of a %%salamander cell
+	Session string   // the kernel's own folder
+	Afresh  bool     // if it is use, it forgets the earlier settings, as with --reset
+	Forget  []string // if it is use, the flags whose defaults it removes first
 }
 
 // Run runs the magic, and passes its outputs to show.
@@ -28,7 +29,7 @@ func (m Magic) Run(ctx context.Context, show func(plots.Output)) error {
 	}
 	var help strings.Builder
 	screen := notebook{show: show, report: plots.Progress(show)}
-	c := &call{ctx: ctx, screen: screen, session: m.Session, cell: m.Cell, afresh: m.Afresh}
+	c := &call{ctx: ctx, screen: screen, session: m.Session, cell: m.Cell, afresh: m.Afresh, forget: m.Forget}
 	err = execute(c, args, &help)
 	_, message := outcome(ctx, err)
 	if help.Len() > 0 {

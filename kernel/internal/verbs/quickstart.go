@@ -19,7 +19,7 @@ type quickstartVerb struct {
 	promptFlags
 	priceFlag
 	outputFlags
-	Report string `group:"Output" default:"salamander-quickstart.html" help:"Where to write the HTML report."`
+	Report string `group:"Output" placeholder:"FILE" default:"salamander-quickstart.html" help:"Where to write the HTML report. Default: ${default}."`
 }
 
 func (v *quickstartVerb) check() error { return cmp.Or(checkOutput(v.Report), v.outputFlags.check()) }

@@ -16,32 +16,37 @@ import (
 )
 
 type grammar struct {
+	HelpAll helpAllFlag      `help:"Show a command's help with all its flags."`
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Quickstart quickstartVerb `cmd:"" help:"Set everything up and run a first real attribution."`
-	Lab        labVerb        `cmd:"" help:"Set up JupyterLab and open it on the notebooks."`
-	Install    installVerb    `cmd:"" help:"Add the kernel to your own Jupyter."`
-	Use        useVerb        `cmd:"" help:"Set a notebook's default endpoint, model and data."`
-	Doctor     doctorVerb     `cmd:"" help:"Check the set-up and what an endpoint supports."`
-	Demo       demoVerb       `cmd:"" help:"Show a demo's expressions, and the request for any coalition."`
-	Evaluate   evaluateVerb   `cmd:"" help:"Compare a demo's accuracy with its whiteboard's and with no demo's."`
-	Grade      gradeVerb      `cmd:"" help:"Grade a file of model outputs."`
-	Attribute  attributeVerb  `cmd:"" help:"Compute each expression's Shapley value, and CoSP."`
-	Trace      traceVerb      `cmd:"" help:"Find the steps of the model's own solution that won or lost its answer."`
-	Converge   convergeVerb   `cmd:"" help:"Show how the estimators approach a demo's exact values."`
-	Suite      suiteVerb      `cmd:"" help:"List the seeded demos of the paper's experiments."`
-	Correlate  correlateVerb  `cmd:"" help:"Correlate CoSP, SSV and NoE with accuracy over suites of demos."`
-	Rank       rankVerb       `cmd:"" help:"Rank demos by CoSP, then test the ranking on other problems."`
-	Perturb    perturbVerb    `cmd:"" help:"Alter a demo's highest and lowest expression, and measure accuracy."`
-	Refine     refineVerb     `cmd:"" help:"Find a more accurate or a shorter prompt, and test it on held-out problems."`
-	Choose     chooseVerb     `cmd:"" help:"Find the best shots of a pool, and test them against random ones."`
-	Export     exportVerb     `cmd:"" help:"Write a demo for another tool, or a result's numbers as CSV."`
-	Compare    compareVerb    `cmd:"" help:"Tell whether a prompt or a model is more accurate than another."`
-	Show       showVerb       `cmd:"" help:"Display a saved result, or the replies behind one of its values."`
-	Report     reportVerb     `cmd:"" help:"Write a result as an HTML report, a figure or a table."`
-	Cache      cacheVerb      `cmd:"" help:"Look after the stored replies."`
-	Batch      batchVerb      `cmd:"" help:"Write a study's missing requests as a batch file, and read the replies back."`
-	Fetch      fetchVerb      `cmd:"" help:"Download what is needed before going offline."`
+	Attribute attributeVerb `cmd:"" group:"Study a prompt" help:"Find which parts of a prompt to keep, and which to remove." brief:"data,url,model,within,grader,judge,price,max-cost,max-requests,plan,name,json"`
+	Refine    refineVerb    `cmd:"" group:"Study a prompt" help:"Find a more accurate or a shorter prompt, and test it." brief:"data,url,model,goal,max-loss,keep,grader,price,max-cost,max-requests,plan,name,json"`
+	Compare   compareVerb   `cmd:"" group:"Study a prompt" help:"Tell whether one prompt or model is more accurate than another." brief:"data,url,model,within,fail-if-worse,grader,judge,price,max-cost,max-requests,plan,json"`
+	Choose    chooseVerb    `cmd:"" group:"Study a prompt" help:"Find the best worked examples in a pool." brief:"pool,shots,data,url,model,price,max-cost,max-requests,plan,name,json"`
+	Trace     traceVerb     `cmd:"" group:"Study a prompt" help:"Find the step where the model's own solution went wrong." brief:"problem,text,within,data,url,model,price,max-cost,max-requests,plan,name,json"`
+	Evaluate  evaluateVerb  `cmd:"" group:"Study a prompt" help:"Measure a prompt's accuracy, with and without its examples." brief:"data,limit,url,model,grader,judge,price,max-cost,plan,name,json"`
+	Demo      demoVerb      `cmd:"" group:"Study a prompt" help:"Show how a prompt is read, and what its parts are." brief:"players,labels,system,coalition,data,problem,name,json"`
+	Grade     gradeVerb     `cmd:"" group:"Study a prompt" help:"Grade a file of replies." brief:"answer-field,tolerance,grader,judge,judge-url,judge-model,plan,json"`
+
+	Show   showVerb   `cmd:"" group:"See and share results" help:"Show a saved result."`
+	Report reportVerb `cmd:"" group:"See and share results" help:"Write a result as a web page, a figure or a table."`
+	Export exportVerb `cmd:"" group:"See and share results" help:"Write a prompt for another tool, or a result as CSV."`
+
+	Quickstart quickstartVerb `cmd:"" group:"Set up" help:"Fetch a small model, and run a first study." brief:"url,model,limit,report,json"`
+	Lab        labVerb        `cmd:"" group:"Set up" help:"Open JupyterLab on the example notebooks."`
+	Install    installVerb    `cmd:"" group:"Set up" help:"Add the kernel to your own Jupyter."`
+	Use        useVerb        `cmd:"" group:"Set up" help:"Set a notebook's default server, model and data." brief:"url,model,data,system,grader,judge,price,max-cost,max-requests,reset"`
+	Doctor     doctorVerb     `cmd:"" group:"Set up" help:"Check the set-up, and what a server supports." brief:"url,model,header,wait,json"`
+	Fetch      fetchVerb      `cmd:"" group:"Set up" help:"Download what is needed to work offline."`
+
+	Correlate correlateVerb `cmd:"" group:"The paper's experiments" help:"Correlate CoSP, SSV and NoE with accuracy." brief:"scale,shots,size,pool,data,url,model,price,max-cost,max-requests,plan,name,json"`
+	Rank      rankVerb      `cmd:"" group:"The paper's experiments" help:"Rank demos by CoSP, and test that on other problems." brief:"scale,held-out,data,url,model,price,max-cost,max-requests,plan,name,json"`
+	Perturb   perturbVerb   `cmd:"" group:"The paper's experiments" help:"Alter a demo's highest and lowest expression." brief:"scale,held-out,no-deletions,data,url,model,price,max-cost,max-requests,plan,name,json"`
+	Converge  convergeVerb  `cmd:"" group:"The paper's experiments" help:"Show how the estimators approach the exact values." brief:"scale,reward,data,url,model,price,max-cost,max-requests,plan,name,json"`
+	Suite     suiteVerb     `cmd:"" group:"The paper's experiments" help:"List the experiments' demos."`
+
+	Cache cacheVerb `cmd:"" group:"Stored replies" help:"Count, delete, export or merge stored replies."`
+	Batch batchVerb `cmd:"" group:"Stored replies" help:"Write requests as a batch file, and read its replies."`
 }
 
 // A call is what a verb runs with.
@@ -56,6 +61,7 @@ type call struct {
 	settings Settings // that use has left
 	taken    []string // the flags that got their values from those
 	afresh   bool     // as in [Magic]
+	forget   []string
 }
 
 // gave reports whether a flag is on the line itself, as opposed to a notebook's default.
@@ -96,10 +102,10 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 func newParser(help io.Writer, exit func(int), settings *Settings) (*kong.Kong, error) {
 	return kong.New(new(grammar),
 		kong.Name("salamander"),
-		kong.Description("Find which calculations in a few-shot maths prompt help a language model. "+
-			"Start with: salamander quickstart"),
+		kong.Description("Find which parts of a prompt help a model. Start with: salamander quickstart"),
 		helpVariables(),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
+		kong.ConfigureHelp(helpOptions),
+		kong.Help(printBriefHelp),
 		kong.Resolvers(kong.ResolverFunc(settings.resolve)),
 		kong.Writers(help, help),
 		kong.Exit(exit),
@@ -134,6 +140,7 @@ func parseAndRun(c *call, args []string, help io.Writer) error {
 	if err != nil {
 		return usage("%w (see --help)", err)
 	}
+	expandTildes(parsed)
 	c.given, c.taken = givenFlags(parsed), takenFlags(parsed)
 	if c.cell != nil && parsed.Selected().Name != "demo" {
 		return usage("only demo takes a cell's text; write %%salamander %s, with one %%", parsed.Selected().Name)

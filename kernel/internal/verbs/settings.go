@@ -33,6 +33,21 @@ func (s Settings) Write(session string) error {
 	return salamander.NotebookFolder(session).SetUse(s.NotebookSettings, &lab)
 }
 
+// forget removes a flag's default. Another server has other models and keys, so those go with the URL.
+func (s *Settings) forget(flag string) {
+	switch flag {
+	case "url":
+		maps.DeleteFunc(s.Defaults, func(name, _ string) bool { return s.BelongsToServer(name) })
+		s.Endpoint.URL, s.Endpoint.Model, s.Endpoint.Header = "", "", nil
+	case "model":
+		s.Endpoint.Model = ""
+	case "header":
+		s.Endpoint.Header = nil
+	default:
+		delete(s.Defaults, flag)
+	}
+}
+
 // lab returns what the defaults give on a line that has no flags of its own.
 func (s Settings) lab() (salamander.Lab, error) {
 	var flags labFlags

@@ -94,10 +94,13 @@ func (v *useVerb) Run(c *call) error {
 	if v.Reset || c.afresh {
 		settings = newSettings()
 	}
+	for _, flag := range c.forget {
+		settings.forget(flag)
+	}
 	defaults, endpoint := notebookDefaults(settings.Defaults), &settings.Endpoint
-	if v.URL != "" && v.URL != endpoint.URL { // another server has other models and keys
-		maps.DeleteFunc(defaults, func(name, _ string) bool { return settings.BelongsToServer(name) })
-		endpoint.URL, endpoint.Model, endpoint.Header = v.URL, "", nil
+	if v.URL != "" && v.URL != endpoint.URL {
+		settings.forget("url")
+		endpoint.URL = v.URL
 	}
 	endpoint.Model = cmp.Or(v.Model, endpoint.Model)
 	if len(lab.Header) > 0 {
