@@ -30,10 +30,13 @@ func (e *excerpt) document() (view.Document, error) {
 	return describe.Excerpt(d, e.names)
 }
 
-// whole returns the result that an excerpt is of, or any other result itself.
+// whole returns the result that another stands for, or any other result itself.
 func whole(r salamander.Result) salamander.Result {
-	if e, ok := r.(*excerpt); ok {
-		return whole(e.Result)
+	switch r := r.(type) {
+	case *excerpt:
+		return whole(r.Result)
+	case *saved:
+		return whole(r.Result)
 	}
 	return r
 }

@@ -39,18 +39,20 @@ func (o Output) Data() map[string]any {
 	return data
 }
 
-// Outputs returns what [Show] displays: the finding, each chart, and the tables.
+// Outputs returns what [Show] displays. A study opens on its headline and main chart, and its tables are folded away.
 // The first live chart of a notebook brings the [Library] along.
 func Outputs(r salamander.Result) ([]Output, error) {
 	d, err := documentOf(forNotebook(r))
 	if err != nil {
 		return nil, err
 	}
+	if d.Next = asMagic(d.Next); d.Brief != nil {
+		return studyOutputs(d)
+	}
 	outputs, stillsOnly, err := chartOutputs(chartsOf(d))
 	if err != nil {
 		return nil, err
 	}
-	d.Next = asMagic(d.Next)
 	head, headErr := restOutput(d.Head(), false)
 	body, bodyErr := restOutput(d.Body(), stillsOnly)
 	if err := cmp.Or(headErr, bodyErr); err != nil {
@@ -63,6 +65,27 @@ func Outputs(r salamander.Result) ([]Output, error) {
 		outputs = append(outputs, body)
 	}
 	return outputs, nil
+}
+
+func studyOutputs(d view.Document) ([]Output, error) {
+	texts, lead, rest := d.SplitCharts()
+	d.Charts = slices.Concat(lead, texts, rest)
+	outputs, stillsOnly, err := chartOutputs(chartsOf(d))
+	if err != nil {
+		return nil, err
+	}
+	details := view.Section{Finding: d.Finding, Summary: d.Summary, Tables: d.Tables, Pairs: d.Pairs}
+	headline, headlineErr := page.InlineHeadline(*d.Brief)
+	brief, briefErr := page.InlineBrief(d)
+	folded, foldedErr := page.InlineFolded(details, stillsOnly)
+	if err := cmp.Or(headlineErr, briefErr, foldedErr); err != nil {
+		return nil, err
+	}
+	title, after := Printable(d.Brief.Headline), len(outputs)-len(texts)-len(rest)
+	d.Charts = nil
+	return slices.Concat([]Output{{HTML: headline, Text: title}}, outputs[:after],
+		[]Output{{HTML: brief, Text: strings.TrimLeft(strings.TrimPrefix(terminal.Brief(d, false), title), "\n")}},
+		outputs[after:], []Output{{HTML: folded, Text: terminal.Section(details, false)}}), nil
 }
 
 // forNotebook redacts a result as far as leaves its commands running in this folder.

@@ -7,13 +7,22 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
-// Plain returns a result as text for a terminal, with ANSI colours if asked.
+// Plain returns all of a result as text for a terminal, with ANSI colours if asked.
 func Plain(r salamander.Result, colour bool) (string, error) {
 	d, err := documentOf(r)
 	if err != nil {
 		return "", err
 	}
 	return terminal.Section(d.Section, colour), nil
+}
+
+// Brief is as [Plain], but of a study it has only a headline, one table, the cost and the next step.
+func Brief(r salamander.Result, colour bool) (string, error) {
+	d, err := documentOf(r)
+	if err != nil {
+		return "", err
+	}
+	return terminal.Brief(d, colour), nil
 }
 
 // Printable replaces control characters, so that text from files and servers cannot drive a terminal.

@@ -16,6 +16,8 @@ func documentOf(r salamander.Result) (view.Document, error) {
 	switch r := r.(type) {
 	case *excerpt:
 		return r.document()
+	case *saved:
+		return r.document()
 	case *edit:
 		return r.document()
 	case *Cell:
@@ -28,6 +30,9 @@ func documentOf(r salamander.Result) (view.Document, error) {
 func redacted(r salamander.Result, by describe.Redaction) salamander.Result {
 	if e, ok := r.(*excerpt); ok {
 		return &excerpt{redacted(e.Result, by), e.names}
+	}
+	if s, ok := r.(*saved); ok {
+		return &saved{redacted(s.Result, by), by.Relative(s.name)}
 	}
 	if describe.Check(r) != nil {
 		return r

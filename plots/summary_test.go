@@ -65,9 +65,13 @@ func TestARefinementHandsOverOnlyWhatItMay(t *testing.T) {
 	wantText(t, r, []string{"as chat messages", `"role": "system"`, "--out refined.json"})
 }
 
-func TestAnExcerptExplainsItsOwnTerms(t *testing.T) {
+func TestOnlyAPageHasAGlossary(t *testing.T) {
 	metrics := must(plots.Only(attribution(t, demoOf(2), 2), "metrics"))
-	wantText(t, metrics, []string{"CoSP counts", "SSV is", "NoE is", "The whiteboard is"}, "How sure")
+	wantText(t, metrics, []string{"SSV"}, "SSV is", "How sure")
+	outputs := must(plots.Outputs(attribution(t, demoOf(2), 2)))
+	if folded := outputs[len(outputs)-1].HTML; !strings.Contains(folded, "<details>") || !strings.Contains(folded, "<i>SSV</i> is") {
+		t.Error(folded)
+	}
 }
 
 func TestATraceThatWasCutShortGivesItsCommand(t *testing.T) {

@@ -41,7 +41,7 @@ func TestPlantedValuesAreRecovered(t *testing.T) {
 		if a.Status != result.Complete || a.Reward != "confidence" || a.Data.Total != 30 || a.Evaluations != a.Usage.Requests {
 			t.Errorf("%v: %+v", c, a.Run)
 		}
-		if want := "On 20 problems, expression 1 helps; expression 3 hurts; expression 2 is still open."; !strings.HasPrefix(a.Finding(), want) {
+		if want := "On 20 problems, calculation 1 helps; calculation 3 hurts; calculation 2 is still open."; !strings.HasPrefix(a.Finding(), want) {
 			t.Errorf("finding: %s", a.Finding())
 		}
 	}

@@ -287,7 +287,7 @@ func TestThePlainCallStudiesTheWholePromptUnlessPlayersAreChosen(t *testing.T) {
 	lab, _ := mockLab(t, salamandertest.Model{Problems: problems.Rows, Noisy: true, Base: 1, Values: map[string]float64{"Be rude": -1}})
 	lab.System = "Be brief. Be rude."
 	for players, want := range map[string]string{
-		"":      "remove rule 2; any one of rule 1 and shots 1, 2 is optional; expressions 1, 2 are negligible.",
+		"":      "remove rule 2; any one of rule 1 and examples 1, 2 is optional; calculations 1, 2 are negligible.",
 		"rules": "remove rule 2; rule 1 is optional.",
 	} {
 		options := &salamander.DemoOptions{Players: players}

@@ -143,8 +143,8 @@ func TestAGridDoesNotMixRewards(t *testing.T) {
 func TestTheHeadlineOfAChoiceSaysWhetherItBeatsChance(t *testing.T) {
 	pool := poolOf("So 4 + 4 = 8.", "So 5 + 3 = 8.", "So 6 + 2 = 8.", "So 7 + 1 = 8.")
 	for want, values := range map[string]map[string]float64{
-		"The search's choice is not shown to beat random shots. ": {"So": 1},
-		"Use pool:2: that choice beats random shots. ":            {"5 + 3 = 8": 1},
+		"The search's choice is not shown to beat random examples. ": {"So": 1},
+		"Use pool:2: that choice beats random examples. ":            {"5 + 3 = 8": 1},
 	} {
 		lab, _ := mockLab(t, salamandertest.Model{Values: values})
 		c := must(lab.Choose(t.Context(), pool, testProblems(100), &salamander.ChooseOptions{Shots: 1, Limit: 4}))

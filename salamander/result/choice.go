@@ -71,9 +71,9 @@ func (m ChoiceMethod) Label() string {
 
 func (c *Choice) find() Finding {
 	winner, random := c.Methods[0], c.Methods[len(c.Methods)-1].Change()
-	f := Finding{Headline: "Use " + winner.DemoName + ": that choice beats random shots."}
+	f := Finding{Headline: "Use " + winner.DemoName + ": that choice beats random examples."}
 	if !random.Below() {
-		f.Headline = winner.Label() + random.Side(" does worse than", "", " is not shown to beat") + " random shots."
+		f.Headline = winner.Label() + random.Side(" does worse than", "", " is not shown to beat") + " random examples."
 	}
 	f.Detail = fmt.Sprintf("%s is %s, which scores %.1f%% on %s.",
 		winner.Label(), winner.DemoName, 100*winner.Accuracy, heldOutProblems(len(c.Problems)))

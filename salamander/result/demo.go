@@ -195,8 +195,13 @@ var ErrNoPlayers = errors.New(
 	"no expression was found in the demo's answers; try --players rules for its instructions, " +
 		"--players steps or shots, or mark each player like [[this]]")
 
-// Noun is the word for one of its players: "expression", "step", "shot", "rule", or else "player".
-func (d *Demo) Noun() string { return prompt.Noun(d.Players) }
+// Noun is the word for one of its players: "calculation", "step", "example", "rule", or else "part".
+func (d *Demo) Noun() string {
+	if d.Players == prompt.Marked {
+		return "part"
+	}
+	return NounOf(prompt.Noun(d.Players))
+}
 
 // hasOuter reports whether a study of the whole prompt would find shots or rules.
 func hasOuter(p *prompt.Demo) bool {

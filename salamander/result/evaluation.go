@@ -96,7 +96,7 @@ func (e *Evaluation) find() Finding {
 	if len(e.Demo.Shots) > 0 {
 		clauses = append(clauses, "the worked examples "+effect(noDemo))
 	}
-	if len(clauses) == 0 || len(e.Demo.Expressions) > 0 && e.Demo.Noun() != "shot" {
+	if len(clauses) == 0 || len(e.Demo.Expressions) > 0 && e.Demo.Noun() != "example" {
 		clauses = append(clauses, "the "+e.Demo.Noun()+"s, taken together, "+effect(whiteboard))
 	}
 	return Finding{

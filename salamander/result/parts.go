@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
@@ -35,6 +36,11 @@ func (a *Attribution) Noun() string {
 	return a.Demo.Noun()
 }
 
+// NounOf is the everyday word for a kind of part.
+func NounOf(kind string) string {
+	return cmp.Or(map[string]string{"shot": "example", "expression": "calculation", "player": "part"}[kind], kind)
+}
+
 // Number is a part's, from 1. A study of the whole prompt numbers each kind by itself.
 func (a *Attribution) Number(i int) int {
 	if !a.IsWhole() {
@@ -43,7 +49,7 @@ func (a *Attribution) Number(i int) int {
 	return count(a.Expressions[:i+1], func(e ExpressionValue) bool { return e.Kind == a.Expressions[i].Kind })
 }
 
-// Name lists some parts by their indices, as in "shots 1, 3 and rule 2". It only counts many of one kind.
+// Name lists some parts by their indices, as in "examples 1, 3 and rule 2". It only counts many of one kind.
 func (a *Attribution) Name(parts ...int) string {
 	const mostListed = 12
 	var nouns []string
@@ -51,7 +57,7 @@ func (a *Attribution) Name(parts ...int) string {
 	for _, i := range slices.Sorted(slices.Values(parts)) {
 		noun := a.Demo.Noun()
 		if a.IsWhole() {
-			noun = a.Expressions[i].Kind
+			noun = NounOf(a.Expressions[i].Kind)
 		}
 		if numbers[noun] == nil {
 			nouns = append(nouns, noun)

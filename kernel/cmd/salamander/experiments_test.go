@@ -36,7 +36,7 @@ var firstCell = regexp.MustCompile(`%salamander use(?: --url local)?(?: --scale 
 func (w *workbench) testShippedNotebooks(t *testing.T, b *rod.Browser) {
 	useStandIns(t)
 	want := map[string][]string{
-		"tour":         {"keep shot 1 and expression 1; any one of shots 2, 3 is optional", "Wrote pears.tex"},
+		"tour":         {"keep example 1 and calculation 1; any one of examples 2, 3 is optional", "Wrote pears.tex"},
 		"method":       {"sum of values +0.0000 = demo 0.4000", "Algorithm 1 misses a value by", "opposite signs"},
 		"validity":     {"To send: ", "accuracy is constant", "paper: LLaMA-3-8B-Instruct", "4-shot", "noe    undefined"},
 		"reliability":  {"no order to test", "accuracy 100.0%"},

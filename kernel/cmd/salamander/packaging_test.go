@@ -128,7 +128,7 @@ func main() {
 	runIn(t, dir, "go", "mod", "init", "example.com/user")
 	runIn(t, dir, "go", "mod", "edit", "-require", source.Module+"@v0.0.0", "-replace", source.Module+"="+clone(t))
 	runIn(t, dir, "go", "mod", "tidy")
-	if output := runIn(t, dir, "go", "run", "."); !strings.Contains(output, "Expressions: 1") {
+	if output := runIn(t, dir, "go", "run", "."); !strings.Contains(output, "Calculations: 1") {
 		t.Errorf("got %s", output)
 	}
 }

@@ -30,6 +30,11 @@ func (p *page) text(selector string) string {
 	return p.MustEval("s => [...document.querySelectorAll(s)].map(e => e.innerText ?? e.textContent).join('|')", selector).Str()
 }
 
+// unfold opens all that a page has folded away.
+func (p *page) unfold() {
+	p.MustEval("() => document.querySelectorAll('details').forEach(d => d.open = true)")
+}
+
 // keepPictures is for people to look at.
 func (p *page) keepPictures(name string, s screen) {
 	if *screenshots == "" {
@@ -60,27 +65,56 @@ func (d desk) testFirstScreens(t *testing.T, b *rod.Browser) {
 		for _, s := range []screen{desktop, phone} {
 			p.show(d.url(name), s)
 			p.await("!document.querySelector('.salamander-maths:not([data-seen])')")
+			if s == desktop {
+				p.checkFirstScreen(t, name)
+			}
+			p.keepPictures(name, s)
+			p.unfold()
 			if wide := p.MustEval(sideways).Str(); wide != "" {
 				t.Errorf("at %d px, %s scrolls sideways:\n%.500s", s.width, name, wide)
 			}
-			if !p.holds("document.querySelector('.salamander-next p').getBoundingClientRect().bottom < innerHeight") {
-				t.Errorf("at %d px, the first screen of %s does not say what to do next", s.width, name)
-			}
-			p.keepPictures(name, s)
 		}
-		summary, whole := p.text(".salamander-summary"), p.text("body")
-		for _, want := range []string{"mock", "starter", "How sure: ", "Next: "} {
-			if !strings.Contains(summary, want) {
-				t.Errorf("the summary of %s lacks %q:\n%s", name, want, summary)
-			}
+		brief, whole := p.text(".salamander-brief"), p.text("body")
+		if !strings.Contains(brief, "mock") || !strings.Contains(brief, "starter") || !strings.Contains(whole, "How sure: ") {
+			t.Errorf("%s lacks its model, its data or how sure it is:\n%s", name, whole)
 		}
 		for term, meaning := range meanings {
-			if strings.Contains(summary, term) && !strings.Contains(summary, meaning) ||
-				strings.Contains(whole, term) && !strings.Contains(whole, meaning) {
-				t.Errorf("%s does not explain %s where it first appears", name, term)
+			if strings.Contains(whole, term) && !strings.Contains(whole, meaning) {
+				t.Errorf("%s does not explain %s", name, term)
 			}
 		}
 	}
+}
+
+const beforeTheChart = `() => {
+	const range = new Range();
+	range.setStartBefore(document.querySelector(".title"));
+	range.setEndBefore(document.querySelector("figure"));
+	return [...range.cloneContents().children].map(e => e.textContent).join(" ");
+}`
+
+func (p *page) checkFirstScreen(t *testing.T, name string) {
+	for _, selector := range []string{"h1", ".picture .salamander-live", ".salamander-next"} {
+		if !p.holds("document.querySelector('" + selector + "').getBoundingClientRect().bottom < innerHeight") {
+			t.Errorf("%s is not within the first screen of %s", selector, name)
+		}
+	}
+	if words := strings.Fields(p.MustEval(beforeTheChart).Str()); len(words) > 60 || len(words) < 5 {
+		t.Errorf("%s has %d words before its first chart: %s", name, len(words), words)
+	}
+}
+
+func (d desk) testPointing(t *testing.T, b *rod.Browser) {
+	p := open(t, b, "about:blank")
+	p.show(d.url("whole"), desktop)
+	p.MustActivate()
+	bar := p.MustElement(".picture svg path[fill^='rgb'][fill*='224']").MustShape().Box()
+	p.Mouse.MustMoveTo(bar.X+bar.Width/2, bar.Y+2)
+	p.await("document.querySelector('.pointed')?.textContent == '32 - 15 = 19'")
+	p.Mouse.MustClick(proto.InputMouseButtonLeft)
+	p.await("/^Removing calculation 2 fixes \\d+ problems: \\d+, /.test(document.querySelector('.cases').innerText)")
+	p.MustElement(".prompt [data-part='1']").MustClick()
+	p.await("document.querySelector('.cases').innerText.startsWith('Removing example 1 fixes')")
 }
 
 // marks says how each player of the prompt is painted.
@@ -90,15 +124,16 @@ const marks = `() => [...document.querySelectorAll("figure > div:first-child .sa
 
 func (d desk) testPlayers(t *testing.T, b *rod.Browser) {
 	p := open(t, b, d.url("open"))
-	summary := p.text(".salamander-summary")
+	summary := p.text(".salamander-brief")
 	if got := p.MustEval(marks).Str(); got != "open open open open open" || strings.Contains(summary, "remove") ||
 		!regexp.MustCompile(`Next: .*about \d+ more evaluations`).MatchString(summary) {
 		t.Errorf("players that are all open are %s, and the summary is\n%s", got, summary)
 	}
 	p.show(d.url("decided"), desktop)
+	p.unfold()
 	summary = p.text(".salamander-summary")
 	if got := p.MustEval(marks).Str(); got != "blue orange grey grey grey" || !strings.Contains(summary, "Keep: 4 * 8 = 32") ||
-		!strings.Contains(summary, "Remove: 32 - 15 = 19") || !strings.Contains(summary, "Negligible: expressions 3, 4, 5") {
+		!strings.Contains(summary, "Remove: 32 - 15 = 19") || !strings.Contains(summary, "Negligible: calculations 3, 4, 5") {
 		t.Errorf("decided players are %s, and the summary is\n%s", got, summary)
 	}
 	if key := p.text(".salamander-key"); key != "Key: helps hurts negligible still open" {
@@ -151,6 +186,7 @@ func (d desk) testRefine(t *testing.T, b *rod.Browser) {
 	}
 
 	p.show(d.url("shorter"), desktop)
+	p.unfold()
 	if text := p.text("body"); strings.Contains(text, "undefined") || !strings.Contains(text, "more than the 5 that you allowed") {
 		t.Errorf("the report of a shorter prompt says\n%s", text)
 	}
@@ -158,18 +194,21 @@ func (d desk) testRefine(t *testing.T, b *rod.Browser) {
 
 func (d desk) testCompare(t *testing.T, b *rod.Browser) {
 	p := open(t, b, d.url("compare"))
+	p.unfold()
 	summary := p.text(".salamander-summary")
 	if changes := p.text("figure > div:first-child .salamander-mark"); changes != "19|17|The|So the" ||
 		!strings.Contains(summary, "“after” is more accurate than “before”.") || !strings.Contains(summary, "differ in 2 places") {
 		t.Errorf("the changes are %q, and the summary is\n%s", changes, summary)
 	}
 	p.show(d.url("compare-values"), desktop)
+	p.unfold()
 	if summary := p.text(".salamander-summary"); !strings.Contains(summary, "system prompt (none, then Hush)") ||
 		!strings.Contains(summary, "Neither is shown") || !strings.Contains(summary, "cannot tell which") {
 		t.Errorf("the summary is\n%s", summary)
 	}
 
 	p.show(d.url("compare-few"), desktop)
+	p.unfold()
 	bounds := regexp.MustCompile(`points \((\S+) to (\S+)\)`).FindStringSubmatch(p.text(".salamander-summary"))
 	if bounds == nil || bounds[1] != "-100.0" || bounds[2] != "+100.0" {
 		t.Errorf("two problems give the bounds %q", bounds)

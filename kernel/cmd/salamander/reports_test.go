@@ -153,6 +153,9 @@ func (d desk) testCommands(t *testing.T, b *rod.Browser) {
 		if held := html.UnescapeString(report); strings.Contains(held, host) || strings.Contains(held, d.dir) || strings.Contains(held, home) {
 			t.Errorf("the report of %s holds a host or a path", s[1])
 		}
+		if next := p.text(".salamander-next pre"); strings.Contains(next, "--data=starter") {
+			elsewhere.run(strings.Join(strings.Fields(strings.Replace(next, " --plan", "", 1)), " ") + " --plan")
+		}
 		var output string
 		for line := range strings.Lines(html.UnescapeString(match[1])) {
 			output = elsewhere.run(strings.TrimSpace(line) + " --json")
@@ -170,17 +173,16 @@ func (d desk) testCommands(t *testing.T, b *rod.Browser) {
 	}
 }
 
-// testTerminal wants the first screen at the top, and a next command that can be run as it is printed.
+// testTerminal wants a short result, and a next command that can be run as it is printed.
 func (d desk) testTerminal(t *testing.T) {
 	d.t = t
-	for _, name := range []string{"open", "decided", "before", "compare", "refine", "shorter", "choose", "correlate"} {
-		shown := d.run("show " + name)
-		top, _, _ := strings.Cut(shown, "\nNext: ")
-		if !strings.HasPrefix(top, "Model mock, on ") || !strings.Contains(top, "\nHow sure: ") || strings.Count(top, "\n") > 12 {
-			t.Errorf("%s starts with\n%s", name, top)
+	for _, s := range studies {
+		shown := d.run("show " + s[0])
+		if !strings.Contains(shown, "Model mock, on ") || !strings.Contains(shown, "\nNext: ") || strings.Count(shown, "\n") > 30 {
+			t.Errorf("%s shows\n%s", s[0], shown)
 		}
 		if match := nextCommand.FindStringSubmatch(shown); match != nil {
-			line := strings.NewReplacer("result.json", name, "MORE_PROBLEMS", "starter").Replace(match[1])
+			line := strings.NewReplacer("MORE_PROBLEMS", "starter", "PROBLEMS", "starter", "PROMPT", "old/p.txt").Replace(match[1])
 			if !strings.Contains(line, " export ") && !strings.Contains(line, "--plan") {
 				line += " --plan"
 			}
@@ -198,6 +200,7 @@ func TestReports(t *testing.T) {
 	b := newBrowser(t)
 	t.Run("first screens", func(t *testing.T) { d.testFirstScreens(t, b) })
 	t.Run("players", func(t *testing.T) { d.testPlayers(t, b) })
+	t.Run("pointing", func(t *testing.T) { d.testPointing(t, b) })
 	t.Run("LaTeX", func(t *testing.T) { d.testLaTeX(t, b) })
 	t.Run("refine", func(t *testing.T) { d.testRefine(t, b) })
 	t.Run("compare", func(t *testing.T) { d.testCompare(t, b) })

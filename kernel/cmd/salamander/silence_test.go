@@ -179,7 +179,7 @@ func (w *workbench) testNothingInSilence(t *testing.T, b *rod.Browser) {
 		sent := w.openNotebook(t, b, "sent.ipynb")
 		sent.await(visibleHints + " == 1 && " + shows("To make it live, run the cell again"))
 		if sent.holds(liveCharts) || !sent.holds("document.querySelector('.salamander-chart img').naturalWidth > 500") ||
-			!sent.holds("document.querySelector('.salamander-chart figcaption').offsetHeight") || !sent.holds(shows("expression 1")) {
+			!sent.holds("document.querySelector('.salamander-chart figcaption').offsetHeight") || !sent.holds(shows("calculation 1")) {
 			t.Error("it ran a script, or lost its picture, caption or finding")
 		}
 		sent.keepPicture("untrusted")

@@ -51,7 +51,7 @@ func (d desk) testTraces(t *testing.T, b *rod.Browser) {
 		d.run("report " + name + " --offline --out " + name + ".html")
 		for _, s := range []screen{phone, desktop} {
 			p.show(d.url(name), s)
-			if wide := p.MustEval(sideways).Str(); wide != "" || !strings.Contains(p.text(".salamander-summary"), "Next: ") {
+			if wide := p.MustEval(sideways).Str(); wide != "" || !strings.Contains(p.text(".salamander-brief"), "Next: ") {
 				t.Errorf("at %d px, %s scrolls sideways or has no summary:\n%.500s", s.width, name, wide)
 			}
 			if pictures := len(p.MustElements(".salamander-trace")); pictures != map[string]int{"traces": 2, "trace": 1}[name] {

@@ -98,7 +98,7 @@ func TestAChangeOfSlotIsOneChange(t *testing.T) {
 	} {
 		os.WriteFile("old.txt", []byte(careful+slots[0]), 0o644)
 		os.WriteFile("new.txt", []byte(careful+slots[1]), 0o644)
-		shown := succeed(t, "compare old.txt new.txt --data starter --limit 4")
+		shown := succeed(t, "compare old.txt new.txt --data starter --limit 4 --verbose")
 		if !strings.Contains(shown, "differ in 1 place") || !strings.Contains(shown, "settings: none") {
 			t.Error(shown)
 		}

@@ -67,7 +67,7 @@ func (v *demoVerb) Run(c *call) error {
 	if v.JSON {
 		return v.emit(c, shown)
 	}
-	return errors.Join(v.write(shown), c.screen.result(demo), c.screen.text(shown.text()))
+	return errors.Join(v.write(shown), c.screen.result(demo, false), c.screen.text(shown.text()))
 }
 
 // asksForRequest reports whether any of the flags matters only to a request.

@@ -48,7 +48,7 @@ func (c *call) showingEdit(name string, run func() error) error {
 		return err
 	}
 	if is := savedDemo(name); was != nil && is != nil && isEdited(was, is) {
-		return c.screen.result(plots.Edit(was, is))
+		return c.screen.result(plots.Edit(was, is), false)
 	}
 	return nil
 }

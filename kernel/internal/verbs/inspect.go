@@ -119,6 +119,7 @@ func (v *showVerb) Run(c *call) error {
 	}
 	c.markIfEdited(r, v.Result, !v.JSON && v.Out == "")
 	if v.Problem == "" {
+		v.savedAs = cmp.Or(v.Result, lastResult)
 		return v.emit(c, r)
 	}
 	if v.Expression == 0 {

@@ -47,7 +47,7 @@ type notebook struct {
 	report func(salamander.Progress)
 }
 
-func (n notebook) result(r salamander.Result) error {
+func (n notebook) result(r salamander.Result, _ bool) error {
 	outputs, err := plots.Outputs(r)
 	for _, o := range outputs {
 		n.show(o)

@@ -14,9 +14,12 @@ import (
 )
 
 type outputFlags struct {
-	JSON bool     `group:"Output" help:"Print the result alone, as JSON."`
-	Out  string   `group:"Output" placeholder:"FILE" help:"Write the result to a file, as JSON."`
-	Only []string `group:"Output" placeholder:"PART,..." help:"Show only these charts and tables, or 'finding'."`
+	JSON    bool     `group:"Output" help:"Print the result alone, as JSON."`
+	Out     string   `group:"Output" placeholder:"FILE" help:"Write the result to a file, as JSON."`
+	Only    []string `group:"Output" placeholder:"PART,..." help:"Show only these charts and tables, or 'finding'."`
+	Verbose bool     `group:"Output" help:"Print all of a study's findings and tables."`
+
+	savedAs string // what a next command can call the result
 }
 
 // check runs before the verb, so that a bad path costs no requests.
@@ -64,7 +67,10 @@ func (f outputFlags) show(c *call, r salamander.Result) error {
 		r = part
 	}
 	if !f.JSON {
-		return c.screen.result(r)
+		if f.savedAs != "" {
+			r = plots.SavedAs(r, f.savedAs)
+		}
+		return c.screen.result(r, f.Verbose)
 	}
 	data, err := salamander.MarshalResult(r)
 	return errors.Join(err, c.screen.text(string(data)))
@@ -182,17 +188,18 @@ func conclude[T any, R resultPointer[T]](c *call, f studyFlags, lab salamander.L
 		name = demo
 	}
 	since := c.sinceEdit(name, r)
+	f.savedAs = lastResult
 	switch {
 	case name == "":
 	case cutShort && holdsComplete(lab, name):
 		c.screen.note("The saved result " + name + " is left as it was, since this run was cut short.")
 	default:
 		c.sayReplaced(name, storedRun(lab, name), runOf(r))
-		err = errors.Join(err, lab.Save(name, r))
+		f.savedAs, err = name, errors.Join(err, lab.Save(name, r))
 	}
 	err = errors.Join(f.emit(c, r), err)
 	if since != nil && !f.JSON && len(f.Only) == 0 {
-		err = errors.Join(err, c.screen.result(since))
+		err = errors.Join(err, c.screen.result(since, f.Verbose))
 	}
 	return errors.Join(err, c.saveLast(lab, r), checkCoverage(runOf(r)))
 }

@@ -72,7 +72,7 @@ const (
 )
 
 const quickstartIntroduction = "This demo has a planted part. Its problems ask about crates of pears, and only\n" +
-	"expression 2 says how many pears a crate holds. Expression 1 is about something else.\n" +
+	"its second calculation says how many pears a crate holds. The first is about something else.\n" +
 	"SalaMAnder is not told that, and finds out by leaving them out.\n" +
 	"Next, on your own prompt:  salamander attribute PROMPT.txt --data PROBLEMS.csv --plan\n" +
 	"Or take the tour:          salamander lab"

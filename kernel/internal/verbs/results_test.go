@@ -34,7 +34,7 @@ func TestAResultsDemoKeepsItsSystemPrompt(t *testing.T) {
 func TestLogprobGivesNoAdvice(t *testing.T) {
 	useMock(t, plantedModel)
 	got := succeed(t, "attribute starter:demos:12 --limit 40 --reward logprob")
-	if !strings.Contains(got, "Below 0") || strings.Contains(got, "Change or remove") || strings.Contains(got, "Keep") {
+	if !strings.Contains(got, "below 0") || strings.Contains(got, "Change or remove") || strings.Contains(got, "Keep") {
 		t.Error(got)
 	}
 }

@@ -19,7 +19,7 @@ type grammar struct {
 	HelpAll helpAllFlag      `help:"Show a command's help with all its flags."`
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Attribute attributeVerb `cmd:"" group:"Study a prompt" help:"Find which parts of a prompt to keep, and which to remove." brief:"data,url,model,within,grader,judge,price,max-cost,max-requests,plan,name,json"`
+	Attribute attributeVerb `cmd:"" group:"Study a prompt" help:"Find which parts of a prompt to keep, and which to remove." brief:"data,url,model,within,grader,judge,price,max-cost,max-requests,plan,name,verbose,json"`
 	Refine    refineVerb    `cmd:"" group:"Study a prompt" help:"Find a more accurate or a shorter prompt, and test it." brief:"data,url,model,goal,max-loss,keep,grader,price,max-cost,max-requests,plan,name,json"`
 	Compare   compareVerb   `cmd:"" group:"Study a prompt" help:"Tell whether one prompt or model is more accurate than another." brief:"data,url,model,within,fail-if-worse,grader,judge,price,max-cost,max-requests,plan,json"`
 	Choose    chooseVerb    `cmd:"" group:"Study a prompt" help:"Find the best worked examples in a pool." brief:"pool,shots,data,url,model,price,max-cost,max-requests,plan,name,json"`
@@ -74,7 +74,8 @@ func (c *call) has(name string) bool { return c.gave(name) || slices.Contains(c.
 
 // A screen is where a verb's output goes.
 type screen interface {
-	result(salamander.Result) error
+	// result shows a study in brief, unless verbose. A notebook always has the rest, folded away.
+	result(r salamander.Result, verbose bool) error
 	// text is output as it stands, such as JSON.
 	text(string) error
 	// note is a remark that is no part of the output.

@@ -30,9 +30,13 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
-func (t *terminal) result(r salamander.Result) error {
+func (t *terminal) result(r salamander.Result, verbose bool) error {
 	colour := os.Getenv("NO_COLOR") == "" && (isTerminal(t.stdout) || os.Getenv("FORCE_COLOR") != "")
-	text, err := plots.Plain(r, colour)
+	format := plots.Brief
+	if verbose {
+		format = plots.Plain
+	}
+	text, err := format(r, colour)
 	if err != nil {
 		return err
 	}

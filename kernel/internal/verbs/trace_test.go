@@ -35,7 +35,7 @@ func TestTrace(t *testing.T) {
 	}
 	wants(one, "It went wrong at step 3", "6 * 7 = 43 should give 42", "███", "<- hurts by")
 	wants("show --only continuations", "The answer is -987654.")
-	wants("trace --api completions --limit 3", "wrong on 3 of 3 problems", "finds false arithmetic there in 3", "step 3", "salamander show result.json --problem")
+	wants("trace --api completions --limit 3", "wrong on 3 of 3 problems", "finds false arithmetic there in 3", "step 3", "salamander show last --problem")
 	id := decode(t, succeed(t, "show --json"))["traces"].([]any)[1].(map[string]any)["problem"].(string)
 	wants("show --problem "+id, "The solution of problem "+id+" is wrong", "███")
 

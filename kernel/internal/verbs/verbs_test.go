@@ -69,6 +69,8 @@ func decode(t *testing.T, text string) (result map[string]any) {
 
 var seconds = regexp.MustCompile(`[\d.]+ s\n`)
 
+var took = regexp.MustCompile(`tokens and \w+s\b`)
+
 func TestTranscript(t *testing.T) {
 	server := useMock(t, plantedModel)
 	var got strings.Builder
@@ -99,6 +101,7 @@ func TestTranscript(t *testing.T) {
 	}
 	varying := strings.NewReplacer(server.URL, "URL", second.URL, "URL", must(url.Parse(server.URL)).Host, "HOST", home, "HOME")
 	text := seconds.ReplaceAllString(varying.Replace(got.String()), "N s\n")
+	text = took.ReplaceAllString(text, "tokens and Ns")
 	text = regexp.MustCompile(`(?m)^(Time +)\d.*(, going)`).ReplaceAllString(text, "${1}N s$2")
 	const golden = "testdata/transcript.txt"
 	if *update {
@@ -378,10 +381,23 @@ func TestAListOfRulesNeedsNoFlag(t *testing.T) {
 	t.Chdir(t.TempDir())
 	os.WriteFile("rules.txt", []byte("- Name the unit.\n- Check the result once.\n"), 0o644)
 	got := succeed(t, "attribute rules.txt --data starter --within 0.4")
-	if !strings.Contains(got, "any one of rules 1, 2 is optional") || !strings.Contains(got, "refine rules.txt --goal shorter") {
+	if !strings.Contains(got, "No single part is worth as much as 40 points.") || !strings.Contains(got, "refine rules.txt --goal shorter") {
 		t.Error(got)
 	}
 }
 
 // rightOrWrong needs one calculation of starter:demos:12, and is misled by the question of starter:demos:3.
 var rightOrWrong = salamandertest.Model{Noisy: true, Base: 0.6, Values: map[string]float64{"4 * 8 = 32": 0.4, "6 rows of 7 leeks": -0.5}}
+
+func TestAResultForEightExamplesFitsThirtyLines(t *testing.T) {
+	useMock(t, rightOrWrong)
+	const line = "attribute starter:demos:12,3,1,2,8,13,18,20 --data starter --within 0.2"
+	brief := succeed(t, line)
+	jargon := regexp.MustCompile(`(?i)player|coalition|whiteboard|SSV|NoE|expression|shot|Warning`).FindString(brief)
+	if !strings.HasPrefix(brief, "Remove example 2, “A gardener plants") || strings.Count(brief, "\n") > 30 || jargon != "" {
+		t.Errorf("it says %q in\n%s", jargon, brief)
+	}
+	if all := succeed(t, line+" --verbose"); !strings.Contains(all, "SSV") || !strings.Contains(all, "How sure") {
+		t.Error(all)
+	}
+}

@@ -44,7 +44,9 @@ func (s standing) summary() view.Summary {
 	if why := s.Disagreements(); why != nil {
 		summary.Lines = append(summary.Lines, view.Line{Label: "Why", Text: strings.Join(why, " ")})
 	}
-	summary.Lines = append(summary.Lines, lengthLines(s.Lengths)...)
+	if text := lengthWords(s.Attribution); text != "" && s.Lengths != nil {
+		summary.Lines = append(summary.Lines, view.Line{Label: "By length", Text: text})
+	}
 	return summary
 }
 
@@ -142,7 +144,7 @@ func (s standing) size(value float64) string {
 	if s.inPoints() {
 		return fmt.Sprintf("%.3g points", 100*value)
 	}
-	return fmt.Sprint(value)
+	return fmt.Sprintf("%.3g", value)
 }
 
 func (s standing) certainty() string {

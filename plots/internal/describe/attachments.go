@@ -12,6 +12,7 @@ import (
 // attachments are what a report holds in place of its result: the prompts that its commands read.
 type attachments struct {
 	files   []view.File
+	source  string   // the word for the only prompt in a next step's command
 	renames []string // pairs of a command's words for a part of the result, and for its file
 }
 
@@ -36,6 +37,9 @@ func attachmentsOf(r result.Result) (a attachments, err error) {
 		if len(held) > 1 {
 			words, file.Name = heldDemo(i), fmt.Sprintf("prompt-%d.json", i+1)
 		}
+		if len(held) == 1 {
+			a.source = command{sourceOf(one.Demo)}.String()
+		}
 		bare.Source = ""
 		if file.Data, err = salamander.MarshalResult(&bare); err != nil {
 			return a, err
@@ -55,19 +59,27 @@ func (a attachments) command(line string) string {
 	return strings.NewReplacer(a.renames...).Replace(line)
 }
 
-// next does the same for a next step. One that needs more of the result is left to whoever has that.
+// next does the same for a next step. The page itself has what export or show would give.
 func (a attachments) next(n *view.Next) *view.Next {
-	if !readsResult(n) {
+	if n == nil {
+		return nil
+	}
+	line := n.Command
+	for _, verb := range []string{"salamander attribute ", "salamander refine "} {
+		if rest, ok := strings.CutPrefix(line, verb+a.source+" "); ok && a.source != resultFile {
+			line = verb + a.files[0].Name + " " + rest
+		}
+	}
+	switch line = a.command(line); {
+	case strings.HasPrefix(n.Command, "salamander export "+resultFile):
+		return &view.Next{Text: "Copy the new prompt from its box below."}
+	case strings.HasPrefix(n.Command, "salamander show "):
+		return &view.Next{Text: "Read the traces under “In detail”."}
+	case line == n.Command:
 		return n
 	}
-	next := *n
-	next.Command = a.command(n.Command)
-	if readsResult(&next) || strings.HasPrefix(n.Command, "salamander show ") {
-		next.Command = n.Command
-		next.Note = "This is for whoever made the report: for " + resultFile + ", put the result's name or file."
-		return &next
+	return &view.Next{
+		Text: strings.Replace(n.Text, savedAs(n.Command), "", 1), Command: line,
+		Note: "First save the files under “To repeat this run”.",
 	}
-	next.Text = strings.Replace(n.Text, savedAs(n.Command), "", 1)
-	next.Note = "First save the files at the foot of this page."
-	return &next
 }

@@ -18,7 +18,7 @@ func attribution(a *result.Attribution) view.Document {
 		Provenance: provenance(a.Run),
 	}
 	d.Finding = headline(a)
-	d.Summary, d.Next = standing{a}.summary(), standing{a}.goingOn()
+	d.Brief, d.Summary, d.Next = standing{a}.brief(), standing{a}.summary(), standing{a}.goingOn()
 	d.Charts, d.Tables = markedPrompts(a), []*view.Table{expressionsTable(a)}
 	if slices.ContainsFunc(a.Expressions, hasRemoval) {
 		d.Charts, d.Tables = append(d.Charts, removalBars(a)), append(d.Tables, removalsTable(a), casesTable(a))

@@ -2,23 +2,27 @@ package describe
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
 func choice(c *result.Choice) view.Document {
-	d := view.Document{Title: "Choice of shots", Command: chooseCommand(c), Provenance: provenance(c.Run)}
+	d := view.Document{Title: "Choice of examples", Command: chooseCommand(c), Provenance: provenance(c.Run)}
 	d.Finding = headline(c)
 	d.Summary = choiceSummary(c)
-	d.Handover = handover("The prompt with the best shots found", "chosen", c.Demo)
+	d.Handover = handover("The prompt with the best examples found", "chosen", c.Demo)
 	d.Next = afterChoice(c, d.Handover)
 	d.Charts = []view.Chart{methodsBars(c)}
 	how := setup{run: c.Run, design: c.Design, reward: c.Reward, heldOut: c.HeldOut}
-	var names []string
+	var names, labels []string
+	var conditions []result.Condition
 	for _, m := range c.Methods {
-		names = append(names, m.Name)
+		names, conditions = append(names, m.Name), append(conditions, m.Condition)
+		labels = append(labels, strings.TrimSuffix(m.Label()+": "+m.DemoName, ": "))
 	}
+	d.Brief = conditionsBrief(labels, conditions)
 	d.Tables = []*view.Table{
 		methodsTable(c),
 		shotsTable(c),
@@ -50,9 +54,9 @@ func afterChoice(c *result.Choice, chosen *view.Handover) *view.Next {
 	case other.DifferenceInterval.Low > 0 && other.DemoName != "": // format 1 has CoSP's choice first, even if it lost
 		export := newCommand("export", other.DemoName)
 		export.flag("out", "chosen.txt")
-		return &view.Next{Text: other.Label() + " did better. To write its shots costs nothing:", Command: export.String()}
+		return &view.Next{Text: other.Label() + " did better. To write its examples costs nothing:", Command: export.String()}
 	case c.Methods[len(c.Methods)-1].DifferenceInterval.Low > 0:
-		return &view.Next{Text: "Do not use this choice, since random shots did better. Draw shots from the pool instead."}
+		return &view.Next{Text: "Do not use this choice, since random examples did better. Draw them from the pool instead."}
 	}
 	return takeAway(chosen)
 }

@@ -24,6 +24,7 @@ func comparison(c *result.Comparison) view.Document {
 	d.Finding = headline(c)
 	d.Summary.Lines = []view.Line{{Label: "Measured", Text: result.FindingOf(c).Detail}}
 	d.Summary.Certainty = correctedNote
+	d.Brief = &view.Brief{Notes: notes(result.FindingOf(c).Detail)}
 	d.Charts = []view.Chart{comparisonBars(c, first, second)}
 	d.Tables = []*view.Table{comparisonTable(c, first, second)}
 	d.Next = afterComparison(c)
@@ -45,7 +46,11 @@ func comparison(c *result.Comparison) view.Document {
 func addDifferences(d *view.Document, a, b result.ComparedSide, first, second string) int {
 	chart, places := promptsChart(a.Demo, b.Demo, first, second)
 	settings := differences(a, b)
-	d.Summary.Lines = append(d.Summary.Lines, differenceLines(places, settings)...)
+	lines := differenceLines(places, settings)
+	d.Summary.Lines = append(d.Summary.Lines, lines...)
+	if len(settings) > 0 {
+		d.Brief.Notes = append(d.Brief.Notes, lines[1].Label+": "+lines[1].Text)
+	}
 	if places > 0 {
 		d.Charts = slices.Insert(d.Charts, 0, chart)
 	}
@@ -54,7 +59,9 @@ func addDifferences(d *view.Document, a, b result.ComparedSide, first, second st
 	}
 	n := causes(places, settings)
 	if n > 1 {
-		d.Summary.Certainty += " More than one thing differs, so this cannot tell which of them matters."
+		const several = "More than one thing differs, so this cannot tell which of them matters."
+		d.Summary.Certainty += " " + several
+		d.Brief.Notes = append(d.Brief.Notes, several)
 	}
 	return n
 }
@@ -199,6 +206,9 @@ func comparisonBars(c *result.Comparison, first, second string) view.Chart {
 		bars.Axis = "Mean Shapley value"
 	}
 	for _, r := range c.Rows {
+		if c.Of == "evaluate" {
+			r.Name = conditionLabel(r.Name, "part")
+		}
 		upper := estimateBar(view.OneLine(r.Name)+", "+first, r.First, view.Blue)
 		upper.Label = r.Name
 		lower := estimateBar(view.OneLine(r.Name)+", "+second, r.Second, view.Green)

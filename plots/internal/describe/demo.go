@@ -10,8 +10,8 @@ import (
 
 func demo(d *result.Demo) view.Document {
 	players := d.Noun()
-	if players == "shot" { // the shots are counted already
-		players = "player"
+	if players == "example" { // those are counted already
+		players = "part"
 	}
 	text := markExpressions(d, func(int) (float64, string) { return 0, "" })
 	for i := range text.Spans {
@@ -20,7 +20,7 @@ func demo(d *result.Demo) view.Document {
 	text.Legend = []view.Span{{Text: "a part that a study leaves out in turn", Open: true}}
 
 	doc := view.Document{Title: "Demo " + d.Name}
-	doc.Finding = fmt.Sprintf("Shots: %d. %ss: %d.", len(d.Shots), capital(players), len(d.Expressions))
+	doc.Finding = fmt.Sprintf("Examples: %d. %ss: %d.", len(d.Shots), capital(players), len(d.Expressions))
 	if n := len(d.Messages); n > 0 {
 		doc.Finding += fmt.Sprintf(" It is sent as its own chat messages, %d with the problem's, and no label is added.", n)
 	}

@@ -66,12 +66,13 @@ func Result(r result.Result) (view.Document, error) {
 		return view.Document{}, ErrNotOurs
 	}
 	d.Warnings = append(warnings(r.Head()), d.Warnings...)
-	if next := mendFirst(r); next != nil {
+	if next := mendFirst(runsOf(r)); next != nil {
 		d.Next = next
 	}
 	if readsResult(d.Next) {
-		d.Next.Note = "For " + resultFile + ", put this result's name or file; just after the run, that is last."
+		d.Next.Note = "For " + resultFile + ", put this result's name or file."
 	}
+	d.Brief = brief(d, r)
 	explain(&d.Section)
 	return d, nil
 }

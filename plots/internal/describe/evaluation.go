@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
@@ -10,9 +11,10 @@ import (
 func evaluation(e *result.Evaluation) view.Document {
 	bars := view.Bars{Axis: accuracyAxis}
 	accuracies := &view.Table{Name: "accuracy", Header: append([]string{"prompt"}, conditionHeader("difference")...)}
-	var prompts []string
+	var prompts, names []string
 	for i, c := range e.Conditions {
-		bars.Bars = append(bars.Bars, accuracyBar(c.Name, c.Accuracy, c.Interval, i == 0))
+		names = append(names, conditionLabel(c.Name, e.Demo.Noun()))
+		bars.Bars = append(bars.Bars, accuracyBar(names[i], c.Accuracy, c.Interval, i == 0))
 		accuracies.Add(row(c.Name, conditionCells(c))...)
 		prompts = append(prompts, c.Name)
 	}
@@ -25,10 +27,17 @@ func evaluation(e *result.Evaluation) view.Document {
 	}
 	d.Finding = headline(e)
 	d.Summary = evaluationSummary(e)
+	d.Brief = conditionsBrief(names, e.Conditions)
 	d.Next = afterEvaluation(e)
 	d.Charts = []view.Chart{{Name: "accuracy", Caption: "Accuracy with 95% intervals.", Data: bars}}
 	d.Tables = []*view.Table{accuracies, studyTable(e.Run, method), answersTable(e.Problems, prompts...)}
 	return d
+}
+
+// conditionLabel has everyday words for the name of one of an evaluation's prompts.
+func conditionLabel(name, noun string) string {
+	labels := map[string]string{"demo": "as it is", "whiteboard": "without its " + noun + "s", "no-demo": "with no examples"}
+	return cmp.Or(labels[name], name)
 }
 
 func evaluationSummary(e *result.Evaluation) view.Summary {

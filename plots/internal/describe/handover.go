@@ -28,6 +28,6 @@ func takeAway(h *view.Handover) *view.Next {
 	}
 	c := newCommand("export", resultFile)
 	c.flag("out", h.File)
-	const text = "Copy the new prompt from its own box below, or write it to a file, which costs nothing:"
+	const text = "Write the new prompt to a file:"
 	return &view.Next{Text: text, Command: c.String()}
 }

@@ -1,8 +1,8 @@
 package describe
 
 import (
+	"fmt"
 	"math"
-	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
@@ -17,16 +17,17 @@ func partsKept(l result.Length) string {
 	return counted(int(parts), "part")
 }
 
-// lengthLines set the shortest prompts beside the whole one.
-func lengthLines(lengths []result.Length) []view.Line {
-	if len(lengths) < 3 {
-		return nil
+// lengthWords set the shortest prompts beside the whole one.
+func lengthWords(a *result.Attribution) string {
+	if len(a.Problems) == 0 {
+		return ""
 	}
-	var points []string
-	for _, l := range []result.Length{lengths[0], lengths[1], lengths[len(lengths)-1]} {
-		points = append(points, percent(l.Accuracy, l.Interval)+" with "+partsKept(l))
+	text := "Accuracy is " + percent(a.Accuracy, a.AccuracyInterval) + " with the whole prompt"
+	if l := a.Lengths; len(l) >= 3 {
+		text += fmt.Sprintf(", %s with %s, and %s with %s",
+			percent(l[1].Accuracy, l[1].Interval), partsKept(l[1]), percent(l[0].Accuracy, l[0].Interval), partsKept(l[0]))
 	}
-	return []view.Line{{Label: "Accuracy", Text: strings.Join(points, "; ") + "."}}
+	return text + "."
 }
 
 func lengthsChart(lengths []result.Length) view.Chart {

@@ -85,10 +85,7 @@ func (s standing) editing() *view.Next {
 	c.setting("labels", s.Demo.Labels)
 	c.price(run.Price)
 	c.add("--plan")
-	// Two prompts, on the 300 held-out problems that refine takes at least, if there are so many.
-	check := 2 * (min(450, run.Data.Total-run.Data.Skip) * 2 / 3)
-	text += " The test alone takes at least " + strings.TrimPrefix(costOf(check, s.Run), "about ") + ". " +
-		"This prints the whole cost; leave out --plan to run it:"
+	text += " This prints the cost; leave out --plan to run it:"
 	return &view.Next{Text: text, Command: c.line(run)}
 }
 
@@ -97,6 +94,17 @@ func sourceOf(d *result.Demo) string { return cmp.Or(d.Source, d.Name, resultFil
 
 // readsResult reports whether a next step's command needs the result itself.
 func readsResult(n *view.Next) bool { return n != nil && strings.Contains(n.Command, " "+resultFile) }
+
+// Naming makes a next step's command call the result by a name.
+func Naming(n *view.Next, name string) *view.Next {
+	if !readsResult(n) {
+		return n
+	}
+	return &view.Next{
+		Text:    strings.Replace(n.Text, savedAs(n.Command), "", 1),
+		Command: strings.ReplaceAll(n.Command, " "+resultFile, " "+command{name}.String()),
+	}
+}
 
 // onward has the settings that a run's next step shares with it.
 func onward(run result.Run, d *result.Demo) result.Run {
@@ -189,9 +197,8 @@ func costOf(evaluations int, run result.Run) string {
 	return text + " (" + strings.Join(costs, " and ") + " at this run's rate)"
 }
 
-// mendFirst is the next step of a study whose replies were so often cut off or refused that more would not help.
-func mendFirst(r result.Result) *view.Next {
-	var runs []result.Run
+// runsOf lists the runs that a result rests on.
+func runsOf(r result.Result) (runs []result.Run) {
 	if c, ok := r.(*result.Comparison); ok && c.Run == nil {
 		for _, side := range c.Sides {
 			runs = append(runs, side.Run)
@@ -199,6 +206,12 @@ func mendFirst(r result.Result) *view.Next {
 	} else if study, ok := r.(result.Study); ok {
 		runs = append(runs, *study.Account())
 	}
+	return runs
+}
+
+// mendFirst is the next step of a study whose replies were so often cut off or refused that more would not help,
+// or that was interrupted.
+func mendFirst(runs []result.Run) *view.Next {
 	for _, run := range runs {
 		switch {
 		case run.LeftOut.IsMany():
@@ -206,6 +219,8 @@ func mendFirst(r result.Result) *view.Next {
 		case run.Usage.NeedsRoom():
 			return &view.Next{Text: "Many replies were cut off, so more problems would not help. " +
 				"Run this again with a higher --max-tokens."}
+		case run.Status == result.Interrupted && len(runs) == 1:
+			return &view.Next{Text: "Run the same command again to go on. The replies so far are stored."}
 		}
 	}
 	return nil

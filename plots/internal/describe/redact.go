@@ -59,11 +59,11 @@ func (r Redaction) Apply(of result.Result) result.Result {
 			v.ExtraBody = withoutAddresses(v.ExtraBody)
 		case *result.Design:
 			if outsidePath.MatchString(v.Results) {
-				v.Results = r.relative(v.Results)
+				v.Results = r.Relative(v.Results)
 			}
 		case *result.Demo:
 			if source := cmp.Or(v.Source, v.Name); outsidePath.MatchString(source) {
-				v.Source = cmp.Or(r.relative(source), resultFile)
+				v.Source = cmp.Or(r.Relative(source), resultFile)
 			}
 		}
 	})
@@ -97,8 +97,8 @@ func (r Redaction) endpoint(e *result.Endpoint) (hosts []string) {
 	return []string{regexp.QuoteMeta(u.Hostname())}
 }
 
-// relative is empty for a reader elsewhere.
-func (r Redaction) relative(path string) string {
+// Relative is empty for a reader elsewhere.
+func (r Redaction) Relative(path string) string {
 	if r.Dir == "" {
 		return ""
 	}
@@ -120,7 +120,7 @@ func (r Redaction) shortener(isModel map[string]bool) *strings.Replacer {
 		case isModel[path]:
 			pairs = append(pairs, path, elided+distinctEnd(path, paths))
 		default:
-			pairs = append(pairs, path, cmp.Or(r.relative(path), distinctEnd(path, names)))
+			pairs = append(pairs, path, cmp.Or(r.Relative(path), distinctEnd(path, names)))
 		}
 	}
 	return strings.NewReplacer(pairs...)

@@ -3,6 +3,7 @@ package describe
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/internal/latex"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
@@ -16,7 +17,7 @@ func refinement(r *result.Refinement) view.Document {
 		Provenance: provenance(r.Run),
 	}
 	d.Finding = headline(r)
-	d.Summary = refinementSummary(r)
+	d.Brief, d.Summary = refinementBrief(r), refinementSummary(r)
 	switch {
 	case r.Improved:
 		d.Handover = handover("The new prompt", "refined", r.Recommended)
@@ -44,6 +45,31 @@ func refinement(r *result.Refinement) view.Document {
 		setup{run: r.Run, design: r.Design, reward: r.Reward, heldOut: r.HeldOut}.selectionTable(r.Search),
 		answersTable(r.Problems, "original", "edited"))
 	return d
+}
+
+// refinementBrief has the frontier. Format 1 has none, and so only its two prompts.
+func refinementBrief(r *result.Refinement) *view.Brief {
+	t := &view.Table{Header: []string{"#", "tokens", "accuracy", "change, in points", "prompt"}}
+	for i, p := range r.Frontier {
+		change, name := points(p.Difference), p.Name
+		if p.Prompt == r.Original.Text {
+			change = ""
+		}
+		if p.Prompt == r.Prompt {
+			name += " (recommended)"
+		}
+		t.Add(i+1, number(p.PromptTokens, "%.0f"), fmt.Sprintf("%.0f%%", 100*p.Accuracy), change, name)
+	}
+	if r.Frontier == nil {
+		return &view.Brief{Notes: notes(result.FindingOf(r).Detail)}
+	}
+	edit := editsLine(r)
+	var words []string
+	for _, q := range edit.Quotes {
+		words = append(words, strings.TrimSpace("“"+q.Text+"” "+q.Remark)+".")
+	}
+	note := strings.TrimSpace(edit.Label + ": " + strings.Join(append(words, edit.Text), " "))
+	return &view.Brief{Table: t, Notes: notes(note)}
 }
 
 func refinementSummary(r *result.Refinement) view.Summary {
@@ -89,11 +115,8 @@ func editsLine(r *result.Refinement) view.Line {
 		}
 		line.Quotes = append(line.Quotes, q)
 	}
-	if len(r.Edits) > 0 {
-		line.Text = "Edits have their own numbers."
-	}
 	if more := len(r.Edits) - mostQuoted; more > 0 {
-		line.Text += fmt.Sprintf(" The prompt below shows %d more.", more)
+		line.Text = fmt.Sprintf("It makes %s more.", counted(more, "change"))
 	}
 	return line
 }

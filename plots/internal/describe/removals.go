@@ -2,6 +2,8 @@ package describe
 
 import (
 	"cmp"
+	"fmt"
+	"strings"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
@@ -22,6 +24,7 @@ func removalBars(a *result.Attribution) view.Chart {
 			}
 			bars.Bars = append(bars.Bars, view.Bar{
 				Label: partLabel(a, i), Tip: valueTip(e), Value: p.Y, Low: p.Low, High: p.High, Colour: colour,
+				Part: i + 1,
 			})
 		}
 	}
@@ -40,6 +43,21 @@ func removalsTable(a *result.Attribution) *view.Table {
 		}
 	}
 	return t
+}
+
+// casesWords name the problems that a part's removal fixes and breaks, if that was measured.
+func casesWords(a *result.Attribution, i int) string {
+	r := a.Expressions[i].Removal
+	if r == nil {
+		return ""
+	}
+	list := func(ids []string) string {
+		if len(ids) == 0 {
+			return "no problem"
+		}
+		return counted(len(ids), "problem") + ": " + view.OneLine(strings.Join(ids, ", "))
+	}
+	return fmt.Sprintf("Removing %s fixes %s. It breaks %s.", a.Name(i), list(r.Fixes), list(r.Breaks))
 }
 
 // casesTable is for export.

@@ -7,18 +7,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
-// reportSections are the parts of a report, from the top. One that has nothing to say returns the zero section.
-var reportSections = []func(view.Document) view.ReportSection{
-	headSection,
-	promptSection,
-	chartsSection,
-	stillsSection,
-	tablesSection,
-	repliesSection,
-	appendixSection,
-	repeatSection,
-}
-
 // Report arranges a result's document as a page of its own, which holds no more of the result than it shows.
 func Report(d view.Document, of result.Result) (view.Report, error) {
 	attached, err := attachmentsOf(of)
@@ -34,66 +22,32 @@ func Report(d view.Document, of result.Result) (view.Report, error) {
 		}
 	}
 	r := view.Report{Title: d.Title, Files: attached.files}
-	for _, section := range reportSections {
-		r.Sections = append(r.Sections, section(d))
+	texts, lead, rest := d.SplitCharts()
+	if d.Brief == nil {
+		r.Sections = []view.ReportSection{{Section: d.Head()}, {Section: view.Section{Charts: d.Charts}, StillsNote: true},
+			{Section: view.Section{Handover: d.Handover, Tables: d.Tables, Pairs: d.Pairs}}}
+		return r, nil
 	}
-	return r, nil
-}
-
-func headSection(d view.Document) view.ReportSection { return view.ReportSection{Section: d.Head()} }
-
-// promptSection comes before the charts of numbers, so that what is handed over is near the top.
-func promptSection(d view.Document) view.ReportSection {
-	return view.ReportSection{Section: view.Section{Charts: d.Charts[:leadingTexts(d)], Handover: d.Handover}}
-}
-
-func chartsSection(d view.Document) view.ReportSection {
-	return view.ReportSection{Section: view.Section{Charts: d.Charts[leadingTexts(d):]}}
-}
-
-// leadingTexts counts the charts at the start that are marked text.
-func leadingTexts(d view.Document) int {
-	for i, c := range d.Charts {
-		if _, isText := c.Data.(view.MarkedText); !isText {
-			return i
+	r.Lead = &view.Lead{
+		Brief: *d.Brief, Charts: lead, Texts: texts, Warnings: d.Warnings, Next: d.Next, Handover: d.Handover,
+	}
+	r.Sections = []view.ReportSection{{Section: view.Section{Charts: rest}, StillsNote: true}}
+	fold := func(heading string, has bool, s view.Section) {
+		if has {
+			r.Sections = append(r.Sections, view.ReportSection{Heading: heading, Folded: true, Section: s})
 		}
 	}
-	return len(d.Charts)
-}
-
-func stillsSection(view.Document) view.ReportSection {
-	return view.ReportSection{StillsNote: true}
-}
-
-func tablesSection(d view.Document) view.ReportSection {
-	if len(d.ShownTables()) == 0 {
-		return view.ReportSection{}
-	}
-	return view.ReportSection{Heading: "The numbers", Section: view.Section{Tables: d.Tables}}
-}
-
-func repliesSection(d view.Document) view.ReportSection {
 	pairs := slices.Concat(d.Pairs, d.Examples)
-	if len(pairs) == 0 {
-		return view.ReportSection{}
+	fold("Replies behind the largest values", len(pairs) > 0, view.Section{Pairs: pairs})
+	fold("In detail", len(d.Appendix) > 0, view.Section{Charts: d.Appendix})
+	fold("In words", true, view.Section{Finding: d.Finding, Summary: d.Summary})
+	fold("All the numbers", len(d.ShownTables()) > 0, view.Section{Tables: d.Tables})
+	if d.Command != "" {
+		repeat := view.ReportSection{Heading: "To repeat this run", Folded: true, Command: d.Command}
+		if d.Provenance != nil {
+			repeat.Tables = []*view.Table{d.Provenance}
+		}
+		r.Sections = append(r.Sections, repeat)
 	}
-	return view.ReportSection{Heading: "Replies behind the largest values", Section: view.Section{Pairs: pairs}}
-}
-
-func appendixSection(d view.Document) view.ReportSection {
-	if len(d.Appendix) == 0 {
-		return view.ReportSection{}
-	}
-	return view.ReportSection{Heading: "In detail", Section: view.Section{Charts: d.Appendix}}
-}
-
-func repeatSection(d view.Document) view.ReportSection {
-	if d.Command == "" {
-		return view.ReportSection{}
-	}
-	s := view.ReportSection{Heading: "To repeat this run", Command: d.Command}
-	if d.Provenance != nil {
-		s.Tables = []*view.Table{d.Provenance}
-	}
-	return s
+	return r, nil
 }

@@ -39,39 +39,23 @@ var glossary = []entry{
 	term("An evaluation", "evaluations", "is one prompt tried on one problem, usually in one request."),
 }
 
-// termsIn returns the terms that a text uses, less the known ones.
-func termsIn(text string, known []view.Term) []view.Term {
-	var found []view.Term
-	for _, e := range glossary {
-		if !slices.Contains(known, e.Term) && e.use.MatchString(text) {
-			found = append(found, e.Term)
-		}
-	}
-	return found
-}
-
-// explain puts each term's meaning where the term first appears. A terminal shows no captions,
-// so the tables do not count on them.
+// explain lists the terms that a section uses.
 func explain(s *view.Section) {
 	s.Summary.Terms = nil
-	if s.Summary.Scope != "" || s.Summary.Certainty != "" { // a tool's one line needs no glossary
-		s.Summary.Terms = termsIn(headWords(*s), nil)
+	if s.Summary.Scope == "" && s.Summary.Certainty == "" { // a tool's one line needs no glossary
+		return
 	}
-
-	known := slices.Clone(s.Summary.Terms)
-	for i, c := range s.Charts {
-		for _, t := range termsIn(chartWords(c), known) {
-			if !strings.Contains(c.Caption, t.Meaning) {
-				s.Charts[i].Caption = strings.TrimSpace(s.Charts[i].Caption + " " + t.String())
-			}
-			known = append(known, t)
-		}
+	text := headWords(*s)
+	for _, c := range s.Charts {
+		text += "\n" + chartWords(c)
 	}
-
-	known = slices.Clone(s.Summary.Terms)
 	for _, t := range s.ShownTables() {
-		t.Terms = termsIn(fmt.Sprintln(t.Title, t.Header, t.TextRows()), known)
-		known = append(known, t.Terms...)
+		text += "\n" + fmt.Sprintln(t.Title, t.Header, t.TextRows())
+	}
+	for _, e := range glossary {
+		if e.use.MatchString(text) {
+			s.Summary.Terms = append(s.Summary.Terms, e.Term)
+		}
 	}
 }
 

@@ -18,7 +18,7 @@ func trace(t *result.Trace) view.Document {
 	if t.Traces != nil {
 		return withMistakes(d, t)
 	}
-	d.Title = "Trace of problem " + t.Problem
+	d.Title, d.Brief = "Trace of problem "+t.Problem, &view.Brief{Notes: notes(result.FindingOf(t).Detail)}
 	whose := "its own solution"
 	if t.Given {
 		whose = "a given solution"

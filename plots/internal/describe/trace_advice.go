@@ -24,7 +24,7 @@ func afterTrace(t *result.Trace) string {
 		return traceMore
 	case !slices.ContainsFunc(t.Prefixes, notSeldom):
 		return "The model is seldom right even before the first step, so no step had much to lose. " +
-			"The problem is too hard for it with this prompt: try a shot that is like it."
+			"The problem is too hard for it with this prompt: try an example that is like it."
 	case !t.Correct && mostly(t.Prefixes[len(t.Steps)]):
 		return "Read the solution's last line, since the steps before it mostly lead to a right answer. " + traceMore
 	case mostly(t.Prefixes[0]) || t.Within < 0.04:
@@ -56,8 +56,8 @@ func afterFall(steps []result.Step) string {
 			"is more likely to mend than other wording. " + traceMore
 	case slices.ContainsFunc(steps, func(s result.Step) bool { return s.Unchecked > 0 }):
 		return "The calculation there could not be checked, so work it out yourself. " +
-			"If it is true, the model may have misread the question, which a shot with such a step can mend."
+			"If it is true, the model may have misread the question, which an example with such a step can mend."
 	}
 	return "No arithmetic is false there, so read it against the question: " +
-		"the model may have misread that, or chosen the wrong calculation. Try a shot that shows such a step."
+		"the model may have misread that, or chosen the wrong calculation. Try an example that shows such a step."
 }

@@ -42,7 +42,7 @@ func withMistakes(d view.Document, t *result.Trace) view.Document {
 		d.Next = mend
 	case example != "":
 		d.Next = &view.Next{
-			Text: "False arithmetic is a slip. A step without it may be a misreading, which a shot can mend. " +
+			Text: "False arithmetic is a slip. A step without it may be a misreading, which an example can mend. " +
 				"To see one trace and its continuations, at no cost:",
 			Command: newCommand("show", resultFile, "--problem", example).String(),
 		}

@@ -88,6 +88,7 @@ func valuesText(name string, a *result.Attribution, parts []int) view.Chart {
 		p := players[i]
 		return view.Span{
 			Number: a.Number(parts[i]), Share: shareOf(p, largest), Tip: valueTip(p), Open: p.Standing() == result.Open,
+			Part: parts[i] + 1, Cases: casesWords(a, parts[i]),
 		}
 	})
 	text.Legend = []view.Span{
@@ -101,16 +102,20 @@ func valuesText(name string, a *result.Attribution, parts []int) view.Chart {
 	}
 	key := valuesKey(largest)
 	text.Key = &key
-	caption := fmt.Sprintf("Blue helps and orange hurts. The strongest colour is a worth of ±%.2g.", largest)
+	caption := "The strongest colour is a worth of " + standing{a}.size(largest) + "."
 	return view.Chart{Name: name, Caption: caption, Data: text}
 }
 
 // partLabel is a part's text after its number, and its kind where each is numbered by itself.
 func partLabel(a *result.Attribution, i int) string {
-	if a.IsWhole() {
-		return fmt.Sprintf("(%s) %s", a.Name(i), a.Expressions[i].Text)
+	text := a.Expressions[i].Text
+	if a.Expressions[i].Kind == "shot" {
+		text = opening(a, i)
 	}
-	return expressionLabel(i, a.Expressions[i].Text)
+	if a.IsWhole() {
+		return fmt.Sprintf("(%s) %s", a.Name(i), text)
+	}
+	return expressionLabel(i, text)
 }
 
 func valuesBars(a *result.Attribution) view.Chart {
@@ -120,7 +125,7 @@ func valuesBars(a *result.Attribution) view.Chart {
 		p := a.Expressions[i]
 		bar := estimateBar("", p.Estimate(), effectColour(p.Effect))
 		bar.Label = partLabel(a, i)
-		bar.Tip = valueTip(p)
+		bar.Tip, bar.Part = valueTip(p), i+1
 		means.Bars = append(means.Bars, bar)
 	}
 	caption := "Mean Shapley values, with the intervals behind the decisions. Grey bars are negligible or open."
@@ -130,8 +135,8 @@ func valuesBars(a *result.Attribution) view.Chart {
 func valuesHeatMap(a *result.Attribution) view.Chart {
 	noun := a.Demo.Noun()
 	h := view.HeatMap{Axis: "Problem", Cells: make([][]view.HeatCell, len(a.Expressions)), Replies: allReplies(a)}
-	for i, e := range a.Expressions {
-		h.Rows = append(h.Rows, expressionLabel(i, e.Text))
+	for i := range a.Expressions {
+		h.Rows = append(h.Rows, partLabel(a, i))
 	}
 	for _, p := range a.Problems {
 		h.Columns = append(h.Columns, p.ID)

@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,6 +39,7 @@ func variants(c *result.Comparison) view.Document {
 			})
 		}
 	}
+	d.Brief = variantsBrief(c)
 	d.Charts = []view.Chart{{Name: "comparison", Caption: "Blue is more accurate, and orange less.", Data: bars}}
 	d.Tables = []*view.Table{table, variantCases(c)}
 	if len(c.Variants) == 2 {
@@ -45,6 +47,20 @@ func variants(c *result.Comparison) view.Document {
 	}
 	d.Tables = append(d.Tables, studyTable(*c.Run, fmt.Sprintf("paired, until decided within ±%g", c.Within)))
 	return d
+}
+
+func variantsBrief(c *result.Comparison) *view.Brief {
+	t := &view.Table{Header: []string{"accuracy", "change, in points", "fixes", "breaks", "problems", "prompt"}}
+	b, baseline := &view.Brief{Table: t}, c.Variants[0]
+	t.Add(percent(baseline.Accuracy, baseline.Interval), "", "", "", baseline.Problems, baseline.Name)
+	byGain := func(a, b result.Variant) int { return cmp.Compare(b.Difference, a.Difference) }
+	for _, v := range slices.SortedStableFunc(slices.Values(c.Variants[1:]), byGain) {
+		t.Add(percent(v.Accuracy, v.Interval), points(v.DifferenceInterval.Around(v.Difference)), len(v.Fixes), len(v.Breaks), v.Problems, v.Name)
+		if len(v.Breaks) > 0 {
+			b.Notes = append(b.Notes, fmt.Sprintf("“%s” breaks %s.", v.Name, someCases(v.Breaks)))
+		}
+	}
+	return b
 }
 
 func variantLine(v result.Variant) view.Line {

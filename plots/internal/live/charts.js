@@ -68,6 +68,12 @@ async function salamanderStart(packed) {
     redraws.push(redraw);
     new ResizeObserver(() => requestAnimationFrame(redraw)).observe(box); // a redraw changes the height
     holder.querySelector("img").classList.add("salamander-still");
+    for (const type of spec.parts ? ["mouseover", "mouseout", "click"] : []) {
+      chart.on(type, (item) => {
+        const row = item.componentType === "series" ? item.dataIndex : item.data.coord?.[1]; // an interval covers its bar
+        document.dispatchEvent(new CustomEvent("salamander-" + type, { detail: spec.parts[layout.rows[row]] }));
+      });
+    }
     if (spec.cells) {
       const panel = element("div", "padding:8px 12px;background:rgba(136,136,136,0.12)", "Click a cell to see the replies behind it.");
       panel.className = "salamander-live salamander-replies";

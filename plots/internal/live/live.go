@@ -51,7 +51,13 @@ func Spec(id string, chart components.Charter, data view.Data) map[string]any {
 	if h, ok := data.(view.HeatMap); ok {
 		replies = h.Replies
 	}
-	return map[string]any{"id": id, "height": height(data), "option": options.JSON(), "cells": replies}
+	var parts []int
+	if b, ok := data.(view.Bars); ok {
+		for _, bar := range b.Bars {
+			parts = append(parts, bar.Part)
+		}
+	}
+	return map[string]any{"id": id, "height": height(data), "option": options.JSON(), "cells": replies, "parts": parts}
 }
 
 // height is in pixels. The script adds that of the rows, which depends on the width.

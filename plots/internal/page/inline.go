@@ -30,10 +30,23 @@ func InlineFigure(f Figure, canBeLive bool) (string, error) {
 // InlineRest is all of a section but its charts, as a notebook's output.
 // With stillsOnly, it says how to get live charts.
 func InlineRest(s view.Section, stillsOnly bool) (string, error) {
-	return render("inline-rest", struct {
-		view.Section
-		StillsOnly bool
-	}{s, stillsOnly})
+	return render("inline-rest", rest{s, stillsOnly})
+}
+
+// InlineHeadline opens a study's outputs in a notebook.
+func InlineHeadline(b view.Brief) (string, error) { return render("inline-headline", b) }
+
+// InlineBrief follows a study's first chart.
+func InlineBrief(d view.Document) (string, error) { return render("inline-brief", d) }
+
+// InlineFolded is the words and numbers behind a study's brief, folded away. stillsOnly is as for [InlineRest].
+func InlineFolded(s view.Section, stillsOnly bool) (string, error) {
+	return render("inline-folded", rest{s, stillsOnly})
+}
+
+type rest struct {
+	view.Section
+	StillsOnly bool
 }
 
 // InlineLibrary is the script that makes charts live, as a notebook's output.

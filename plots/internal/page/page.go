@@ -16,6 +16,9 @@ import (
 //go:embed page.html
 var source string
 
+//go:embed report.js
+var reportScript string
+
 var templates = sync.OnceValue(func() *template.Template {
 	functions := template.FuncMap{
 		"css":      func(c color.NRGBA) template.CSS { return template.CSS(view.CSS(c)) },
@@ -25,6 +28,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"passages": passages,
 		"quoted":   quoted,
 		"words":    func(line string) []string { return strings.Split(view.Printable(line), " ") },
+		"script":   func() template.JS { return template.JS(reportScript) },
 		"wide":     isWide,
 		"download": func(data []byte) template.URL { return dataURL("application/octet-stream", data) },
 		"file":     func(text string) template.URL { return dataURL("text/plain", []byte(text)) },

@@ -1,8 +1,8 @@
 package page
 
 import (
+	"errors"
 	"html/template"
-	"slices"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/live"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
@@ -11,10 +11,16 @@ import (
 // A report is what the template of that name reads.
 type report struct {
 	Title      string
+	Lead       *lead
 	Sections   []section
 	Files      []view.File
 	Library    template.JS
 	StillsOnly bool
+}
+
+type lead struct {
+	*view.Lead
+	Figures, TextFigures []Figure
 }
 
 type section struct {
@@ -27,20 +33,25 @@ type section struct {
 // temml is as for [NewFigure].
 func Report(r view.Report, library string, temml []byte) (string, error) {
 	data := report{Title: r.Title, Files: r.Files}
-	for _, s := range r.Sections {
-		var figures []Figure
-		for _, c := range s.Charts {
+	var errs []error
+	figures := func(charts []view.Chart) (all []Figure) {
+		for _, c := range charts {
 			f, err := NewFigure(c, live.Chart(c.Data), temml)
-			if err != nil {
-				return "", err
+			all, errs = append(all, f), append(errs, err)
+			if f.IsLive() {
+				data.Library, data.StillsOnly = template.JS(library), library == ""
 			}
-			figures = append(figures, f)
 		}
-		data.Sections = append(data.Sections, section{s, figures})
-		if slices.ContainsFunc(figures, Figure.IsLive) {
-			data.Library = template.JS(library)
-			data.StillsOnly = library == ""
-		}
+		return all
+	}
+	if r.Lead != nil {
+		data.Lead = &lead{r.Lead, figures(r.Lead.Charts), figures(r.Lead.Texts)}
+	}
+	for _, s := range r.Sections {
+		data.Sections = append(data.Sections, section{s, figures(s.Charts)})
+	}
+	if err := errors.Join(errs...); err != nil {
+		return "", err
 	}
 	return render("report", data)
 }

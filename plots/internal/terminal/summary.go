@@ -6,28 +6,35 @@ import (
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 )
 
-// head returns the blocks of the first screen.
+// head is a section's words, in blocks.
 func head(s view.Section, colour bool) []string {
 	var statements []string
 	for _, line := range s.Statements() {
 		statements = append(statements, statement(line, colour))
 	}
-	if s.Next != nil {
-		next := "Next: " + s.Next.Text + "\n  " + s.Next.Command + "\n" + s.Next.Note
-		statements = append(statements, view.Printable(strings.TrimSpace(next)))
-	}
-	var blocks []string
-	for _, block := range []string{
+	return []string{
 		view.Printable(s.Summary.Scope + "\n" + s.Finding),
-		strings.Join(statements, "\n"),
-		terms(s.Summary.Terms),
+		strings.Join(append(statements, next(s.Next)), "\n"),
 		warnings(s.Warnings),
-	} {
-		if block = strings.TrimSpace(block); block != "" {
-			blocks = append(blocks, block)
+	}
+}
+
+func next(n *view.Next) string {
+	if n == nil {
+		return ""
+	}
+	return view.Printable(strings.TrimSpace("Next: " + n.Text + "\n  " + n.Command + "\n" + n.Note))
+}
+
+// joinBlocks puts a blank line between those that are not empty.
+func joinBlocks(blocks []string) string {
+	var kept []string
+	for _, block := range blocks {
+		if block = strings.Trim(block, "\n"); block != "" {
+			kept = append(kept, block)
 		}
 	}
-	return blocks
+	return strings.Join(kept, "\n\n")
 }
 
 func statement(line view.Line, colour bool) string {
@@ -41,12 +48,4 @@ func statement(line view.Line, colour bool) string {
 		text += " " + strings.Join(quotes, "; ") + "."
 	}
 	return strings.TrimSpace(text + " " + view.Printable(line.Text))
-}
-
-func terms(all []view.Term) string {
-	var lines []string
-	for _, t := range all {
-		lines = append(lines, t.String())
-	}
-	return strings.Join(lines, "\n")
 }

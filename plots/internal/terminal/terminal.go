@@ -12,12 +12,9 @@ import (
 
 // Section returns a section's text, with ANSI colours if asked.
 func Section(s view.Section, colour bool) string {
-	var blocks []string
-	blocks = append(blocks, head(s, colour)...)
+	blocks := head(s, colour)
 	for _, c := range s.Charts {
-		if text := Chart(c.Data, colour); text != "" {
-			blocks = append(blocks, text)
-		}
+		blocks = append(blocks, Chart(c.Data, colour))
 	}
 	if h := s.Handover; h != nil {
 		blocks = append(blocks, view.Printable(h.Title+":\n"+strings.TrimRight(h.Text, "\n")))
@@ -28,7 +25,7 @@ func Section(s view.Section, colour bool) string {
 	for _, p := range s.Pairs {
 		blocks = append(blocks, sideBySide(p))
 	}
-	return strings.Join(blocks, "\n\n") + "\n"
+	return joinBlocks(blocks) + "\n"
 }
 
 // Chart is empty for a chart that text cannot show.
@@ -88,7 +85,6 @@ func table(t *view.Table) string {
 		fmt.Fprintln(columns, strings.Join(row, "\t"))
 	}
 	_ = columns.Flush() // a Builder does not fail
-	out.WriteString(terms(t.Terms))
 	return strings.TrimRight(out.String(), "\n")
 }
 

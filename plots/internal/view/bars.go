@@ -18,6 +18,7 @@ type Bar struct {
 	Value     float64
 	Low, High float64 // NaN if there is no interval
 	Colour    color.NRGBA
+	Part      int // as in [Span]
 }
 
 // HasInterval reports whether Low and High are to be drawn.

@@ -7,6 +7,7 @@ type Document struct {
 	Title string
 	// Section is what a notebook and a terminal show.
 	Section
+	Brief *Brief // nil unless it is of a study
 
 	// The rest is for a report only.
 
@@ -68,8 +69,18 @@ type Side struct {
 // A Report is a document arranged as a page of its own.
 type Report struct {
 	Title    string
+	Lead     *Lead // nil unless it is of a study
 	Sections []ReportSection
 	Files    []File // that its commands read
+}
+
+// A Lead is a report's first screen.
+type Lead struct {
+	Brief
+	Charts, Texts []Chart // side by side
+	Warnings      []Warning
+	Next          *Next
+	Handover      *Handover
 }
 
 // A File is one that can be saved from a report.
@@ -81,6 +92,7 @@ type File struct {
 // A ReportSection is a section with what only a page of its own can have.
 type ReportSection struct {
 	Heading string
+	Folded  bool // under its heading
 	Section
 	// Command is shown with links to the report's files.
 	Command string

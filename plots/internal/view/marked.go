@@ -18,6 +18,8 @@ type Span struct {
 	Open   bool    // nothing is known of it yet, so it has an outline and no colour
 	Tip    string  // shown on hover
 	Change string  // in a diff, Deleted or Inserted
+	Part   int     // if not 0, it is the same in the bar of this part of a prompt
+	Cases  string  // shown on a click
 }
 
 // The changes of a diff, as a terminal writes them.

@@ -1,6 +1,6 @@
 package view
 
-// A Summary goes with a section's Finding, Next and Warnings to make the first screen: what was studied, what was
+// A Summary goes with a section's Finding, Next and Warnings to say what was studied, what was
 // found, how sure that is, and what to do. It is in plain words, for a reader who does not know the paper.
 type Summary struct {
 	// Scope says which model and which problems. It is shown above the finding.
@@ -9,7 +9,7 @@ type Summary struct {
 	Lines []Line
 	// Certainty says how far the finding can be trusted.
 	Certainty string
-	// Terms explain the words of the first screen. Package describe finds them by itself.
+	// Terms explain the words of the whole section, on a page. Package describe finds them by itself.
 	Terms []Term
 }
 
@@ -42,7 +42,7 @@ type Handover struct {
 	File  string // a name to save it under
 }
 
-// Head is the section's first screen.
+// Head is the section's words.
 func (s Section) Head() Section {
 	return Section{Finding: s.Finding, Summary: s.Summary, Warnings: s.Warnings, Next: s.Next}
 }

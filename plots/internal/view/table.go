@@ -11,8 +11,7 @@ type Table struct {
 	Title  string
 	Header []string // nil for a list of facts, each a name and a value
 	Rows   [][]any
-	Hidden bool   // for export only
-	Terms  []Term // those that first appear here
+	Hidden bool // for export only
 }
 
 // Add appends a row.

@@ -21,7 +21,7 @@ var maxRequests = flag.Int("max-requests", 0, "stop each attribute after so many
 
 // BenchmarkAdvicePlanted runs the plain attribute on the six demos that have a needed fact and a wrong one.
 func BenchmarkAdvicePlanted(b *testing.B) {
-	lab := recordingLab(b, localModel)
+	lab := cappedLab(b)
 	for _, c := range planted.Cases[1:] {
 		name := strings.TrimPrefix(c.Name, "planted:")
 		b.Run(name, func(b *testing.B) { recordAdvice(b, lab, name, c.Name, c.Name, c.Fresh(40)) })
@@ -30,7 +30,7 @@ func BenchmarkAdvicePlanted(b *testing.B) {
 
 // BenchmarkAdviceNatural runs it on the six-shot prompt and all of MultiArith. The fresh problems are from SVAMP.
 func BenchmarkAdviceNatural(b *testing.B) {
-	recordAdvice(b, wordProblemLab(b), "natural", sixShots, "multiarith", spread(b, "svamp", 200))
+	recordAdvice(b, cappedLab(b), "natural", sixShots, "multiarith", spread(b, "svamp", 200))
 }
 
 // An adviceRecord is what is kept of a run. It has no text of the demo or of the problems.

@@ -43,9 +43,9 @@ func recordingLab(b *testing.B, model string) salamander.Lab {
 	return lab
 }
 
-// wordProblemLab is a recordingLab with a cap on replies. On word problems, one in 200 of the small model's replies
-// never ends, and with more room it would hold up its round for minutes.
-func wordProblemLab(b *testing.B) salamander.Lab {
+// cappedLab is a recordingLab with a cap on replies. Some of the small model's replies never end,
+// and with more room each would hold up its round for minutes.
+func cappedLab(b *testing.B) salamander.Lab {
 	lab := recordingLab(b, localModel)
 	lab.MaxTokens = 512
 	return lab

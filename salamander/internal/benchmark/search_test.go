@@ -29,7 +29,7 @@ func wordProblems(b *testing.B, lab salamander.Lab) salamander.Problems {
 
 // BenchmarkRefineReal runs the plain refine on each of the long prompts, and writes its frontier to testdata/search.
 func BenchmarkRefineReal(b *testing.B) {
-	lab := wordProblemLab(b)
+	lab := cappedLab(b)
 	for _, p := range longPrompts {
 		b.Run(p[0], func(b *testing.B) {
 			lab.Progress = printProgress(p[0])
@@ -51,7 +51,7 @@ func BenchmarkRefineReal(b *testing.B) {
 
 // BenchmarkChooseReal chooses two shots of 40, by the search and by CoSP, and tests both against random ones.
 func BenchmarkChooseReal(b *testing.B) {
-	lab := wordProblemLab(b)
+	lab := cappedLab(b)
 	lab.Progress = printProgress("pool")
 	pool, problems := must(lab.LoadProblems(b.Context(), "gsm8k:train")), must(lab.LoadProblems(b.Context(), "multiarith"))
 	c := must(lab.Choose(b.Context(), pool, problems, &salamander.ChooseOptions{Size: 40, CoSP: true, Reward: "correct", Budget: 4}))

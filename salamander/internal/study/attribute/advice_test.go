@@ -158,9 +158,9 @@ func (g game) isFalse(a *result.Attribution) bool {
 
 func TestAdviceFollowsTheRemovalWhateverTheValue(t *testing.T) {
 	why := map[string]string{
-		"any three of four":       "The harm of shots 1, 2, 3, 4 shows only beside the other parts.",
-		"harm in shorter prompts": "The help of shot 1 needs the other parts",
-		"any one of eight":        "The other parts cover for shots",
+		"any three of four":       "The harm of examples 1, 2, 3, 4 shows only beside the other parts.",
+		"harm in shorter prompts": "The help of example 1 needs the other parts",
+		"any one of eight":        "The other parts cover for examples",
 	}
 	for _, g := range lists.Filter(games, func(g game) bool { return g.want != "" }) {
 		m := g.model(1)
@@ -190,8 +190,8 @@ func TestTheWholePromptIsListedAndItsCalculationsGiveCoSP(t *testing.T) {
 		got = append(got, fmt.Sprint(a.Name(i), " ", e.Shot, " ", e.Decision, " ", e.Advice))
 	}
 	want := []string{
-		"rule 1 0 negligible optional", "shot 1 0 negligible optional", "shot 2 0 helps keep",
-		"expression 1 1 negligible ", "expression 2 2 helps keep",
+		"rule 1 0 negligible optional", "example 1 0 negligible optional", "example 2 0 helps keep",
+		"calculation 1 1 negligible ", "calculation 2 2 helps keep",
 	}
 	if !slices.Equal(got, want) || a.CoSP0 != 1 || a.NoE != 2 || a.SSV != 1 || a.CoSP0Range.High != 2 {
 		t.Errorf("got %q, with a CoSP of %g of %d", got, a.CoSP0, a.NoE)

@@ -35,7 +35,7 @@ func (s *Study) games() (games []*pooled, err error) {
 		games = append(games, g)
 	}
 	if len(games) > 1 {
-		games[0].step, games[1].step = "Deciding on shots and rules", "Deciding on expressions"
+		games[0].step, games[1].step = "Deciding on examples and rules", "Deciding on calculations"
 	}
 	return games, nil
 }

@@ -66,17 +66,17 @@ func (s *space) isKept(span prompt.Span) bool {
 func (s *space) addPlayers(allShots bool) {
 	d, counts := s.original, map[string]int{}
 	for i, kind := range d.PlayerKinds() {
-		edit := remove
+		edit, name := remove, result.NounOf(kind)
 		if kind == prompt.Noun(prompt.Shots) {
 			edit = dropShot
 		}
 		counts[kind]++
-		s.add(edit, kind, d.Players[i], "").number = counts[kind]
+		s.add(edit, name, d.Players[i], "").number = counts[kind]
 	}
 	for i := range d.Shots {
 		shot := d.WholeShot(i)
 		if !slices.Contains(d.Players, shot) && (allShots || slices.ContainsFunc(d.Players, shot.Holds)) {
-			s.add(dropShot, "shot", shot, "").number = i + 1
+			s.add(dropShot, "example", shot, "").number = i + 1
 		}
 	}
 }
@@ -252,7 +252,7 @@ func (s *space) handOver(edited set, name string) *result.Demo {
 	return demo
 }
 
-// name is such as "without shots 1, 3; without rule 2; with pool:7".
+// name is such as "without examples 1, 3; without rule 2; with pool:7".
 func (s *space) name(edited set) string {
 	var phrases []string
 	for _, i := range edited {
