@@ -79,7 +79,7 @@ func (p *page) checkCharts(n int) {
 			return map.getBoundingClientRect().toJSON();
 		}`)
 		p.Mouse.MustMoveTo(at.Get("right").Num()-40, at.Get("top").Num()+55).MustClick(proto.InputMouseButtonLeft)
-		return p.holds("document.querySelector('.salamander-replies').textContent.match(/calculation 1: \\+0.300.*With 3 × 4.*The answer is.*Without/s)")
+		return p.holds("document.querySelector('.salamander-replies').textContent.match(/part 1: \\+0.300.*With 3 × 4.*The answer is.*Without/s)")
 	})
 }
 

@@ -190,7 +190,7 @@ plots.Show(a)`,
 		"%reset\nimport \"github.com/salamander-cot/gonb-salamander/salamander\"\n%%\nfmt.Println(\"version\", salamander.Version)",
 	)
 	wantOutputs(t, cells, map[int]string{
-		0: "--limit 16", 1: "Calculations: 2", 2: "On 16 problems, calculation 1 helps; calculation 2 hurts.",
+		0: "--limit 16", 1: "Parts: 2", 2: "On 16 problems, part 1 helps; part 2 hurts.",
 		3: "from a magic: 0.3", 4: "Wrote report.html", 5: "--within", 6: "version " + salamander.Version,
 	})
 	wantOutputs(t, cells, map[int]string{2: "Attributing: 64 of 64", 3: "On 7 problems, calculation 1 helps."})
@@ -228,7 +228,7 @@ func (w *workbench) testStockGoNB(t *testing.T) {
 	wantOutputs(t, w.execute(t, "stock.ipynb", "gonb",
 		"!*go mod edit -replace "+module+"="+must(filepath.Abs("../../.."))+" -require "+module+"@v0.0.0",
 		"import (\n\""+module+"/plots\"\n\""+module+"/salamander\"\n)\n%%\nr, _ := salamander.Lab{}.Load(\"mine\")\nplots.Show(r)",
-	), map[int]string{1: "calculation 1 helps"})
+	), map[int]string{1: "part 1 helps"})
 }
 
 func (w *workbench) testLocalModel(t *testing.T) {
