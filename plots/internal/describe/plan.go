@@ -139,7 +139,7 @@ func forecastsTable(p *result.Plan) *view.Table {
 	t := &view.Table{
 		Name: "forecasts",
 		Title: "The cost of attribute --within from the start. " +
-			"Small effects are dear: half the size takes four times as much.",
+			"Half the margin takes four times the requests.",
 		Header: []string{"within", "evaluations", "data"},
 	}
 	for i, f := range p.Forecasts[:min(len(p.Forecasts), len(p.Range.Forecasts))] {
