@@ -50,7 +50,8 @@ func (c cell) check() error {
 }
 
 // startOfGo matches what may open a Go cell.
-var startOfGo = regexp.MustCompile(`^\s*(?:(?:package|import|func|var|const|type)\b|/\*|%%|%\s*(?:main|args|test|exec)\b)`)
+var startOfGo = regexp.MustCompile(
+	`^\s*(?:(?:package|import|func|var|const|type)\b|/\*|%%|%\s*(?:main|args|test|exec)\b)`)
 
 // checkPlace catches two slips in pasting a prompt, for the magic on a line if there is one.
 func (c cell) checkPlace(line int) error {

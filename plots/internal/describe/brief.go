@@ -69,7 +69,7 @@ func conditionsBrief(names []string, conditions []result.Condition) *view.Brief 
 	for i, c := range conditions {
 		change := ""
 		if i > 0 {
-			change = points(c.DifferenceInterval.Around(c.Difference))
+			change = points(c.Change().Estimate)
 		}
 		t.Add(percent(c.Accuracy, c.Interval), change, names[i])
 	}

@@ -36,7 +36,9 @@ func evaluation(e *result.Evaluation) view.Document {
 
 // conditionLabel has everyday words for the name of one of an evaluation's prompts.
 func conditionLabel(name, noun string) string {
-	labels := map[string]string{"demo": "as it is", "whiteboard": "without its " + noun + "s", "no-demo": "with no examples"}
+	labels := map[string]string{
+		"demo": "as it is", "whiteboard": "without its " + noun + "s", "no-demo": "with no examples",
+	}
 	return cmp.Or(labels[name], name)
 }
 

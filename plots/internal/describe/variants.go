@@ -55,7 +55,8 @@ func variantsBrief(c *result.Comparison) *view.Brief {
 	t.Add(percent(baseline.Accuracy, baseline.Interval), "", "", "", baseline.Problems, baseline.Name)
 	byGain := func(a, b result.Variant) int { return cmp.Compare(b.Difference, a.Difference) }
 	for _, v := range slices.SortedStableFunc(slices.Values(c.Variants[1:]), byGain) {
-		t.Add(percent(v.Accuracy, v.Interval), points(v.DifferenceInterval.Around(v.Difference)), len(v.Fixes), len(v.Breaks), v.Problems, v.Name)
+		change := points(v.Change().Estimate)
+		t.Add(percent(v.Accuracy, v.Interval), change, len(v.Fixes), len(v.Breaks), v.Problems, v.Name)
 		if len(v.Breaks) > 0 {
 			b.Notes = append(b.Notes, fmt.Sprintf("“%s” breaks %s.", v.Name, someCases(v.Breaks)))
 		}
