@@ -1,8 +1,16 @@
 package verbs
 
 import (
+	"bytes"
+	"encoding/csv"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/salamander-cot/gonb-salamander/plots"
+	"github.com/salamander-cot/gonb-salamander/salamander"
 )
 
 func TestAResultsDemoKeepsItsSystemPrompt(t *testing.T) {
@@ -51,6 +59,22 @@ func TestFindingsFitFewProblems(t *testing.T) {
 	} {
 		if got := succeed(t, line); !strings.Contains(got, want) || strings.Contains(got, "NaN") {
 			t.Errorf("%s: want %q and no NaN in\n%s", line, want, got)
+		}
+	}
+}
+
+func TestNoTableRepeatsAColumnsName(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "table.csv")
+	for _, stored := range must(filepath.Glob("testdata/format*/*/*.json")) {
+		for _, table := range must(plots.Tables(must(salamander.ReadResult(stored)))) {
+			if table.Save(path) != nil { // it is empty
+				continue
+			}
+			header := must(csv.NewReader(bytes.NewReader(must(os.ReadFile(path)))).Read())
+			if len(slices.Compact(slices.Sorted(slices.Values(header)))) != len(header) {
+				t.Errorf("the table %s of %s has the columns %q", table.Name, stored, header)
+			}
+			os.Remove(path)
 		}
 	}
 }

@@ -177,9 +177,13 @@ func compareCommand(c *result.Comparison) string {
 func comparisonTable(c *result.Comparison, first, second string) *view.Table {
 	t := &view.Table{
 		Name: "comparison",
-		Title: "Each result is on all of its problems. The difference is the second less the first, " +
+		Title: "The first is “" + first + "”, and the second “" + second + "”, each on all of its problems. " +
+			"The difference is the second less the first, " +
 			"paired on those that they share if both have it by problem. What a result lacks is blank.",
-		Header: []string{"of", first, "low", "high", second, "low", "high", "difference", "low", "high", "decision"},
+		Header: []string{
+			"of", "first", "first low", "first high", "second", "second low", "second high",
+			"difference", "low", "high", "decision",
+		},
 	}
 	if slices.ContainsFunc(c.Rows, func(r result.ComparedRow) bool { return r.Changed || r.Edited != "" }) {
 		t.Header = append(t.Header, "changed", "edited to")

@@ -32,7 +32,7 @@ func averagesBars(c *result.Correlation) view.Chart {
 			bars = append(bars, barWithoutInterval("in the paper", tip, paper[i], view.Faint(view.Grey)))
 		}
 	}
-	caption := "Each metric's mean correlation with accuracy, with 95% intervals."
+	caption := "Each metric's mean correlation with accuracy, with 95% intervals. It is grey unless its sign is shown."
 	if len(c.Published) > 0 {
 		caption += " The paper's figures are for the same data and number of shots."
 	}
@@ -58,13 +58,17 @@ func coefficientBar(label string, r result.Coefficient, opacity float64) view.Ba
 	if r.Undefined != "" {
 		return barWithoutInterval(label+" (undefined)", tip, 0, view.Grey)
 	}
+	colour := view.Faint(view.Grey)
+	if r.Low > 0 || r.High < 0 {
+		colour = view.Shade(math.Copysign(1, float64(r.Value)), opacity)
+	}
 	return view.Bar{
 		Label:  label,
 		Tip:    tip,
 		Value:  float64(r.Value),
 		Low:    float64(r.Low),
 		High:   float64(r.High),
-		Colour: view.Shade(1, opacity),
+		Colour: colour,
 	}
 }
 
