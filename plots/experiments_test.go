@@ -61,7 +61,7 @@ func TestExperimentsShowAndSave(t *testing.T) {
 		"choose":   {must(lab.Choose(ctx, pool, data, &salamander.ChooseOptions{Size: 4})), "The search's choice: starter:demos:"},
 		"steps":    {must(lab.Attribute(ctx, inSteps, data, nil)), "NoE 4 steps"},
 		"theorems": {must(salamander.SimulateTheorems(nil)), "CoSP-1 0.9"},
-		"compare":  {comparison, "of confidence low high logprob"},
+		"compare":  {comparison, "The first is “confidence”, and the second “logprob”"},
 	} {
 		path := filepath.Join(dir, name)
 		if err := salamander.WriteResult(path+".json", c.result); err != nil {

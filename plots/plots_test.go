@@ -130,8 +130,8 @@ func TestTextStaysText(t *testing.T) {
 	}
 	other := *a
 	other.Endpoint.Model = "=cmd()"
-	table = must(plots.Tables(must(salamander.Compare(a, &other))))[0]
-	if header := must(csv.NewReader(bytes.NewReader(saved("t.csv"))).Read()); header[4] != "'=cmd()" {
+	table = must(plots.Tables(must(salamander.Compare(a, &other))))[1] // the settings that differ
+	if header := must(csv.NewReader(bytes.NewReader(saved("t.csv"))).Read()); header[2] != "'=cmd()" {
 		t.Errorf("the CSV header is %q", header)
 	}
 }

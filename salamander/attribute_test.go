@@ -189,7 +189,7 @@ func TestAStopInsideThinkingIsAskedAgain(t *testing.T) {
 func TestEvaluate(t *testing.T) {
 	lab, server := mockLab(t, salamandertest.Model{Values: map[string]float64{"5 * 2 = 10": 2, "How many figs?": -1}, Base: 0.5})
 	e := must(lab.Evaluate(t.Context(), testDemo(), testProblems(10), nil))
-	if c := e.Conditions; e.Accuracy != 1 || c[1].Accuracy != 0 || c[2].Accuracy != 1 || c[1].Difference != -1 || !strings.Contains(e.Finding(), "expressions, taken together, help") {
+	if c := e.Conditions; e.Accuracy != 1 || c[1].Accuracy != 0 || c[2].Accuracy != 1 || c[1].Difference != -1 || !strings.Contains(e.Finding(), "calculations, taken together, help") {
 		t.Errorf("got %+v: %s", c, e.Finding())
 	}
 	if a := must(byProblem(t.Context(), lab, testDemo(), testProblems(10), nil)); a.Usage.CacheHits != 20 || server.Requests() != 90 {

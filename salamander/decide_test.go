@@ -179,7 +179,7 @@ func TestDecideTakesMorePlayersThanAttribute(t *testing.T) {
 	model.Noisy = false
 	lab, _ := mockLab(t, model)
 	d := must(lab.Decide(t.Context(), sums(72), problems, &salamander.DecideOptions{Within: 0.2, Reward: "confidence"}))
-	if want := "helps hurts" + strings.Repeat(" negligible", 70); decisionsIn(d) != want || !strings.Contains(d.Finding(), "70 expressions are negligible") {
+	if want := "helps hurts" + strings.Repeat(" negligible", 70); decisionsIn(d) != want || !strings.Contains(d.Finding(), "70 calculations are negligible") {
 		t.Error(d.Finding())
 	}
 	if text := must(plots.Plain(d, false)); strings.Count(text, "negligible") > 20 {

@@ -66,6 +66,9 @@ func (s standing) headline() string {
 	case open > 0:
 		return fmt.Sprintf("No %s is shown to help or hurt. Of the %d, %d could not be decided.",
 			s.Noun(), len(s.Expressions), open)
+	case s.with(result.Optional) != nil: // others may cover for a part that is worth more
+		return fmt.Sprintf("No one %s is shown to be needed: each removal that was tried changes accuracy by under %s.",
+			s.Noun(), s.size(s.Within))
 	}
 	return fmt.Sprintf("No single %s is worth as much as %s.", s.Noun(), s.size(s.Within))
 }
