@@ -17,7 +17,7 @@ import (
 
 // A Chart is a figure, both live and as a still image. Get one from [Charts].
 type Chart struct {
-	// Name is such as "values" or "heatmap". docs/notebooks.md lists each result's.
+	// Name is such as "values" or "heatmap". docs/reference.md lists each result's.
 	Name    string
 	Caption string
 	// ECharts is the live chart, which may be restyled before it is shown. It is nil for "text", which is plain HTML.

@@ -11,7 +11,7 @@ import (
 
 // A Table is part of a result as rows. Get one from [Tables].
 type Table struct {
-	// Name is such as "expressions" or "run". docs/notebooks.md lists each result's.
+	// Name is such as "expressions" or "run". docs/reference.md lists each result's.
 	Name string
 
 	data *view.Table

@@ -110,7 +110,7 @@ func conformWhenSampled(t *testing.T, lab salamander.Lab) {
 	greedy := attributeEasy(t, lab, "confidence")
 	lab.Temperature = 0.05
 	sampled := attributeEasy(t, lab, "confidence")
-	if !(math.Abs(sampled.Full-greedy.Full) < 1e-3) || !warned(sampled, "seed-ignored") || warned(greedy, "seed-ignored") {
+	if !(math.Abs(sampled.Full-greedy.Full) < 1e-3) || !warned(sampled, "refused-setting") || warned(greedy, "refused-setting") {
 		t.Errorf("confidence is %v, and %v when sampled, with %v", greedy.Full, sampled.Full, sampled.Warnings)
 	}
 }

@@ -354,11 +354,11 @@ func TestTheInterfaceIsOnRecord(t *testing.T) {
 			t.Errorf("this is gone or changed; give an upgrade step in CHANGELOG.md, and run with -update: %s", line)
 		}
 	}
-	manual := string(must(os.ReadFile("../../../docs/commands.md")))
+	manual := string(must(os.ReadFile("../../../docs/reference.md")))
 	for _, line := range now {
 		what, name, _ := strings.Cut(line, " ")
 		if (what == "warning" || what == "variable") && !strings.Contains(manual, "`"+name+"`") {
-			t.Errorf("docs/commands.md lacks the %s", line)
+			t.Errorf("docs/reference.md lacks the %s", line)
 		}
 		if kind, ok := strings.CutSuffix(name, ".Header embedded result.Header"); ok && kind != "plots.Cell" && !slices.Contains(stored, strings.TrimPrefix(kind, "result.")) {
 			t.Errorf("the stored home has no %s", kind)

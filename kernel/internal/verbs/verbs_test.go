@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -31,7 +32,7 @@ func useMock(t testing.TB, model salamandertest.Model) *salamandertest.Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	model.Problems = append(problems.Rows, must(salamander.Lab{}.LoadProblems(t.Context(), quickstartCase)).Rows...)
+	model.Problems = slices.Concat(model.Problems, problems.Rows, must(salamander.Lab{}.LoadProblems(t.Context(), quickstartCase)).Rows)
 	server := salamandertest.NewServer(model)
 	t.Cleanup(server.Close)
 	t.Setenv("SALAMANDER_HOME", t.TempDir())

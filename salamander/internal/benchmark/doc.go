@@ -1,3 +1,3 @@
-// Package benchmark measures the figures of docs/performance.md. It has only benchmarks, and the data they replay.
+// Package benchmark measures the figures of docs/results.md. It has only benchmarks, and the data they replay.
 // Each compares two ways within one run, and reports their ratio.
 package benchmark

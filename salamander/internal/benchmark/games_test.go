@@ -33,7 +33,7 @@ type games struct {
 func readGames(tb testing.TB, path string, n int) games {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		tb.Fatalf("%v; docs/performance.md says where the games come from", err)
+		tb.Fatalf("%v; docs/results.md says where the games come from", err)
 	}
 	values := make([]float32, len(data)/4)
 	must(binary.Decode(data, binary.LittleEndian, values))

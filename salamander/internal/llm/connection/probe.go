@@ -117,7 +117,7 @@ func (c *Connection) review(found Probe) error {
 	case asked == "off" && p.Thinks:
 		return option.Bad("%s goes on thinking under --reasoning off, so leave that flag out", p.Model)
 	case asked != "" && asked != "off" && !p.Thinks:
-		c.Warn("reasoning-ignored", "--reasoning %s had no visible effect in a probe. The model may not support it.", asked)
+		c.Warn("refused-setting", "--reasoning %s had no visible effect in a probe. The model may not support it.", asked)
 	}
 	return nil
 }

@@ -84,7 +84,7 @@ func (ollama) describeLoaded(ctx context.Context, c *Client, s *Server) error {
 
 func (ollama) warn(p Profile, warn notice.Warn) {
 	if p.API == Completions {
-		warn("chat-template", "Ollama adds the chat template to completions too, "+
+		warn("refused-setting", "Ollama adds the chat template to completions too, "+
 			"and returns no log-probabilities there. Prefer --api chat.")
 	}
 }

@@ -66,7 +66,7 @@ func (s Server) Tempers(r model.Request) bool {
 // WarnOfSeed warns if requests like this one cannot be repeated.
 func (p Profile) WarnOfSeed(like model.Request, warn notice.Warn) {
 	if p.IgnoresSeed && like.Temperature > 0 {
-		warn("seed-ignored", "The server ignores --seed unless it is started with %s. "+
+		warn("refused-setting", "The server ignores --seed unless it is started with %s. "+
 			"So only the cache can repeat these replies.", p.traits().seedFlag)
 	}
 }

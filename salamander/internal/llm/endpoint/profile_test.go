@@ -1,7 +1,6 @@
 package endpoint
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -16,9 +15,18 @@ func TestASwappedModelIsRefused(t *testing.T) {
 	}
 }
 
-func warnings(p Profile) (codes []string) {
-	p.Warn(model.Request{}, func(code, _ string, _ ...any) { codes = append(codes, code) })
-	return codes
+// warnings returns each warning as its code, a colon and its message.
+func warnings(p Profile) (found []string) {
+	p.Warn(model.Request{}, func(code, format string, _ ...any) { found = append(found, code+": "+format) })
+	return found
+}
+
+func isOfTemperature(warning string) bool {
+	return strings.HasPrefix(warning, "refused-setting: ") && strings.Contains(warning, "temperature 0")
+}
+
+func isOfTemplate(warning string) bool {
+	return strings.HasPrefix(warning, "refused-setting: ") && strings.Contains(warning, "chat template")
 }
 
 func TestWarnings(t *testing.T) {
@@ -28,11 +36,11 @@ func TestWarnings(t *testing.T) {
 		ReplyModel: "said",
 		Refused:    []string{"max_tokens", "temperature", "logprobs", "top_logprobs", "stop"},
 	}
-	if got := warnings(p); !slices.Equal(got, []string{"refused-setting"}) || p.AnswersAs() != "said" {
+	if got := warnings(p); len(got) != 1 || !isOfTemperature(got[0]) || p.AnswersAs() != "said" {
 		t.Errorf("a hosted API gives %v", got)
 	}
 	p.Kind = Ollama
-	if got := warnings(p); !slices.Equal(got, []string{"refused-setting", "chat-template"}) {
+	if got := warnings(p); len(got) != 2 || !isOfTemperature(got[0]) || !isOfTemplate(got[1]) {
 		t.Errorf("Ollama gives %v", got)
 	}
 }

@@ -163,7 +163,7 @@ func TestAGatewayThatWrapsTextInChatIsFound(t *testing.T) {
 		if refused := errors.Is(p.CheckContinuesText(), errors.ErrUnsupported); err != nil || refused != c.wraps {
 			t.Errorf("%s: got %+v, %v", name, p, err)
 		}
-		if warned := slices.Contains(warnings(p), "chat-template"); warned != c.wraps {
+		if warned := slices.ContainsFunc(warnings(p), isOfTemplate); warned != c.wraps {
 			t.Errorf("%s: the warnings are %v", name, warnings(p))
 		}
 	}

@@ -2,7 +2,7 @@
 //
 // Good models agree on a question that has an answer, so the prompts here have none. A model does not quite agree
 // with itself either, since batching changes its sums, so replies are compared with a tolerance.
-// docs/performance.md has the distances that were measured on real servers.
+// docs/results.md has the distances that were measured on real servers.
 package signature
 
 import (

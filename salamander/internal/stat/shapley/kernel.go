@@ -14,7 +14,7 @@ import (
 )
 
 // A kernel says how alike a game's odd part is at two coalitions. Ridge regression with it predicts the pairs
-// that were not drawn from those that were. docs/method.md has the whole estimator, under "paired".
+// that were not drawn from those that were. [Paired] describes the whole estimator.
 type kernel struct {
 	rho   float64 // the likeness that is kept for each player in which two coalitions differ
 	ridge float64 // the variance of noise, beside a signal whose variance is 1

@@ -70,7 +70,7 @@ func median(x []float64) float64 {
 }
 
 // hasFewAwayFrom reports whether x is too short, or too often near the centre, for a plain t interval. An observation
-// is away if it is further from it than a tenth of the largest. docs/performance.md has the coverage that results.
+// is away if it is further from it than a tenth of the largest. docs/results.md has the coverage that results.
 func hasFewAwayFrom(centre float64, x []float64) bool {
 	const (
 		enoughObservations = 6
