@@ -109,13 +109,17 @@ func awkwardTables() (tables []*view.Table) {
 	return append(tables, characters)
 }
 
-func TestPeerLaTeXCompilesAndFitsAColumn(t *testing.T) {
+func TestPeerLaTeXCompilesAndFits(t *testing.T) {
 	dir := t.TempDir()
 	var body strings.Builder
 	for _, path := range must(filepath.Glob("../kernel/internal/verbs/testdata/format1*/results/*.json")) {
 		for _, table := range must(plots.Tables(must(salamander.ReadResult(path)))) {
 			if name := filepath.Join(dir, "table.tex"); table.Save(name) == nil { // one without rows is refused
-				fmt.Fprintf(&body, "\\begin{table}\\centering\n%s\\caption{%s}\\end{table}\\clearpage\n", must(os.ReadFile(name)), table.Name)
+				code := must(os.ReadFile(name))
+				if width := neededWidth(code); width > 6*72 {
+					t.Errorf("%s of %s needs %dpt, which is more than a page", table.Name, path, width)
+				}
+				fmt.Fprintf(&body, "\\begin{table}\\centering\n%s\\caption{%s}\\end{table}\\clearpage\n", inItsWidth(code), table.Name)
 			}
 		}
 	}
@@ -123,7 +127,7 @@ func TestPeerLaTeXCompilesAndFitsAColumn(t *testing.T) {
 		t.Fatalf("there are only %d tables", n)
 	}
 	for _, table := range awkwardTables() {
-		body.Write(tabular.LaTeX(table))
+		body.WriteString(inItsWidth(tabular.LaTeX(table)))
 	}
 	// The first has the width of ACL's columns. Draft mode sets every box, and needs no font's outlines.
 	for _, preamble := range []string{`\documentclass[11pt]{article}\textwidth=7.7cm`, `\documentclass[twocolumn]{article}\usepackage[T1]{fontenc}`} {
@@ -140,4 +144,18 @@ func TestPeerLaTeXCompilesAndFitsAColumn(t *testing.T) {
 			t.Errorf("%s: %s%.300s", preamble, fault[0], strings.Split(text, "\n")[max(0, last-3)])
 		}
 	}
+}
+
+// neededWidth is the points that a table's comment asks for, or 0 if it has none.
+func neededWidth(code []byte) (points int) {
+	fmt.Sscanf(string(code), "%% This table needs %dpt", &points)
+	return points
+}
+
+// inItsWidth leaves a table to fit the column, unless it asks for more. It then gets just that.
+func inItsWidth(code []byte) string {
+	if width := neededWidth(code); width > 0 {
+		return fmt.Sprintf("\\begingroup\\hsize=%dpt\\linewidth=\\hsize\n%s\\endgroup\n", width, code)
+	}
+	return string(code)
 }

@@ -30,8 +30,8 @@ func Tables(r salamander.Result) ([]*Table, error) {
 	return all, nil
 }
 
-// Save writes the table, atomically. The name must end in .csv, or .tex for LaTeX that fits a column
-// and needs only booktabs.
+// Save writes the table, atomically. The name must end in .csv, or .tex for LaTeX that needs only booktabs.
+// That fits a paper's column if it can, and otherwise starts with a comment that gives its width.
 func (t *Table) Save(path string) error {
 	if t.data == nil || len(t.data.Rows) == 0 {
 		return describe.ErrNotOurs

@@ -1,4 +1,5 @@
-// Package latex finds the formulas in a text, for the parser of prompts and for the reports alike.
+// Package latex finds the formulas in a text, for the parser of prompts and for the reports alike,
+// and spells them in plain characters.
 package latex
 
 import (

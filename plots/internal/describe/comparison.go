@@ -216,6 +216,7 @@ func comparisonBars(c *result.Comparison, first, second string) view.Chart {
 		upper := estimateBar(view.OneLine(r.Name)+", "+first, r.First, view.Blue)
 		upper.Label = r.Name
 		lower := estimateBar(view.OneLine(r.Name)+", "+second, r.Second, view.Green)
+		upper.Meaning, lower.Meaning = first, second
 		bars.Bars = append(bars.Bars, upper, lower)
 	}
 	caption := fmt.Sprintf("“%s” is above, in blue, and “%s” below, in green, with 95%% intervals.", first, second)

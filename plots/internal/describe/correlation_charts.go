@@ -58,17 +58,20 @@ func coefficientBar(label string, r result.Coefficient, opacity float64) view.Ba
 	if r.Undefined != "" {
 		return barWithoutInterval(label+" (undefined)", tip, 0, view.Grey)
 	}
-	colour := view.Faint(view.Grey)
-	if r.Low > 0 || r.High < 0 {
-		colour = view.Shade(math.Copysign(1, float64(r.Value)), opacity)
+	colour, meaning := view.Faint(view.Grey), "sign not shown, or the paper's"
+	if r.Low > 0 {
+		colour, meaning = view.Shade(1, opacity), "above 0"
+	} else if r.High < 0 {
+		colour, meaning = view.Shade(-1, opacity), "below 0"
 	}
 	return view.Bar{
-		Label:  label,
-		Tip:    tip,
-		Value:  float64(r.Value),
-		Low:    float64(r.Low),
-		High:   float64(r.High),
-		Colour: colour,
+		Label:   label,
+		Tip:     tip,
+		Value:   float64(r.Value),
+		Low:     float64(r.Low),
+		High:    float64(r.High),
+		Colour:  colour,
+		Meaning: meaning,
 	}
 }
 
@@ -84,7 +87,8 @@ func gridHeatMap(c *result.Correlation) view.Chart {
 		var measured, paper []view.HeatCell
 		for i, m := range cell.Metrics {
 			tip := fmt.Sprintf("%s, %s: %v", label, metricNames[i], m.Pearson)
-			measured = append(measured, view.HeatCell{Value: float64(m.Pearson.Value), Tip: tip})
+			hasSign := m.Pearson.Low > 0 || m.Pearson.High < 0
+			measured = append(measured, view.HeatCell{Value: float64(m.Pearson.Value), Tip: tip, MayBeNoise: !hasSign})
 		}
 		addRow(label, measured)
 		for i, r := range c.LikeForLike(cell) {
@@ -94,7 +98,7 @@ func gridHeatMap(c *result.Correlation) view.Chart {
 			addRow("in the paper", paper)
 		}
 	}
-	caption := "Correlation with accuracy in each cell. A blank is undefined."
+	caption := "Correlation with accuracy in each cell, faded unless its sign is shown. A blank is undefined."
 	if len(c.Published) > 0 {
 		caption += " The paper's figure is for the same model, or else the mean of its three."
 	}

@@ -46,12 +46,8 @@ func interactionsHeatMap(a *result.Attribution) view.Chart {
 	}
 	for _, p := range a.Interactions {
 		tip := fmt.Sprintf("%d and %d: %s, %s", p.First+1, p.Second+1, shapleyRange(p.Mean, p.Interval), p.Decision)
-		h.Cells[p.Second-1][p.First] = view.HeatCell{Value: p.Mean, Tip: tip}
+		h.Cells[p.Second-1][p.First] = view.HeatCell{Value: p.Mean, Tip: tip, MayBeNoise: !p.HasSign()}
 		h.Largest = max(h.Largest, math.Abs(p.Mean))
-		// The scale covers the intervals too, so that noise looks pale. One that is NaN fails the comparison.
-		if reach := float64(max(p.High, -p.Low)); reach > h.Largest {
-			h.Largest = reach
-		}
 	}
 	h.Largest = cmp.Or(h.Largest, 1)
 	h.Key = signedKey(h.Largest, "redundant", "need each other")

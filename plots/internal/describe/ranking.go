@@ -69,17 +69,25 @@ func pairsBars(r *result.Ranking) view.Chart {
 			label += " (tied)"
 		}
 		bars.Bars = append(bars.Bars, view.Bar{
-			Label:  label,
-			Tip:    label + ": " + p.String(),
-			Value:  100 * p.Difference,
-			Low:    100 * float64(p.Low),
-			High:   100 * float64(p.High),
-			Colour: signColour(p.Difference, p.Verdict),
+			Label:   label,
+			Tip:     label + ": " + p.String(),
+			Value:   100 * p.Difference,
+			Low:     100 * float64(p.Low),
+			High:    100 * float64(p.High),
+			Colour:  signColour(p.Difference, p.Verdict),
+			Meaning: verdictMeaning(p.Verdict),
 		})
 	}
 	caption := "Paired differences in accuracy with 95% intervals that allow for their number. " +
-		"The paper expects all but the tied above 0. Grey bars are undecided or tied."
+		"The paper expects all but the tied above 0."
 	return view.Chart{Name: "pairs", Caption: caption, Data: bars}
+}
+
+func verdictMeaning(verdict string) string {
+	if verdict == result.Undecided || verdict == result.Tied {
+		return "undecided or tied"
+	}
+	return verdict + " with the paper"
 }
 
 // signColour is blue or orange by a value's sign, and grey unless that sign is a verdict.

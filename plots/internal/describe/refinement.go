@@ -232,14 +232,15 @@ func withTip(s view.Span, tip string) view.Span {
 }
 
 func checkBars(r *result.Refinement) view.Chart {
-	return view.Chart{
-		Name:    "check",
-		Caption: "Held-out accuracy with 95% intervals. Blue is the recommendation.",
-		Data: view.Bars{Axis: accuracyAxis, Bars: []view.Bar{
-			accuracyBar("original", r.Before.Accuracy, r.Before.Interval, !r.Improved),
-			accuracyBar("edited", r.After.Accuracy, r.After.Interval, r.Improved),
-		}},
+	original := accuracyBar("original", r.Before.Accuracy, r.Before.Interval, !r.Improved)
+	edited := accuracyBar("edited", r.After.Accuracy, r.After.Interval, r.Improved)
+	recommended := &original
+	if r.Improved {
+		recommended = &edited
 	}
+	recommended.Meaning = "recommended"
+	bars := view.Bars{Axis: accuracyAxis, Bars: []view.Bar{original, edited}}
+	return view.Chart{Name: "check", Caption: "Held-out accuracy with 95% intervals.", Data: bars}
 }
 
 func checkTable(r *result.Refinement) *view.Table {

@@ -24,11 +24,11 @@ func removalBars(a *result.Attribution) view.Chart {
 			}
 			bars.Bars = append(bars.Bars, view.Bar{
 				Label: partLabel(a, i), Tip: valueTip(e), Value: p.Y, Low: p.Low, High: p.High, Colour: colour,
-				Part: i + 1,
+				Meaning: signMeaning(e.Removal.Effect, "remove", "keep", "optional or open"), Part: i + 1,
 			})
 		}
 	}
-	caption := "What happens when one part alone leaves the whole prompt. Keep the blue, and remove the orange."
+	caption := "What happens when one part alone leaves the whole prompt."
 	return view.Chart{Name: "removals", Caption: caption, Data: bars}
 }
 

@@ -22,6 +22,17 @@ func effectColour(e result.Effect) color.NRGBA {
 	return view.Shade(math.Copysign(1, e.Mean), 1)
 }
 
+// signMeaning names an effect's colour, in the words of a chart's legend.
+func signMeaning(e result.Effect, positive, negative, neither string) string {
+	switch {
+	case !e.HasSign():
+		return neither
+	case e.Mean > 0:
+		return positive
+	}
+	return negative
+}
+
 // signedKey says what the largest value of each sign means.
 func signedKey(largest float64, negative, positive string) view.Key {
 	return view.Key{
@@ -124,11 +135,11 @@ func valuesBars(a *result.Attribution) view.Chart {
 	for _, i := range indices {
 		p := a.Expressions[i]
 		bar := estimateBar("", p.Estimate(), effectColour(p.Effect))
-		bar.Label = partLabel(a, i)
+		bar.Label, bar.Meaning = partLabel(a, i), signMeaning(p.Effect, "helps", "hurts", "negligible or open")
 		bar.Tip, bar.Part = valueTip(p), i+1
 		means.Bars = append(means.Bars, bar)
 	}
-	caption := "Mean Shapley values, with the intervals behind the decisions. Grey bars are negligible or open."
+	caption := "Mean Shapley values, with the intervals behind the decisions."
 	return view.Chart{Name: "values", Caption: caption + leftOut, Data: means}
 }
 
@@ -142,11 +153,12 @@ func valuesHeatMap(a *result.Attribution) view.Chart {
 		h.Columns = append(h.Columns, p.ID)
 		for i, v := range p.Values {
 			tip := fmt.Sprintf("Problem %s, %s %d: %+.3f", p.ID, noun, i+1, v)
-			h.Cells[i] = append(h.Cells[i], view.HeatCell{Value: v, Tip: tip})
+			h.Cells[i] = append(h.Cells[i], view.HeatCell{Value: v, Tip: tip, MayBeNoise: !a.Expressions[i].HasSign()})
 			h.Largest = max(h.Largest, math.Abs(v))
 		}
 	}
 	h.Largest = cmp.Or(h.Largest, 1)
 	h.Key = valuesKey(h.Largest)
-	return view.Chart{Name: "heatmap", Caption: "Each " + noun + "'s value on each problem.", Data: h}
+	caption := "Each " + noun + "'s value on each problem. A row is faded unless it is shown to help or hurt."
+	return view.Chart{Name: "heatmap", Caption: caption, Data: h}
 }

@@ -33,14 +33,15 @@ func variants(c *result.Comparison) view.Document {
 		d.Summary.Lines = append(d.Summary.Lines, variantLine(v))
 		table.Add(row(v.Name, conditionCells(v.Condition), v.Problems, len(v.Fixes), len(v.Breaks), v.Decision)...)
 		if p := accuracyPoint(0, "", v.Difference, v.DifferenceInterval); i > 0 {
+			effect := result.Effect{Mean: v.Difference, Interval: v.DifferenceInterval, Decision: v.Decision}
 			bars.Bars = append(bars.Bars, view.Bar{
 				Label: v.Name, Tip: view.OneLine(v.Name) + ": " + v.Change().Points(), Value: p.Y, Low: p.Low, High: p.High,
-				Colour: effectColour(result.Effect{Mean: v.Difference, Interval: v.DifferenceInterval, Decision: v.Decision}),
+				Colour: effectColour(effect), Meaning: signMeaning(effect, "more accurate", "less accurate", "negligible or open"),
 			})
 		}
 	}
 	d.Brief = variantsBrief(c)
-	d.Charts = []view.Chart{{Name: "comparison", Caption: "Blue is more accurate, and orange less.", Data: bars}}
+	d.Charts = []view.Chart{{Name: "comparison", Caption: "Paired differences from the baseline, with their intervals.", Data: bars}}
 	d.Tables = []*view.Table{table, variantCases(c)}
 	if len(c.Variants) == 2 {
 		addDifferences(&d, c.Side(0), c.Side(1), view.OneLine(baseline.Name), view.OneLine(c.Variants[1].Name))

@@ -8,8 +8,11 @@ import (
 )
 
 func barChart(b view.Bars) *charts.Bar {
-	chart := charts.NewBar()
-	chart.SetGlobalOptions(rowAxis(b.Labels()), charts.WithXAxisOpts(valueAxis(b)), rowMargins("8"), showLegend(false))
+	chart, top := charts.NewBar(), "8"
+	if b.Legend() != nil {
+		top = "30"
+	}
+	chart.SetGlobalOptions(rowAxis(b.Labels()), charts.WithXAxisOpts(valueAxis(b)), rowMargins(top), showLegend(false))
 	if len(b.Bars) > view.ManyRows {
 		top := valueAxis(b)
 		top.Name, top.Position = "", "top"
@@ -25,7 +28,22 @@ func barChart(b view.Bars) *charts.Bar {
 			intervals = append(intervals, interval(bar.Tip, []any{bar.Low, row}, []any{bar.High, row}))
 		}
 	}
-	return chart.AddSeries(b.Axis, data, charts.WithMarkLineNameCoordItemOpts(intervals...), intervalStyle(4, ""))
+	chart.AddSeries("", data, charts.WithMarkLineNameCoordItemOpts(intervals...), intervalStyle(4, ""))
+	addLegend(chart, b.Legend())
+	return chart
+}
+
+// addLegend names the colours. ECharts lists only series, so each gets an empty one, of a type that takes no room.
+func addLegend(chart *charts.Bar, legend []view.Bar) {
+	if legend == nil {
+		return
+	}
+	for _, bar := range legend {
+		chart.MultiSeries = append(chart.MultiSeries, charts.SingleSeries{
+			Type: "scatter", Name: view.Label(bar.Meaning), Data: []any{}, ItemStyle: &opts.ItemStyle{Color: view.CSS(bar.Colour)},
+		})
+	}
+	chart.SetGlobalOptions(charts.WithLegendOpts(opts.Legend{Show: opts.Bool(true), Icon: "rect"}))
 }
 
 func valueAxis(b view.Bars) opts.XAxis {

@@ -23,7 +23,7 @@ func heatMap(h view.HeatMap) *charts.HeatMap {
 			if h.Numbered { // ECharts prints every digit
 				value = math.Round(100*value) / 100
 			}
-			data = append(data, opts.HeatMapData{Name: cells[column].Tip, Value: []any{column, row, value}})
+			data = append(data, opts.HeatMapData{Name: cells[column].Tip, Value: []any{column, row, value, cells[column].Strength()}})
 		}
 	}
 	return chart.AddSeries("value", data, charts.WithLabelOpts(opts.Label{Show: opts.Bool(h.Numbered)}))
@@ -49,13 +49,14 @@ func colourKey(h view.HeatMap) charts.GlobalOpts {
 		colours = append(colours, view.CSS(view.Shade(share, h.Opacity())))
 	}
 	return charts.WithVisualMapOpts(opts.VisualMap{
-		Type:    "continuous",
-		Min:     float32(-h.Largest),
-		Max:     float32(h.Largest),
-		Text:    []string{h.Key.High, h.Key.Low},
-		Orient:  "horizontal",
-		Right:   "14",
-		Top:     "0",
-		InRange: &opts.VisualMapInRange{Color: colours},
+		Type:      "continuous",
+		Dimension: "3", // a cell's strength
+		Min:       float32(-h.Largest),
+		Max:       float32(h.Largest),
+		Text:      []string{h.Key.High, h.Key.Low},
+		Orient:    "horizontal",
+		Right:     "14",
+		Top:       "0",
+		InRange:   &opts.VisualMapInRange{Color: colours},
 	})
 }

@@ -62,8 +62,11 @@ func Spec(id string, chart components.Charter, data view.Data) map[string]any {
 
 // height is in pixels. The script adds that of the rows, which depends on the width.
 func height(data view.Data) int {
-	switch data.(type) {
+	switch data := data.(type) {
 	case view.Bars:
+		if data.Legend() != nil {
+			return 92
+		}
 		return 70
 	case view.HeatMap:
 		return 115

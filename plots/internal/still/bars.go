@@ -1,6 +1,7 @@
 package still
 
 import (
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -48,8 +49,16 @@ func barFigure(b view.Bars, width vg.Length) (figure, error) {
 	p.X.Tick.Marker = ticksPerInch(1.7, width)
 	setRange(&p.X, b.Range())
 	rows.label(p)
-	return figure{
+	body := figure{
 		height: axisHeight + rows.height(),
 		draw:   func(c draw.Canvas) { p.Draw(draw.Crop(c, 2, -4, 2, -2)) },
-	}, nil
+	}
+	var legend []legendEntry
+	for _, bar := range b.Legend() {
+		legend = append(legend, legendEntry{bar.Meaning, []plot.Thumbnailer{&plotter.BarChart{Color: onWhite(bar.Colour)}}})
+	}
+	if legend == nil {
+		return body, nil
+	}
+	return stack(seriesLegend(legend, width), body), nil
 }

@@ -32,7 +32,7 @@ func (g heatGrid) Z(column, slot int) float64 {
 	if !found {
 		return math.NaN()
 	}
-	share := g.Cells[row][column].Value / g.Largest
+	share := g.Cells[row][column].Strength() / g.Largest
 	steps := math.Ceil(min(1, math.Abs(share)) * shadeSteps)
 	return math.Copysign(steps, share)
 }

@@ -2,7 +2,6 @@ package tabular
 
 import (
 	"math"
-	"regexp"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 )
@@ -12,18 +11,14 @@ type column struct {
 	header  cell
 	cells   []cell
 	numeric bool
-	isBound bool // of an interval, so it belongs beside the column before
 	// It is natural with nothing wrapped, snug with only its header wrapped, and least with all that can be.
 	natural, snug, least float64
 	width                float64 // as it is set
 }
 
-var boundName = regexp.MustCompile(`\b(low|high)$`)
-
 func newColumn(header string, values []any, numeric bool) column {
 	const readable = 72 // long text in less would have a word to a line
 	c := column{header: cellOf(header), numeric: numeric}
-	c.isBound = numeric && boundName.MatchString(header)
 	c.least = c.header.leastWidth()
 	for _, value := range values {
 		one := cellOf(value)

@@ -7,7 +7,7 @@ import (
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 )
 
-// That all of this compiles and fits is for TestPeerLaTeXCompilesAndFitsAColumn, which has a real TeX.
+// That all of this compiles and fits is for TestPeerLaTeXCompilesAndFits, which has a real TeX.
 
 func TestTextIsSpelledInASCII(t *testing.T) {
 	for text, want := range map[string]string{
@@ -16,7 +16,7 @@ func TestTextIsSpelledInASCII(t *testing.T) {
 		"中🍎\x1b":    "{[}U+4E2D]{[}U+1F34E]{?}",
 		"--out 5%":  `-{}-out 5\%`,
 	} {
-		if got := cellOf(text).code(lineWidth); got != want {
+		if got := cellOf(text).code(columnWidth); got != want {
 			t.Errorf("%q gives %s, want %s", text, got, want)
 		}
 	}
@@ -25,7 +25,7 @@ func TestTextIsSpelledInASCII(t *testing.T) {
 	}
 }
 
-func TestAWideTableKeepsItsKeysAndItsIntervalsTogether(t *testing.T) {
+func TestAWideTableIsOneTable(t *testing.T) {
 	table := &view.Table{Header: []string{"k", "deleted", "a", "low", "high", "b", "b low", "b high", "c", "low", "high"}}
 	for _, deleted := range []string{"best", "worst"} {
 		row := []any{1, deleted}
@@ -35,10 +35,9 @@ func TestAWideTableKeepsItsKeysAndItsIntervalsTogether(t *testing.T) {
 		table.Add(row...)
 	}
 	latex := string(LaTeX(table))
-	for _, header := range []string{"a & low & high", "b & b low & b high", "c & low & high"} {
-		if !strings.Contains(latex, "\nk & deleted & "+header+` \\`) {
-			t.Errorf("no panel has %q:\n%s", header, latex)
-		}
+	if !strings.Contains(latex, "\n"+strings.Join(table.Header, " & ")+` \\`) || strings.Count(latex, `\toprule`) != 1 ||
+		!strings.HasPrefix(latex, "% This table needs ") {
+		t.Errorf("got\n%s", latex)
 	}
 	if n := strings.Count(latex, "$-0.5000$"); n != 18 {
 		t.Errorf("%d of 18 numbers are there", n)

@@ -3,6 +3,7 @@ package view
 import (
 	"image/color"
 	"math"
+	"slices"
 )
 
 // Bars are horizontal, so that long labels fit. The first is at the top.
@@ -18,7 +19,8 @@ type Bar struct {
 	Value     float64
 	Low, High float64 // NaN if there is no interval
 	Colour    color.NRGBA
-	Part      int // as in [Span]
+	Meaning   string // of the colour, for the legend; empty if it only adds emphasis
+	Part      int    // as in [Span]
 }
 
 // HasInterval reports whether Low and High are to be drawn.
@@ -31,6 +33,16 @@ func (b Bars) Labels() []string {
 		labels = append(labels, bar.Label)
 	}
 	return labels
+}
+
+// Legend returns the first bar of each meaning.
+func (b Bars) Legend() (firsts []Bar) {
+	for _, bar := range b.Bars {
+		if bar.Meaning != "" && !slices.ContainsFunc(firsts, func(first Bar) bool { return first.Meaning == bar.Meaning }) {
+			firsts = append(firsts, bar)
+		}
+	}
+	return firsts
 }
 
 // Range has round ends, and holds 0, the values and their intervals.

@@ -15,6 +15,17 @@ type HeatMap struct {
 type HeatCell struct {
 	Value float64
 	Tip   string // shown on hover
+	// MayBeNoise says that its sign has not been shown.
+	MayBeNoise bool
+}
+
+// Strength is the value that sets the cell's colour. What may be noise is faded.
+func (c HeatCell) Strength() float64 {
+	const faded = 0.15
+	if c.MayBeNoise {
+		return faded * c.Value
+	}
+	return c.Value
 }
 
 // Opacity is that of the strongest colour. It leaves numbers readable.
