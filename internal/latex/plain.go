@@ -18,7 +18,8 @@ var spellings = map[string]string{
 var (
 	command = regexp.MustCompile(`\\([A-Za-z]+|[,;!%$\\])`)
 	// innermost matches a command, a power or an index whose arguments hold no braces.
-	innermost = regexp.MustCompile(`\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}|\\(?:text|textbf|mathrm|mathbf|boxed)\{([^{}]*)\}|` +
+	innermost = regexp.MustCompile(`\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}|` +
+		`\\(?:text|textbf|mathrm|mathbf|boxed)\{([^{}]*)\}|` +
 		`(\\sqrt|\^|_)\{([^{}]*)\}|\\(?:begin|end)\{[a-z]+\*?\}`)
 	oneTerm = regexp.MustCompile(`^(?:[\d.]+|\pL|°)$`)
 )

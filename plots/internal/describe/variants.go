@@ -41,7 +41,7 @@ func variants(c *result.Comparison) view.Document {
 		}
 	}
 	d.Brief = variantsBrief(c)
-	d.Charts = []view.Chart{{Name: "comparison", Caption: "Paired differences from the baseline, with their intervals.", Data: bars}}
+	d.Charts = []view.Chart{{Name: "comparison", Caption: "Paired differences, with intervals.", Data: bars}}
 	d.Tables = []*view.Table{table, variantCases(c)}
 	if len(c.Variants) == 2 {
 		addDifferences(&d, c.Side(0), c.Side(1), view.OneLine(baseline.Name), view.OneLine(c.Variants[1].Name))

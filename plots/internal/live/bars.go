@@ -40,7 +40,8 @@ func addLegend(chart *charts.Bar, legend []view.Bar) {
 	}
 	for _, bar := range legend {
 		chart.MultiSeries = append(chart.MultiSeries, charts.SingleSeries{
-			Type: "scatter", Name: view.Label(bar.Meaning), Data: []any{}, ItemStyle: &opts.ItemStyle{Color: view.CSS(bar.Colour)},
+			Type: "scatter", Name: view.Label(bar.Meaning), Data: []any{},
+			ItemStyle: &opts.ItemStyle{Color: view.CSS(bar.Colour)},
 		})
 	}
 	chart.SetGlobalOptions(charts.WithLegendOpts(opts.Legend{Show: opts.Bool(true), Icon: "rect"}))

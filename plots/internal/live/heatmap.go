@@ -23,7 +23,8 @@ func heatMap(h view.HeatMap) *charts.HeatMap {
 			if h.Numbered { // ECharts prints every digit
 				value = math.Round(100*value) / 100
 			}
-			data = append(data, opts.HeatMapData{Name: cells[column].Tip, Value: []any{column, row, value, cells[column].Strength()}})
+			cell := []any{column, row, value, cells[column].Strength()}
+			data = append(data, opts.HeatMapData{Name: cells[column].Tip, Value: cell})
 		}
 	}
 	return chart.AddSeries("value", data, charts.WithLabelOpts(opts.Label{Show: opts.Bool(h.Numbered)}))

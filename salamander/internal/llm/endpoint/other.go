@@ -22,7 +22,8 @@ func (o other) traits() traits {
 
 func (other) warn(p Profile, warn notice.Warn) {
 	if p.WrapsText {
-		warn("refused-setting", "The server puts completions in the chat template too, as a user's message. Prefer --api chat.")
+		warn("refused-setting", "The server puts completions in the chat template too, as a user's message. "+
+			"Prefer --api chat.")
 	}
 }
 
