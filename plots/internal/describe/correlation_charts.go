@@ -59,9 +59,9 @@ func coefficientBar(label string, r result.Coefficient, opacity float64) view.Ba
 		return barWithoutInterval(label+" (undefined)", tip, 0, view.Grey)
 	}
 	colour, meaning := view.Faint(view.Grey), "sign not shown, or the paper's"
-	if r.Low > 0 {
+	if r.Above() {
 		colour, meaning = view.Shade(1, opacity), "above 0"
-	} else if r.High < 0 {
+	} else if r.Below() {
 		colour, meaning = view.Shade(-1, opacity), "below 0"
 	}
 	return view.Bar{
@@ -87,7 +87,7 @@ func gridHeatMap(c *result.Correlation) view.Chart {
 		var measured, paper []view.HeatCell
 		for i, m := range cell.Metrics {
 			tip := fmt.Sprintf("%s, %s: %v", label, metricNames[i], m.Pearson)
-			hasSign := m.Pearson.Low > 0 || m.Pearson.High < 0
+			hasSign := m.Pearson.Above() || m.Pearson.Below()
 			measured = append(measured, view.HeatCell{Value: float64(m.Pearson.Value), Tip: tip, MayBeNoise: !hasSign})
 		}
 		addRow(label, measured)
