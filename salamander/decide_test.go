@@ -152,7 +152,7 @@ func TestTheCommandThatGoesOnKeepsTheGameAndThePrice(t *testing.T) {
 	want(must(byProblem(t.Context(), lab, sums(5), problems, &options{Limit: 4})), "--absent=delete", "--price=1,2")
 
 	o := &salamander.DecideOptions{Within: 0.02, Limit: 12}
-	want(must(lab.Decide(t.Context(), sums(5), problems, o)), "--absent=result", "--data=doubles", "even without --limit")
+	want(must(lab.Decide(t.Context(), sums(5), problems, o)), "--absent=result", "--data=doubles", "even on all of them")
 
 	lab.MaxRequests = 60
 	o.Limit, o.Seed = 0, 1

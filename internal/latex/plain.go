@@ -63,6 +63,8 @@ func spell(text string, m []int) string {
 		return fraction
 	case has(3):
 		return group(3)
+	case has(4) && group(4) == `\sqrt` && bindsLast.MatchString(text[m[1]:]): // or the root would seem to go on
+		return "√(" + group(5) + ")"
 	case has(4):
 		return strings.Replace(group(4), `\sqrt`, "√", 1) + bracketed(group(5))
 	}

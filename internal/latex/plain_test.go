@@ -9,6 +9,7 @@ func TestPlain(t *testing.T) {
 		`6 \div \frac{1}{2} = 12`:                 "6 ÷ (1/2) = 12",
 		`2\frac{1}{2} + \frac{1}{2}x`:             "2(1/2) + (1/2)x",
 		`\frac{\sqrt{x^{10}+1}}{\frac{1}{3}}`:     "(√(x^10+1))/(1/3)",
+		`\sqrt{2}x + \sqrt{3}`:                    "√(2)x + √3",
 		`\[\left(2\pi\right)^{n-1}\text{ cm}\]`:   "(2π)^(n-1) cm",
 		`\(90^\circ\) is 25\% of \boxed{360}`:     "90° is 25% of 360",
 		`It costs $5, and $10 is {"paid": true}.`: `It costs $5, and $10 is {"paid": true}.`,

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salamander-cot/gonb-salamander/internal/latex"
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
@@ -51,6 +52,11 @@ func (s standing) headline() string {
 	if remove := s.with(result.Remove); remove != nil {
 		return advise("Remove", "rises", remove[0])
 	}
+	if s.isAboutLength() {
+		with := func(l result.Length) string { return fmt.Sprintf("%.0f%% with %s", 100*l.Accuracy, partsKept(l)) }
+		return fmt.Sprintf("No one %s is shown to be needed. Accuracy is %.0f%% with the whole prompt, %s, and %s.",
+			s.Noun(), 100*s.Accuracy, with(s.Lengths[1]), with(s.Lengths[0]))
+	}
 	var sentences []string
 	if keep := s.with(result.Keep); keep != nil {
 		sentences = append(sentences, advise("Keep", "falls", keep[0]))
@@ -73,6 +79,19 @@ func (s standing) headline() string {
 	return fmt.Sprintf("No single %s is worth as much as %s.", s.Noun(), s.size(s.Within))
 }
 
+// isAboutLength reports whether every shot and rule is optional, and no part is to be kept or does harm.
+// What is left to learn is then how short the prompt can be.
+func (s standing) isAboutLength() bool {
+	saysMore := func(e result.ExpressionValue) bool {
+		if e.IsExpression() {
+			return slices.Contains([]string{result.Keep, result.Remove, result.Hurts}, e.Standing())
+		}
+		return e.Advice != result.Optional
+	}
+	return len(s.Lengths) >= 3 && s.Responded > 0 && s.with(result.Optional) != nil &&
+		!slices.ContainsFunc(s.Expressions, saysMore)
+}
+
 func most(parts []int) string {
 	if len(parts) > 1 {
 		return " the most"
@@ -88,10 +107,16 @@ func opening(a *result.Attribution, i int) string {
 		e.Text = strings.TrimPrefix(e.Text, strings.TrimSpace(a.Demo.Before))
 	}
 	text := view.Shorten(e.Text, longest)
-	if space := strings.LastIndex(text, " "); space > longest/2 && strings.HasSuffix(text, "…") {
-		return text[:space] + "…"
+	end := strings.LastIndex(text, " ")
+	if end <= longest/2 || !strings.HasSuffix(text, "…") {
+		return text
 	}
-	return text
+	for _, f := range latex.Formulas(view.OneLine(e.Text)) { // half a formula would keep its delimiter
+		if 0 < f.Start && f.Start < end && end < f.End {
+			end = f.Start
+		}
+	}
+	return strings.TrimSpace(text[:end]) + "…"
 }
 
 // quote is such as: example 2, “A gardener plants…”.

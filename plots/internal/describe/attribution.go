@@ -20,11 +20,16 @@ func attribution(a *result.Attribution) view.Document {
 	d.Finding = headline(a)
 	d.Brief, d.Summary, d.Next = standing{a}.brief(), standing{a}.summary(), standing{a}.goingOn()
 	d.Charts, d.Tables = markedPrompts(a), []*view.Table{expressionsTable(a)}
+	first := len(d.Charts)
 	if slices.ContainsFunc(a.Expressions, hasRemoval) {
 		d.Charts, d.Tables = append(d.Charts, removalBars(a)), append(d.Tables, removalsTable(a), casesTable(a))
 	}
 	if a.Lengths != nil {
-		d.Charts, d.Tables = append(d.Charts, lengthsChart(a.Lengths)), append(d.Tables, lengthsTable(a.Lengths))
+		at := len(d.Charts)
+		if (standing{a}).isAboutLength() {
+			at = first
+		}
+		d.Charts, d.Tables = slices.Insert(d.Charts, at, lengthsChart(a.Lengths)), append(d.Tables, lengthsTable(a.Lengths))
 	}
 	d.Charts, d.Tables = append(d.Charts, valuesBars(a)), append(d.Tables, decisionsTable(a))
 	if a.HasValues() {

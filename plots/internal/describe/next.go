@@ -52,6 +52,9 @@ func (s standing) goingOn() *view.Next {
 	}
 	data, remark := dataFor(needed, data)
 	text += remark
+	if all := data.Total - data.Skip; data.Limit == 0 && 0 < s.Data.Limit && s.Data.Limit < all {
+		data.Limit = all // in a notebook, a command without one would take the limit that use set
+	}
 	if s.Status == result.Capped {
 		text += ". This leaves out your cap"
 	}
@@ -142,7 +145,7 @@ func dataFor(needed int, data result.Sample) (_ result.Sample, remark string) {
 		remark += fmt.Sprintf(". The data has %d, so give it more, or a wider --within", available)
 		data.Name = "MORE_PROBLEMS"
 	default:
-		remark += fmt.Sprintf(". The data has %d, so some may stay open even without --limit", available)
+		remark += fmt.Sprintf(". The data has %d, so some may stay open even on all of them", available)
 	}
 	return data, remark
 }

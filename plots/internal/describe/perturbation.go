@@ -16,7 +16,7 @@ func perturbation(p *result.Perturbation) view.Document {
 	d.Finding = p.Finding()
 	d.Summary = perturbationSummary(p)
 	d.Next = perturbationNext(p)
-	d.Charts = []view.Chart{endsText(p), alterationCurves(p), alterationRadar(p)}
+	d.Charts = []view.Chart{endsText(p), alterationGaps(p), alterationCurves(p), alterationRadar(p)}
 	d.Tables = []*view.Table{orderTable(p), alterationsTable(p)}
 	if len(p.Deletions) > 0 {
 		d.Charts = append(d.Charts, deletionCurves(p))

@@ -34,6 +34,16 @@ func endsText(p *result.Perturbation) view.Chart {
 	return view.Chart{Name: "text", Caption: caption, Data: text}
 }
 
+func alterationGaps(p *result.Perturbation) view.Chart {
+	bars := claimBars("Lowest altered less highest altered (points)")
+	bars.Bars = []view.Bar{gapBar("mean of the alterations", p.AlterationGap)}
+	for _, a := range p.Alterations {
+		bars.Bars = append(bars.Bars, gapBar(a.Kind, a.Gap))
+	}
+	caption := "How much more accuracy is left when the lowest is altered than when the highest is, with 95% intervals."
+	return view.Chart{Name: "gaps", Caption: caption, Data: bars}
+}
+
 func unalteredPoint(p *result.Perturbation, x int) view.Point {
 	return view.Point{X: float64(x), Y: 100 * p.Baseline.Accuracy, Tip: "unaltered"}
 }

@@ -2,8 +2,6 @@ package describe
 
 import (
 	"fmt"
-	"image/color"
-	"math"
 
 	"github.com/salamander-cot/gonb-salamander/plots/internal/view"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
@@ -12,7 +10,7 @@ import (
 func ranking(r *result.Ranking) view.Document {
 	d := view.Document{Title: "Ranking by CoSP", Command: rankCommand(r), Provenance: provenance(r.Run)}
 	d.Finding = r.Finding()
-	d.Charts = []view.Chart{rankingScatter(r), pairsBars(r)}
+	d.Charts = []view.Chart{pairsBars(r), rankingScatter(r)}
 	d.Summary = rankingSummary(r)
 	d.Next = rankingNext(r)
 	how := setup{run: r.Run, design: r.Design, reward: r.Reward, heldOut: r.HeldOut}
@@ -62,38 +60,17 @@ func pairsBars(r *result.Ranking) view.Chart {
 	for i, d := range r.Demos {
 		rank[d.Name] = i + 1
 	}
-	bars := view.Bars{Axis: "Difference (points)"}
+	bars := claimBars("The higher demo's lead in accuracy (points)")
+	if !r.Lead.Value.IsNaN() {
+		bars.Bars = append(bars.Bars, gapBar("mean of the pairs", r.Lead.Gap()))
+	}
 	for _, p := range r.Pairs {
 		label := fmt.Sprintf("rank %d less rank %d", rank[p.Higher], rank[p.Lower])
 		if p.Verdict == result.Tied {
 			label += " (tied)"
 		}
-		bars.Bars = append(bars.Bars, view.Bar{
-			Label:   label,
-			Tip:     label + ": " + p.String(),
-			Value:   100 * p.Difference,
-			Low:     100 * float64(p.Low),
-			High:    100 * float64(p.High),
-			Colour:  signColour(p.Difference, p.Verdict),
-			Meaning: verdictMeaning(p.Verdict),
-		})
+		bars.Bars = append(bars.Bars, gapBar(label, p.Gap))
 	}
-	caption := "Paired differences in accuracy with 95% intervals that allow for their number. " +
-		"The paper expects all but the tied above 0."
+	caption := "Paired differences in accuracy, with 95% intervals. The paper expects all but the tied above 0."
 	return view.Chart{Name: "pairs", Caption: caption, Data: bars}
-}
-
-func verdictMeaning(verdict string) string {
-	if verdict == result.Undecided || verdict == result.Tied {
-		return "undecided or tied"
-	}
-	return verdict + " with the paper"
-}
-
-// signColour is blue or orange by a value's sign, and grey unless that sign is a verdict.
-func signColour(value float64, verdict string) color.NRGBA {
-	if verdict == result.Undecided || verdict == result.Tied {
-		return view.Faint(view.Grey)
-	}
-	return view.Shade(math.Copysign(1, value), 1)
 }

@@ -29,6 +29,11 @@ func barChart(b view.Bars) *charts.Bar {
 		}
 	}
 	chart.AddSeries("", data, charts.WithMarkLineNameCoordItemOpts(intervals...), intervalStyle(4, ""))
+	if b.Expected != "" {
+		shade := opts.MarkAreaStyle{ItemStyle: &opts.ItemStyle{Color: view.CSS(view.ExpectedShade)}}
+		side := []opts.MarkAreaData{{XAxis: 0, MarkAreaStyle: shade}, {XAxis: b.Range().Max}}
+		chart.SetSeriesOptions(charts.WithMarkAreaData(side))
+	}
 	addLegend(chart, b.Legend())
 	return chart
 }

@@ -17,6 +17,11 @@ func barFigure(b view.Bars, width vg.Length) (figure, error) {
 	if len(b.Bars) > view.ManyRows { // to carry the eye down to the axis
 		p.Add(&plotter.Grid{Vertical: draw.LineStyle{Color: onWhite(view.Shade(0, 1)), Width: 0.5}})
 	}
+	if b.Expected != "" {
+		x, y := b.Range(), rows.extent()
+		side := plotter.XYs{{Y: y.Min}, {Y: y.Max}, {X: x.Max, Y: y.Max}, {X: x.Max, Y: y.Min}}
+		p.Add(&plotter.Polygon{XYs: []plotter.XYs{side}, Color: onWhite(view.ExpectedShade)})
+	}
 	var spread intervals
 	for row, bar := range b.Bars {
 		// A BarChart has one colour, so each bar is its own.

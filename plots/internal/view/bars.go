@@ -10,7 +10,12 @@ import (
 type Bars struct {
 	Axis string // names the values
 	Bars []Bar
+	// Expected names someone's claim that the values are above 0. If it is not empty, that side is shaded.
+	Expected string
 }
+
+// ExpectedShade is the colour behind the values that a claim expects.
+var ExpectedShade = color.NRGBA{R: Green.R, G: Green.G, B: Green.B, A: 36}
 
 // A Bar is a value with its interval.
 type Bar struct {
@@ -35,8 +40,11 @@ func (b Bars) Labels() []string {
 	return labels
 }
 
-// Legend returns the first bar of each meaning.
+// Legend returns a bar that stands for the shaded side, if there is one, and the first bar of each meaning.
 func (b Bars) Legend() (firsts []Bar) {
+	if b.Expected != "" {
+		firsts = []Bar{{Meaning: b.Expected, Colour: ExpectedShade}}
+	}
 	for _, bar := range b.Bars {
 		if bar.Meaning != "" && !slices.ContainsFunc(firsts, func(first Bar) bool { return first.Meaning == bar.Meaning }) {
 			firsts = append(firsts, bar)
@@ -45,7 +53,7 @@ func (b Bars) Legend() (firsts []Bar) {
 	return firsts
 }
 
-// Range has round ends, and holds 0, the values and their intervals.
+// Range has round ends, and holds 0, the values, their intervals, and some of the shaded side.
 func (b Bars) Range() Range {
 	var r Range
 	for _, bar := range b.Bars {
@@ -56,6 +64,9 @@ func (b Bars) Range() Range {
 	}
 	if r.Min == r.Max {
 		r = Range{-1, 1}
+	}
+	if b.Expected != "" {
+		r.Max = max(r.Max, -r.Min/2)
 	}
 	step := RoundStep(r.Span() / 10)
 	return Range{math.Floor(r.Min/step) * step, math.Ceil(r.Max/step) * step}
