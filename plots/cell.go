@@ -37,7 +37,7 @@ func CellOf(a *salamander.Attribution, problem string, expression int) (*Cell, e
 		return nil, fmt.Errorf("the result has no problem %q; its first is %q", problem, a.Problems[0].ID)
 	}
 	if expression < 0 || expression >= len(a.Expressions) {
-		return nil, fmt.Errorf("the demo has no such expression; it has %d", len(a.Expressions))
+		return nil, fmt.Errorf("the prompt has no such part; it has %d", len(a.Expressions))
 	}
 	if len(a.Problems[index].Contrasts) == 0 {
 		return nil, fmt.Errorf("a result holds the replies of its first 200 problems only, and %q is not among them; "+

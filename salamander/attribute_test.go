@@ -213,7 +213,7 @@ func TestResultsSurviveAFile(t *testing.T) {
 			t.Errorf("got %+v\nwant %+v", got, r)
 		}
 	}
-	for text, want := range map[string]string{`{"format":99,"kind":"attribute"}`: "format 99", `{"format":1,"kind":"attribute"}`: "no demo", `[]`: "not a result"} {
+	for text, want := range map[string]string{`{"format":99,"kind":"attribute"}`: "format 99", `{"format":1,"kind":"attribute"}`: "no prompt", `[]`: "not a result"} {
 		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}

@@ -41,7 +41,7 @@ func (o *DemoOptions) build(parse func(players string) (*prompt.Demo, error)) (*
 		return nil, err
 	}
 	if options.Labels != "" && p.Labels != options.Labels {
-		return nil, option.Bad("--labels is for a prompt that is written as text, and this demo's shots are known already")
+		return nil, option.Bad("--labels is for a prompt that is written as text, and this one's examples are known already")
 	}
 	p, err = p.WithSystem(options.System, options.Players)
 	if err != nil {
@@ -64,7 +64,7 @@ func ParseDemo(text string, options *DemoOptions) (*Demo, error) {
 // NewDemo lays out the questions and answers of shots under "Question:" and "Answer:".
 func NewDemo(shots []Shot, options *DemoOptions) (*Demo, error) {
 	if len(shots) == 0 {
-		return nil, errors.New("the demo has no shots")
+		return nil, errors.New("the prompt has no examples")
 	}
 	var pairs []prompt.Pair
 	for _, s := range shots {

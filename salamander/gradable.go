@@ -21,7 +21,7 @@ func checkGradable(demos ...prompt.Named) error {
 		if i := slices.IndexFunc(d.Shots, func(s prompt.Shot) bool { return endsInProgram(d.Demo, s) }); i >= 0 {
 			return fmt.Errorf("shot %d of %s ends in code, and a reply's code is never run; end each shot with "+
 				"\"The answer is …\", score replies with --grader, or attribute with --reward likelihood and solutions "+
-				"in code", i+1, cmp.Or(d.Name, "the demo"))
+				"in code", i+1, cmp.Or(d.Name, "the prompt"))
 		}
 	}
 	return nil
@@ -37,7 +37,7 @@ func checkLabelled(d prompt.Named, problems []dataset.Problem, rules answer.Rule
 	shot := strings.TrimSpace(d.Slice(d.Shots[0].Answer))
 	if _, found := gold.Find(shot, answer.Ending{}); err == nil && gold.IsWords() && !found && json.Valid([]byte(shot)) {
 		return option.Bad("shot 1 of %s answers with %s; name the key that holds the answer with --answer-field",
-			cmp.Or(d.Name, "the demo"), words.Excerpt(shot))
+			cmp.Or(d.Name, "the prompt"), words.Excerpt(shot))
 	}
 	return nil
 }

@@ -154,7 +154,7 @@ func (c *Comparison) ofValues() string {
 	}
 	common := lists.Filter(c.Rows, func(r ComparedRow) bool { return !(r.First.Value * r.Second.Value).IsNaN() })
 	if len(common) == 0 {
-		return "The demos share no expression."
+		return "The prompts share no part."
 	}
 	opposite := count(common, func(r ComparedRow) bool { return r.First.Value*r.Second.Value < 0 })
 	signs := fmt.Sprintf("The mean values have opposite signs for %d of the %s that both have",

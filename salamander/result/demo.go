@@ -140,7 +140,7 @@ func (d *Demo) Check() error {
 // PromptOf is the inverse of [DemoOf].
 func PromptOf(d *Demo) (*prompt.Demo, error) {
 	if d == nil {
-		return nil, errors.New("there is no demo")
+		return nil, errors.New("there is no prompt")
 	}
 	layout := prompt.Layout{Before: d.Before, After: d.After}
 	p := &prompt.Demo{Text: d.Text, Layout: layout, Kind: d.Players, System: len(d.System), Labels: d.Labels}
@@ -183,7 +183,7 @@ func (d *Demo) Render(coalition []int) (string, error) {
 		return "", err
 	}
 	if n := len(p.Players); slices.ContainsFunc(coalition, func(i int) bool { return i < 0 || i >= n }) {
-		return "", option.Bad("the coalition names an expression that the demo lacks; it has %d", n)
+		return "", option.Bad("the coalition names a part that the prompt lacks; it has %d", n)
 	}
 	return p.Render(func(i int) bool { return slices.Contains(coalition, i) }), nil
 }
@@ -192,8 +192,8 @@ func (d *Demo) held() []HeldDemo { return []HeldDemo{{Demo: d}} }
 
 // ErrNoPlayers is the error of a demo that has nothing to attribute.
 var ErrNoPlayers = errors.New(
-	"no expression was found in the demo's answers; try --players rules for its instructions, " +
-		"--players steps or shots, or mark each player like [[this]]")
+	"no calculation was found in the prompt's answers; try --players rules for its instructions, " +
+		"--players steps or shots, or mark each part like [[this]]")
 
 // Noun is the word for one of its players: "calculation", "step", "example", "rule", or else "part".
 func (d *Demo) Noun() string {

@@ -101,7 +101,7 @@ func (e *Evaluation) find() Finding {
 	}
 	return Finding{
 		Headline: "On " + problems(len(e.Problems)) + ", " + strings.Join(clauses, "; ") + ".",
-		Detail: fmt.Sprintf("The demo scores %.0f%%, its whiteboard %.0f%% and no demo %.0f%%.",
-			100*e.Accuracy, 100*whiteboard.Accuracy, 100*noDemo.Accuracy),
+		Detail: fmt.Sprintf("The prompt scores %.0f%%, %.0f%% without its %ss, and %.0f%% with no examples.",
+			100*e.Accuracy, 100*whiteboard.Accuracy, e.Demo.Noun(), 100*noDemo.Accuracy),
 	}
 }

@@ -127,7 +127,7 @@ func (w *workbench) testNothingInSilence(t *testing.T, b *rod.Browser) {
 	})
 	t.Run("refine and export", func(t *testing.T) {
 		p.wantIn(t, refine, "Mind use's --limit 60", "!Error")
-		p.wantIn(t, export, "This is the demo pears, unedited", "%salamander export pears-refined")
+		p.wantIn(t, export, "This is the prompt pears, unedited", "%salamander export pears-refined")
 	})
 	t.Run("the last result is its own", func(t *testing.T) {
 		if output, err := exec.Command(binary, "evaluate", "starter:demos:1", "--limit", "1", "--url", w.mock.URL).CombinedOutput(); err != nil {
@@ -147,7 +147,7 @@ func (w *workbench) testNothingInSilence(t *testing.T, b *rod.Browser) {
 		free(t, overwrite, "SalamanderError: silence.ipynb exists, and SalaMAnder has no record")
 		free(t, misspelt, "SalamanderError: line 1: %salamandr is no magic")
 		free(t, only, `SalamanderError: --only: this attribute gives no part "valeus"`)
-		free(t, empty, "SalamanderError: the demo is empty", "\nQuestion: A box")
+		free(t, empty, "SalamanderError: the prompt is empty", "\nQuestion: A box")
 		free(t, unlabeled, "SalamanderError: no question found", "\nQuestion: A box")
 		if _, err := os.Stat(filepath.Join(w.dir, "unreached")); err == nil {
 			t.Error("the rest of a misspelt cell ran")

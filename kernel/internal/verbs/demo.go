@@ -17,14 +17,14 @@ import (
 
 type demoVerb struct {
 	demoArg
-	Name string `group:"Output" placeholder:"NAME" help:"Save the demo under this name."`
+	Name string `group:"Output" placeholder:"NAME" help:"Save the prompt under this name."`
 	requestFlags
 	outputFlags
 }
 
 // Any of these asks for the request to be shown.
 type requestFlags struct {
-	Coalition string `placeholder:"1,3" help:"Show the request with only these expressions: numbers, 'all' or 'none'."`
+	Coalition string `placeholder:"1,3" help:"Show the request with only these parts: numbers, 'all' or 'none'."`
 	Problem   string `group:"Problems" placeholder:"ID" help:"The problem in the request. Default: the first of --data, else a placeholder."`
 	Seed      int64  `group:"Problems" placeholder:"0" help:"The run's seed, which is sent above temperature 0."`
 	dataFlag
@@ -50,7 +50,7 @@ func (v *demoVerb) Run(c *call) error {
 	}
 	if v.Name != "" {
 		if c.cell != nil && isFile(v.Name) {
-			return usage("%s is a file here, which would be read in place of this demo; choose another name", v.Name)
+			return usage("%s is a file here, which would be read in place of this prompt; choose another name", v.Name)
 		}
 		if err := lab.Save(v.Name, demo); err != nil {
 			return err
@@ -108,7 +108,7 @@ func (r *demoRequest) text() string {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	_ = encoder.Encode(body)
-	return plots.Printable(fmt.Sprintf("\nThe request with expressions %v:\n%s", r.Coalition, &indented))
+	return plots.Printable(fmt.Sprintf("\nThe request with parts %v:\n%s", r.Coalition, &indented))
 }
 
 func (f requestFlags) request(c *call, lab salamander.Lab, demo *salamander.Demo) (*demoRequest, error) {

@@ -12,9 +12,9 @@ import (
 )
 
 type exportVerb struct {
-	Demo   string `arg:"" optional:"" help:"A demo, or a result for the demo that it recommends or for its numbers. Default: the last result."`
+	Demo   string `arg:"" name:"prompt" optional:"" help:"A prompt, or a result for the prompt that it recommends or for its numbers. Default: the last result."`
 	Format string `choices:"text,chat,lm-eval,dspy,csv" placeholder:"text" help:"text, chat, lm-eval, dspy, or csv for a result's numbers. Default: by --out: .txt, .json, .yaml, .jsonl, .csv."`
-	Out    string `placeholder:"FILE" help:"The file to write. Default: print the demo."`
+	Out    string `placeholder:"FILE" help:"The file to write. Default: print the prompt."`
 	Data   string `placeholder:"DATA" help:"An lm-eval task's test set. Default: the result's, else starter."`
 	JSON   bool   `help:"Print the result alone, as JSON."`
 	readingFlags

@@ -68,7 +68,7 @@ func (f modelFlags) extraBody() (map[string]any, error) {
 type promptFlags struct {
 	System    string `group:"Request" placeholder:"TEXT" help:"A system prompt."`
 	ShotsAs   string `group:"Request" choices:"text,turns" placeholder:"text" help:"Send the shots as one text, or as chat turns. A chat prompt goes as its own turns by default."`
-	Absent    string `group:"Method" choices:"delete,result,step,placeholder" placeholder:"WAY" help:"What stands in for an absent expression: delete, result, placeholder, or step to drop its sentence. Default: result in attribute and with --within, else delete."`
+	Absent    string `group:"Method" choices:"delete,result,step,placeholder" placeholder:"WAY" help:"What stands in for an absent calculation: delete, result, placeholder, or step to drop its sentence. Default: result in attribute and with --within, else delete."`
 	MaxTokens int    `group:"Request" positive:"" placeholder:"N" help:"A fixed cap on a reply. By default, one that is cut off gets more room."`
 }
 
@@ -173,7 +173,7 @@ func (f labFlags) quietLab() (salamander.Lab, error) {
 }
 
 type demoArg struct {
-	Demo string `arg:"" help:"The prompt: a file, a saved name, or rows such as gsm8k:train:1126 or starter:demos:11."`
+	Demo string `arg:"" name:"prompt" help:"A file, a saved name, or rows such as gsm8k:train:1126 or starter:demos:11."`
 	playersFlag
 }
 

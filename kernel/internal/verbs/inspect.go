@@ -98,7 +98,7 @@ func (a resultArg) load() (salamander.Result, error) {
 type showVerb struct {
 	resultArg
 	Problem    string `placeholder:"ID" help:"Show that one of many traces, or with --expression the replies behind a cell of the heat map."`
-	Expression int    `positive:"" placeholder:"N" help:"The expression's number."`
+	Expression int    `positive:"" placeholder:"N" help:"The part's number."`
 	outputFlags
 }
 

@@ -50,7 +50,7 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 		"evaluate starter:demos:1 --data deep.yaml":    "max depth",
 		"demo long.txt":   "limit of 4 MB",
 		"demo long.jsonl": "limit of 4 MB",
-		"attribute 40.txt --data starter --estimator exact": "the limit is 20 expressions",
+		"attribute 40.txt --data starter --estimator exact": "the limit is 20 parts",
 		"attribute 66.txt --data starter --budget 64":       "the limit is 64",
 		"attribute 40.txt --data starter --budget 2000000":  "from 4 to 1048576",
 		"attribute 40.txt --data starter --samples 1000000": "the limit is 1048576",

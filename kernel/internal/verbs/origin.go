@@ -68,11 +68,14 @@ func (c *call) sayOrigins(line *kong.Context) {
 	for _, argument := range verb.Positional {
 		names, _ := argument.Target.Interface().([]string)
 		if name, ok := argument.Target.Interface().(string); ok {
-			names = []string{cmp.Or(name, lastResult)}
+			if argument.Name == "result" || verb.Name == "export" {
+				name = cmp.Or(name, lastResult)
+			}
+			names = []string{name}
 		}
 		for _, name := range names {
 			switch argument.Name {
-			case "demo":
+			case "demo", "prompt":
 				c.sayOrigin(name, demosFolder, resultsFolder)
 			case "result":
 				c.sayOrigin(name, resultsFolder, demosFolder)

@@ -89,7 +89,7 @@ const lastResult = "last"
 
 type studyFlags struct {
 	outputFlags
-	Name string `group:"Output" placeholder:"NAME" help:"Save the result under this name too. An attribution of a saved demo takes the demo's name."`
+	Name string `group:"Output" placeholder:"NAME" help:"Save the result under this name too. An attribution of a saved prompt takes the prompt's name."`
 	Plan bool   `group:"Output" help:"Print the requests, tokens and money needed, and run nothing."`
 
 	saysCost bool

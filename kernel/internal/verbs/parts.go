@@ -14,8 +14,8 @@ var parts = map[string]string{
 	"converge":  "errors run",
 	"correlate": "correlations heatmap scatter-cosp0 scatter-cosp1 scatter-ssv scatter-noe " +
 		"table1 table2 overall demos run",
-	"rank":    "accuracy pairs demos run",
-	"perturb": "text alterations radar deletions expressions gaps run",
+	"rank":    "pairs accuracy demos run",
+	"perturb": "text gaps alterations radar deletions expressions run",
 	"refine":  "edits frontier check values values2 candidates answers run",
 	"choose":  "methods candidates answers run",
 	"trace":   "text curve changes steps continuations run",

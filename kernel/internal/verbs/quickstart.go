@@ -71,7 +71,7 @@ const (
 	quickstartProblems = 40 // at most
 )
 
-const quickstartIntroduction = "This demo has a planted part. Its problems ask about crates of pears, and only\n" +
+const quickstartIntroduction = "This prompt has a planted part. Its problems ask about crates of pears, and only\n" +
 	"its second calculation says how many pears a crate holds. The first is about something else.\n" +
 	"SalaMAnder is not told that, and finds out by leaving them out.\n" +
 	"Next, on your own prompt:  salamander attribute PROMPT.txt --data PROBLEMS.csv --plan\n" +

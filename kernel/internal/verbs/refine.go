@@ -19,7 +19,7 @@ type selectionFlags struct {
 
 type refineVerb struct {
 	demoArg
-	Original bool     `help:"If DEMO is a result of refine, start from its original, not from what it recommends."`
+	Original bool     `help:"If the prompt is a result of refine, start from its original, not from what it recommends."`
 	Goal     string   `group:"Method" choices:"auto,accuracy,shorter" placeholder:"auto" help:"accuracy; shorter, which also drops idle rules; or auto: a more accurate prompt, or else one that saves a quarter of the tokens."`
 	MaxLoss  float64  `group:"Method" positive:"" placeholder:"0.05" help:"The accuracy that a shorter prompt may lose."`
 	Keep     []string `group:"Method" sep:"none" placeholder:"TEXT" help:"Leave each part that holds this text as it is. Repeatable."`
@@ -39,13 +39,13 @@ func (v *refineVerb) Run(c *call) error {
 	earlier, refinedBefore := loaded.(*salamander.Refinement)
 	switch {
 	case v.Original && (!refinedBefore || v.Players != ""):
-		return usage("--original needs a result of refine, and keeps its players")
+		return usage("--original needs a result of refine, and keeps its parts")
 	case v.Original:
 		demo, lab.System = earlier.Original, cmp.Or(lab.System, earlier.Decoding.System)
 	case refinedBefore && isFrom(earlier.Data, problems) && earlier.Data.Skip == v.Skip:
 		// A run takes a third of its problems to choose on, and two thirds to check on.
 		taken := max(3*earlier.Data.Used, 3*earlier.HeldOut.Used/2+1)
-		c.screen.note(fmt.Sprintf("Warning: these problems have already served this demo. --skip %d takes fresh ones.",
+		c.screen.note(fmt.Sprintf("Warning: these problems have already served this prompt. --skip %d takes fresh ones.",
 			v.Skip+taken))
 	}
 	pool, err := v.loadPool(c, lab, v.Pool, v.Data)

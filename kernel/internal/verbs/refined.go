@@ -39,7 +39,7 @@ func isRefinement(path string) bool {
 
 // whichPrompt says which prompt a source stands for. It points to a better one that refine has since found.
 func whichPrompt(c *call, source string, demo *salamander.Demo) string {
-	which := "This is the demo " + demo.Name + ", unedited."
+	which := "This is the prompt " + demo.Name + ", unedited."
 	if name, point, numbered := strings.Cut(source, "#"); numbered && !isFile(source) {
 		if r, _ := plainLab.Load(name); r != nil && r.Head().Kind == "refine" {
 			return "This is point " + point + " of the frontier. For the recommended prompt, leave out #" + point + "."
@@ -57,7 +57,7 @@ func whichPrompt(c *call, source string, demo *salamander.Demo) string {
 		case *salamander.Choice:
 			return "These are the shots that choose picked. " + result.FindingOf(r).Headline
 		default:
-			which = "This is the demo " + demo.Name + ", as that result measured it."
+			which = "This is the prompt " + demo.Name + ", as that result measured it."
 		}
 	}
 	name, r := latestRefinement(demo)

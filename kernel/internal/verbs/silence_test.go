@@ -233,6 +233,7 @@ func TestTheLastResultIsTheNotebooksOwn(t *testing.T) {
 	mine.want("export", "This notebook's last result is that of evaluate, from mock on starter:level1", "Mine?")
 	mine.want("show last --json", `"kind": "evaluate"`)
 	mine.want("report", "starter:level1", "Wrote")
+	mine.want("trace --data starter:level1 --limit 1 --plan", "!last result")
 	other.want("show --json", "This kernel has made no result yet", "on starter:level2", "made by a shell in "+must(os.Getwd()))
 
 	t.Setenv("JPY_SESSION_NAME", "other.ipynb")
@@ -254,7 +255,7 @@ func TestExportSaysWhichPromptItWrote(t *testing.T) {
 	t.Chdir(t.TempDir())
 	k := newKernel(t)
 	k.want("demo starter:demos:12 --name p", "!error")
-	k.want("export p", "This is the demo p, unedited.", "!refine")
+	k.want("export p", "This is the prompt p, unedited.", "!refine")
 	k.want("refine p --limit 90 --budget 8 --only finding", "!error", "%salamander export")
 	k.want("evaluate p --limit 1")
 	k.want("export p", "17 + 6 = 23", "For the better one", "run: %salamander export p-refined\n")

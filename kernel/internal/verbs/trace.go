@@ -7,7 +7,7 @@ import (
 )
 
 type traceVerb struct {
-	Demo   string `arg:"" optional:"" help:"A file, a saved name, or rows such as starter:demos:11. Default: none, so the problem is asked on its own."`
+	Demo   string `arg:"" name:"prompt" optional:"" help:"A file, a saved name, or rows such as starter:demos:11. Default: none, so the problem is asked on its own."`
 	Labels string `placeholder:"Q,A" help:"The labels of a shot's question and answer. Default: those that repeat."`
 
 	Problem   string  `group:"Problems" placeholder:"ID" help:"The problem to trace. Default: the wrong answers among --limit problems."`
@@ -62,9 +62,9 @@ func (v *traceVerb) checkGiven(c *call) error {
 	case c.gave("text") && v.Text == "", c.gave("problem") && v.Problem == "":
 		return usage("--text and --problem cannot be empty")
 	case c.gave("absent"):
-		return usage("trace leaves nothing out of the demo, so --absent does not apply")
+		return usage("trace leaves nothing out of the prompt, so --absent does not apply")
 	case c.gave("labels") && v.Demo == "":
-		return usage("--labels is for a demo, and none was given")
+		return usage("--labels is for a prompt, and none was given")
 	}
 	return nil
 }

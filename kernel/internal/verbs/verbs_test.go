@@ -382,7 +382,7 @@ func TestAListOfRulesNeedsNoFlag(t *testing.T) {
 	t.Chdir(t.TempDir())
 	os.WriteFile("rules.txt", []byte("- Name the unit.\n- Check the result once.\n"), 0o644)
 	got := succeed(t, "attribute rules.txt --data starter --within 0.4")
-	if !strings.Contains(got, "changes accuracy by under 40 points.") || !strings.Contains(got, "refine rules.txt --goal shorter") {
+	if !strings.Contains(got, "is worth under 40 points.") || !strings.Contains(got, "refine rules.txt --goal shorter") {
 		t.Error(got)
 	}
 }

@@ -136,7 +136,7 @@ func metricsTable(a *result.Attribution) *view.Table {
 	}
 	addAccuracy := func() {
 		if n := len(a.Problems); n > 0 {
-			add("Accuracy", "%.2f", float64(a.Accuracy), a.AccuracyInterval, "with the whole demo, on "+counted(n, "problem"))
+			add("Accuracy", "%.2f", float64(a.Accuracy), a.AccuracyInterval, "with the whole prompt, on "+counted(n, "problem"))
 		}
 	}
 	if a.IsWhole() && !slices.ContainsFunc(a.Expressions, result.ExpressionValue.IsExpression) { // the rest are theirs
@@ -149,7 +149,7 @@ func metricsTable(a *result.Attribution) *view.Table {
 		addCoSP(a.Lambda, a.CoSP, a.CoSPRange, a.PooledCoSP)
 	}
 	add("SSV", "%+.4f", a.SSV, a.SSVInterval,
-		fmt.Sprintf("mean reward %.4f with the demo, %.4f with its whiteboard", a.Full, a.Empty))
+		fmt.Sprintf("mean reward %.4f with the whole prompt, %.4f without the parts", a.Full, a.Empty))
 	addAccuracy()
 	t.Add("NoE", a.NoE, "", "", a.Demo.Noun()+"s")
 	return t

@@ -19,7 +19,7 @@ func demo(d *result.Demo) view.Document {
 	}
 	text.Legend = []view.Span{{Text: "a part that a study leaves out in turn", Open: true}}
 
-	doc := view.Document{Title: "Demo " + d.Name}
+	doc := view.Document{Title: "Prompt " + d.Name}
 	doc.Finding = fmt.Sprintf("Examples: %d. %ss: %d.", len(d.Shots), capital(players), len(d.Expressions))
 	if n := len(d.Messages); n > 0 {
 		doc.Finding += fmt.Sprintf(" It is sent as its own chat messages, %d with the problem's, and no label is added.", n)

@@ -46,7 +46,7 @@ func settingsOf(s result.ComparedSide) []setting {
 		{"problems skipped", fmt.Sprint(s.Data.Skip), false},
 		{"seed", fmt.Sprint(s.Seed), false},
 		{"players", s.Demo.Players, false},
-		{"stand-in for an absent player", cmp.Or(d.Absent, "delete"), false},
+		{"stand-in for an absent part", cmp.Or(d.Absent, "delete"), false},
 		{"reward", s.Reward, false},
 		{"method", methodFact(s.Method), false},
 	}

@@ -18,7 +18,7 @@ func evaluation(e *result.Evaluation) view.Document {
 		accuracies.Add(row(c.Name, conditionCells(c))...)
 		prompts = append(prompts, c.Name)
 	}
-	method := fmt.Sprintf("%d evaluations; differences from the demo are paired", e.Evaluations)
+	method := fmt.Sprintf("%d evaluations; differences from the whole prompt are paired", e.Evaluations)
 
 	d := view.Document{
 		Title:      "Evaluation of " + demoName(e.Demo),

@@ -42,7 +42,7 @@ func Replies(c Cell, h *result.Header) view.Document {
 func (c Cell) sideBySide() view.SideBySide {
 	p := c.Of.Problems[c.Problem]
 	text := view.OneLine(c.Of.Expressions[c.Expression].Text)
-	title := fmt.Sprintf("Expression %d (%s) on problem %s: %+.3f", c.Expression+1, text, p.ID, c.Value)
+	title := fmt.Sprintf("Part %d (%s) on problem %s: %+.3f", c.Expression+1, text, p.ID, c.Value)
 	example := result.Example{Question: p.Question, Gold: p.Gold, With: c.With, Without: c.Without}
 	return sideBySide(title, c.Of.Reward, example)
 }
@@ -110,7 +110,7 @@ func reply(reward string, r result.Reply) view.Reply {
 		present = append(present, fmt.Sprint(i+1))
 	}
 	if len(present) > 64 {
-		present = []string{fmt.Sprint(len(present), " players")}
+		present = []string{fmt.Sprint(len(present), " parts")}
 	}
 	summary := fmt.Sprintf("reward %.3f", r.Reward)
 	if r.Coalition != nil {

@@ -17,7 +17,7 @@ func yesNo(b bool) string {
 	return "no"
 }
 
-func demoName(d *result.Demo) string { return cmp.Or(d.Name, "a demo") }
+func demoName(d *result.Demo) string { return cmp.Or(d.Name, "a prompt") }
 
 // expressionLabel numbers expressions from 1, as people do.
 func expressionLabel(i int, text string) string { return fmt.Sprintf("(%d) %s", i+1, text) }

@@ -173,7 +173,7 @@ func CheckStandIn(way string, d *prompt.Demo, warn notice.Warn) error {
 	ready, deleted := d.WithStandIns(way)
 	noun := prompt.Noun(d.Kind)
 	if !ready.HasStandIns() {
-		return option.Bad("--absent %s suits none of the demo's %ss; use --absent delete, or other --players", way, noun)
+		return option.Bad("--absent %s suits none of the prompt's %ss; use --absent delete, or other --players", way, noun)
 	}
 	if deleted != nil {
 		warn("no-stand-in", "--absent %s does not suit %s, so there it deletes.", way, words.Numbered(noun, deleted))

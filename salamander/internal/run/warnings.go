@@ -55,7 +55,7 @@ func (m *Model) warnOfFormat(t reward.Tally, warn notice.Warn) {
 	if m.Prompter.StandIn == prompt.Result {
 		try = "--absent step, or --players shots"
 	}
-	warn("format-broken", "With players absent, %d of %d replies had no answer, against %d of %d with the whole demo. "+
-		"So values may measure damage to the format, and not content. For expressions, try %s.",
+	warn("format-broken", "With parts absent, %d of %d replies had no answer, against %d of %d with the whole prompt. "+
+		"So values may measure damage to the format, and not content. For calculations, try %s.",
 		partial.Unanswered, partial.Replies, whole.Unanswered, whole.Replies, try)
 }

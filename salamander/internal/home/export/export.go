@@ -64,10 +64,10 @@ func (e *Export) Write() error {
 	}
 	fileFormat, err := e.encode()
 	if err != nil {
-		return fmt.Errorf("the demo cannot be written for %s: %w", e.Format, err)
+		return fmt.Errorf("the prompt cannot be written for %s: %w", e.Format, err)
 	}
 	if err := e.warnOfLoss(fileFormat); err != nil {
-		return fmt.Errorf("the demo cannot be written for %s, since it could not be read back: %w", e.Format, err)
+		return fmt.Errorf("the prompt cannot be written for %s, since it could not be read back: %w", e.Format, err)
 	}
 	if e.Path == "" {
 		return nil
@@ -95,7 +95,7 @@ func (e *Export) check() error {
 	case e.Format == lmEval:
 		return checkGolds(e.Data.Rows)
 	case hasData:
-		return option.Bad("--data is for an lm-eval task; %s holds only the demo", e.Format)
+		return option.Bad("--data is for an lm-eval task; %s holds only the prompt", e.Format)
 	}
 	return nil
 }
@@ -164,7 +164,7 @@ func (e *Export) warnOfLoss(fileFormat string) error {
 			"so only the shots were written.")
 	default:
 		e.Warn("not-the-same",
-			"Read back, this differs from the demo in its labels or spacing, which the format cannot hold.")
+			"Read back, this differs from the prompt in its labels or spacing, which the format cannot hold.")
 	}
 	return nil
 }

@@ -51,7 +51,7 @@ func (h Home) Demo(
 		saved = " (" + strings.Join(demos, ", ") + ")"
 	}
 	return nil, Origin{}, fmt.Errorf(
-		"%q is not a file, a saved demo%s, or rows such as gsm8k:train:1126 or starter:demos:11", source, saved)
+		"%q is not a file, a saved prompt%s, or rows such as gsm8k:train:1126 or starter:demos:11", source, saved)
 }
 
 // An Origin is what a stored result says of its demo: its name, and the system prompt that was sent beside it.
@@ -63,7 +63,7 @@ func (o Origin) WithSystem(p *prompt.Demo, players, source string) (*prompt.Demo
 	case strings.TrimSpace(o.System) == "" || p.HasSystem(o.System):
 		return p, nil
 	case p.System > 0:
-		return nil, option.Bad("%s was measured with --system %q above its demo's own; give that again", source, o.System)
+		return nil, option.Bad("%s was measured with --system %q above its prompt's own; give that again", source, o.System)
 	}
 	return p.WithSystem(o.System, players)
 }
@@ -118,13 +118,13 @@ func heldDemo(r result.Result, number string) (result.HeldDemo, error) {
 	}
 	switch {
 	case len(held) == 0:
-		return result.HeldDemo{}, fmt.Errorf("a result of %s holds no demo", kind)
+		return result.HeldDemo{}, fmt.Errorf("a result of %s holds no prompt", kind)
 	case len(held) == 1 && number == "":
 		return held[0], nil
 	case len(held) == 1 && n != 1:
-		return result.HeldDemo{}, fmt.Errorf("this result holds one demo, so leave out #%s", number)
+		return result.HeldDemo{}, fmt.Errorf("this result holds one prompt, so leave out #%s", number)
 	case n < 1 || n > len(held):
-		return result.HeldDemo{}, fmt.Errorf("this result of %s holds %d demos; name one as FILE.json#1 to FILE.json#%[2]d",
+		return result.HeldDemo{}, fmt.Errorf("this result of %s holds %d prompts; name FILE.json#1 to FILE.json#%[2]d",
 			kind, len(held))
 	}
 	return held[n-1], nil

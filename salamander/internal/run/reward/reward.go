@@ -124,7 +124,7 @@ func Choose(name string, a model.Abilities, problems []sample.Problem, warn noti
 	}
 	if r.Inverted {
 		warn("logprob-sign", "With %s, a right answer scores below a wrong one's 0, "+
-			"so helpful expressions come out negative. confidence has the intended sign.", name)
+			"so helpful parts come out negative. confidence has the intended sign.", name)
 	}
 	return r, r.Suits(problems)
 }

@@ -76,7 +76,7 @@ func LeavesOutShot(p dataset.Problem, warn notice.Warn, demos ...*prompt.Demo) b
 	if !IsShot(p, demos...) {
 		return false
 	}
-	warn("shot-in-data", "Problem %s is also a shot of the demo, so it was left out.", p.ID)
+	warn("shot-in-data", "Problem %s is also an example in the prompt, so it was left out.", p.ID)
 	return true
 }
 

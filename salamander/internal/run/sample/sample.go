@@ -125,7 +125,7 @@ func (d Data) One(id string, warn notice.Warn, demos ...*prompt.Demo) (Sample, e
 		return Sample{}, option.Bad("%s has no problem with the id %q", d.Name, id)
 	}
 	if IsShot(s.Problems[i].Problem, demos...) {
-		return Sample{}, option.Bad("problem %s is also a shot of the demo, so the model can copy its solution", id)
+		return Sample{}, option.Bad("problem %s is also an example in the prompt, so the model can copy its solution", id)
 	}
 	chosen, err := Window{AnyAnswer: d.AnyGold}.ready(s.Problems[i:i+1], warn, nil)
 	return Sample{s.Record, chosen}.First(1), err
@@ -186,7 +186,7 @@ func (w Window) ready(window []Problem, warn notice.Warn, demos []*prompt.Demo) 
 		}
 	}
 	if len(chosen) == 0 {
-		return nil, errors.New("every chosen problem is also a shot of the demo; use other data or a higher --limit")
+		return nil, errors.New("every chosen problem is also an example in the prompt; use other data or a higher --limit")
 	}
 	return chosen, nil
 }

@@ -85,7 +85,7 @@ func checkPlayers(players int) error {
 	case players == 0:
 		return result.ErrNoPlayers
 	case players > shapley.MaxPlayers:
-		return option.Bad("the demo has %d expressions, and the limit is %d; attribute takes more with --within, "+
+		return option.Bad("the prompt has %d parts, and the limit is %d; attribute takes more with --within, "+
 			"or mark the ones to study like [[this]]", players, shapley.MaxPlayers)
 	}
 	return nil

@@ -33,7 +33,7 @@ func (s Evaluation) Run(ctx context.Context, m *run.Model) (*result.Evaluation, 
 	}
 	demo, whiteboard, noDemo := columns[0], columns[1], columns[2]
 	if whiteboard.Changed(demo) == 0 {
-		m.Warn("no-signal", "Removing every expression changed no verdict. Attribute with --reward likelihood, "+
+		m.Warn("no-signal", "Removing every part changed no verdict. Attribute with --reward likelihood, "+
 			"or try problems that the model gets right about half the time.")
 	}
 	e := &result.Evaluation{

@@ -21,5 +21,5 @@ func WarnOfSignal(a *result.Attribution, warn notice.Warn) {
 	case a.Accuracy == 1:
 		try = "The model was always right: try harder problems, or --reward likelihood."
 	}
-	warn("no-signal", "No problem's reward varied across coalitions, so every value is 0. %s", try)
+	warn("no-signal", "No problem's reward changed with the parts, so every value is 0. %s", try)
 }

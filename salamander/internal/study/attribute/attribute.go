@@ -54,7 +54,7 @@ func (r *Rules) Size(o estimator.Options) (err error) {
 	case n == 0:
 		err = result.ErrNoPlayers
 	case n > sequential.MaxPlayers:
-		err = option.Bad("the demo has %d %ss, and the limit is %d; mark the ones to study like [[this]]",
+		err = option.Bad("the prompt has %d %ss, and the limit is %d; mark the ones to study like [[this]]",
 			n, prompt.Noun(r.Demo.Kind), sequential.MaxPlayers)
 	}
 	return err

@@ -84,7 +84,7 @@ func TestAProblemThatIsDroppedLaterLeavesTheAccuracy(t *testing.T) {
 		switch {
 		case !strings.Contains(r.Prompt, bad.Question):
 			return planted(ctx, r)
-		case asked.Add(1) > 4: // its first round, with the whole demo, is answered
+		case asked.Add(1) > 4: // its first round, with the whole prompt, is answered
 			return model.Reply{}, model.ErrUnanswerable
 		}
 		return runtest.Answer("8", 1), nil

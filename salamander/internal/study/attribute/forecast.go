@@ -176,7 +176,7 @@ func (s *pooled) outlook(missing int, warn notice.Warn) run.Outlook {
 		return run.Outlook{Low: missing, Likely: int(math.Sqrt(float64(missing) * float64(most))), High: most, Most: most}
 	}
 	if need.Problems > 0 {
-		warn("too-few-problems", "To settle every player within ±%g is likely to take about %d problems, and there are %d. "+
+		warn("too-few-problems", "To settle every part within ±%g is likely to take about %d problems, and there are %d. "+
 			"The run finds the larger effects, and stops once these problems have no more to tell.",
 			s.Margin, need.Problems, problems)
 	}

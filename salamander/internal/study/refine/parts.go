@@ -88,7 +88,7 @@ func (s *space) addCorrections(warn notice.Warn) {
 		sums, _ := arith.Sums(answer)
 		for _, sum := range lists.Filter(sums, func(sum arith.Sum) bool { return !sum.Right }) {
 			written := answer[sum.Start:sum.End]
-			warn("wrong-sum", "The demo's %s looks wrong: it comes to %.6g.", words.Excerpt(written), sum.True)
+			warn("wrong-sum", "The prompt's %s looks wrong: it comes to %.6g.", words.Excerpt(written), sum.True)
 			if text, ok := sum.Corrected(written, answer[sum.End:]); ok {
 				at := shot.Answer.Start
 				s.add(correct, words.Excerpt(written), prompt.Span{Start: at + sum.Start, End: at + sum.End}, text)

@@ -36,7 +36,7 @@ func (s *search) checkSteps(warn notice.Warn) error {
 	if len(bare) == 0 {
 		return nil
 	}
-	lacks, try := "steps", "Ask for the working to come first, with a demo or with --system 'Think step by step.'"
+	lacks, try := "steps", "Ask for the working to come first, with an example or with --system 'Think step by step.'"
 	if s.Cut == prompt.Expressions {
 		lacks, try = "calculations", "Try --players steps."
 	} else if s.Text != "" {

@@ -73,7 +73,7 @@ type Problems struct{ Data, Columns string }
 // Check reports spans that are out of order or outside the shots, as those of an edited file may be.
 func (d *Demo) Check() error {
 	if len(d.Shots) == 0 && d.Layout == (Layout{}) && !d.HoldsSlot() && d.Messages == nil {
-		return errors.New("the demo has no shots")
+		return errors.New("the prompt has no examples")
 	}
 	if !d.systemFits() {
 		return errors.New("the system prompt does not fit the demo's text")

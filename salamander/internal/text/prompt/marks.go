@@ -28,7 +28,7 @@ func takeMarks(text, players string) (string, []Span, error) {
 	}
 	plain, marks, err := findMarks(text)
 	if own, found := ownBrackets(plain, marks); found && choice.Main != Marked {
-		err = fmt.Errorf("[[%s]] may be the prompt's own notation or a player; "+
+		err = fmt.Errorf("[[%s]] may be the prompt's own notation or a marked part; "+
 			"give --players expressions to send the brackets, or --players marked", plain[own.Start:own.End])
 	}
 	if err != nil && choice.Main != Auto && choice.Main != Marked {
@@ -48,7 +48,7 @@ func findMarks(text string) (string, []Span, error) {
 		}
 		end := closingMark(opened)
 		if end < 0 || strings.TrimSpace(opened[:end]) == "" {
-			return "", nil, fmt.Errorf("line %d: [[ opens a player that is empty or has no ]]; "+
+			return "", nil, fmt.Errorf("line %d: [[ opens a part that is empty or has no ]]; "+
 				"if it is plain text, use --players expressions", lineNumber(text, len(text)-len(opened)))
 		}
 		inside := opened[:end]

@@ -14,7 +14,7 @@ import (
 // maxSize is about a million tokens.
 const maxSize = 4 << 20
 
-var errTooLarge = fmt.Errorf("the demo is larger than the limit of %d MB; "+
+var errTooLarge = fmt.Errorf("the prompt is larger than the limit of %d MB; "+
 	"to take some rows of a data file as shots, write FILE:1,2", maxSize>>20)
 
 // rightForm ends an error about a demo's form.
@@ -25,7 +25,7 @@ Answer: There are 4 * 6 = 24 eggs.
 The answer is 24`
 
 // ErrEmpty is the error for a demo with nothing in it.
-var ErrEmpty = errors.New("the demo is empty" + rightForm)
+var ErrEmpty = errors.New("the prompt is empty" + rightForm)
 
 var errNoShots = errors.New(`no question found: start each shot with a line like "Question: …", ` +
 	`and its solution with "Answer: …", or name your own labels with --labels Q,A. ` +

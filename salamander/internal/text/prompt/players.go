@@ -78,7 +78,7 @@ func (d *Demo) ChoosePlayers(marks []Span, players string) error {
 	d.Kind = strings.Join(kinds, ",")
 	if c.Main == Marked {
 		if len(marks) == 0 {
-			return errors.New("no player is marked: put each one between [[ and ]]")
+			return errors.New("no part is marked: put each one between [[ and ]]")
 		}
 		d.Players = append(d.Players, marks...)
 	}

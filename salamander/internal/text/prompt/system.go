@@ -25,7 +25,7 @@ func (d *Demo) WithSystem(system, players string) (*Demo, error) {
 			return nil, err
 		}
 	case !d.HasSystem(system):
-		return nil, errors.New("the demo has a system prompt of its own, so it cannot take another")
+		return nil, errors.New("the prompt has a system message of its own, so it cannot take another")
 	}
 	if choice.Rules && len(c.rules(choice)) == 0 {
 		return nil, errors.New("no rule was found: --players rules needs a list or sentences in the system prompt, " +
