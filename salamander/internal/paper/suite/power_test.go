@@ -135,3 +135,30 @@ func BenchmarkScales(b *testing.B) {
 			"one shot on MultiArith %.0f%%; false %.1f%%", size, requests, overall, partial, oneShot, null)
 	}
 }
+
+// BenchmarkOneCell gives the power of correlate on the 35 one-shot demos and MultiArith, for ways to spend about
+// 70,000 requests.
+func BenchmarkOneCell(b *testing.B) {
+	const runs = 1000
+	for _, size := range [][2]int{{48, 64}, {96, 24}, {144, 12}, {216, 8}, {384, 4}} {
+		s, rng := GPU, rand.New(rand.NewPCG(1, 2))
+		s.Grid, s.Shots, s.Limit, s.Estimator.Budget = []string{"multiarith"}, []int{1}, size[0], size[1]
+		se, cost, requests := make([]float64, 8), make([]float64, 8), 0.0
+		for n := 1; n < len(se); n++ {
+			se[n], cost[n] = valueNoise(s, n, rng)
+		}
+		for _, parts := range designs(1) {
+			requests += cost[total(parts)] + float64(heldOut(s, "multiarith"))
+		}
+		var found, partial, null float64
+		for run := range int64(runs) {
+			a := correlation.CoSP0.Average(simulateGrid(s, se, run, 1, rng))
+			found += 100 * stats.OneIf(a.Pearson.Above()) / runs
+			partial += 100 * stats.OneIf(a.Partial.Above()) / runs
+			a = correlation.CoSP0.Average(simulateGrid(s, se, run, 0, rng))
+			null += 100 * stats.OneIf(a.Pearson.Above() || a.Pearson.Below()) / runs
+		}
+		b.Logf("limit and budget %v: %.0f requests; found %.0f%%, with NoE fixed %.0f%%; false %.1f%%",
+			size, requests, found, partial, null)
+	}
+}
