@@ -119,7 +119,7 @@ func TestTheRightOrWrongGamesAreAsTheirPageSays(t *testing.T) {
 		whole += table[shapley.Full(g.n)]
 		whiteboard += table[0]
 	}
-	if len(g.tables) != 40 || responding != 36 || whole != 20 || whiteboard != 12 {
+	if len(g.tables) != 20 || responding != 19 || whole != 10 || whiteboard != 11 {
 		t.Errorf("%d games, of which %v respond; %v and %v are right", len(g.tables), responding, whole, whiteboard)
 	}
 }

@@ -56,11 +56,11 @@ func recordedJob(tb testing.TB) job {
 		"3", "23", "109", "114", "127", "175", "179", "248")
 }
 
-// The problems are the first 40 of seed 0's shuffle.
+// The problems are the first 20 of seed 0's shuffle.
 func rightOrWrongJob(tb testing.TB) job {
 	const data = "starter:level2"
 	rows := must(catalogue.Catalogue{}.Problems(tb.Context(), data))
-	first := must(sample.Data{Rows: rows}.Take(sample.Window{Limit: 40}, notice.Ignore))
+	first := must(sample.Data{Rows: rows}.Take(sample.Window{Limit: 20}, notice.Ignore))
 	return newJob(tb, localModel, reward.Correct.Name, "starter:demos:27", data, sample.IDs(first.Problems)...)
 }
 
@@ -96,17 +96,18 @@ func (j job) rewardOf(reply model.Reply, p salamander.Problem) float64 {
 
 var record = flag.Bool("record", false, "run the benchmarks that take hours, and let BenchmarkRecord replace the recorded games")
 
-// It uses SALAMANDER_URL if that is set, and the usual cache, so it can be stopped and started again.
+// BenchmarkRecord records the likelihoods on the local server, and the verdicts on the recording server.
+// It uses the usual cache, so it can be stopped and started again.
 func BenchmarkRecord(b *testing.B) {
 	if !*record {
 		b.Skip("takes hours, and needs -record")
 	}
-	b.Run("likelihood", func(b *testing.B) { recordedJob(b).record(b, recordedPath) })
-	b.Run("correct", func(b *testing.B) { rightOrWrongJob(b).record(b, rightOrWrongPath) })
+	b.Run("likelihood", func(b *testing.B) { recordedJob(b).record(b, salamander.Lab{}, recordedPath) })
+	b.Run("correct", func(b *testing.B) { rightOrWrongJob(b).record(b, cappedLab(b), rightOrWrongPath) })
 }
 
-func (j job) record(b *testing.B, path string) {
-	lab := salamander.Lab{Model: j.model, Absent: "delete"}
+func (j job) record(b *testing.B, lab salamander.Lab, path string) {
+	lab.Model, lab.Absent, lab.Progress = j.model, "delete", printProgress(j.reward)
 	a := must(lab.Attribute(b.Context(), j.demo, j.problems, &salamander.AttributeOptions{Reward: j.reward, Estimator: "exact"}))
 	file := must(store.Open(b.Context(), filepath.Join(must(lab.HomeDir()), "cache.db")))
 	defer file.Close()

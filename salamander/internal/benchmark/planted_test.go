@@ -1,8 +1,6 @@
 package benchmark
 
 import (
-	"errors"
-	"flag"
 	"fmt"
 	"math"
 	"strings"
@@ -16,8 +14,6 @@ import (
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
-
-var maxRequests = flag.Int("max-requests", 0, "stop each attribute after so many new requests, and check its advice so far")
 
 // BenchmarkAdvicePlanted runs the plain attribute on the six demos that have a needed fact and a wrong one.
 func BenchmarkAdvicePlanted(b *testing.B) {
@@ -38,7 +34,6 @@ type adviceRecord struct {
 	Demo          string          `json:"demo"`
 	Data          string          `json:"data"`
 	Model         string          `json:"model"`
-	Capped        bool            `json:"capped,omitempty"` // it was stopped before every part was settled
 	Evaluations   int             `json:"evaluations"`
 	Accuracy      result.Estimate `json:"accuracy"`
 	FreshProblems int             `json:"fresh_problems"`
@@ -97,12 +92,9 @@ func TestAdviceIsCheckedByItsSignOrItsMargin(t *testing.T) {
 // recordAdvice runs attribute with its defaults, measures each removal again on fresh problems,
 // and writes both to testdata/advice.
 func recordAdvice(b *testing.B, lab salamander.Lab, name, source, data string, fresh []dataset.Problem) {
-	lab.MaxRequests, lab.Progress = *maxRequests, printProgress(name)
+	lab.Progress = printProgress(name)
 	demo := must(lab.LoadDemo(b.Context(), source, nil))
-	a, err := lab.Attribute(b.Context(), demo, must(lab.LoadProblems(b.Context(), data)), nil)
-	if a == nil || err != nil && !errors.Is(err, salamander.ErrCapped) {
-		b.Fatal(err)
-	}
+	a := must(lab.Attribute(b.Context(), demo, must(lab.LoadProblems(b.Context(), data)), nil))
 	fmt.Printf("%s: %s\n", name, a.Finding())
 
 	outer, inner := must(result.PromptOf(demo)).Outer("")
@@ -116,7 +108,7 @@ func recordAdvice(b *testing.B, lab salamander.Lab, name, source, data string, f
 	whole, lacking := columns[0], columns[1:]
 
 	r := adviceRecord{
-		Demo: source, Data: data, Model: a.Endpoint.Identity, Capped: err != nil, Evaluations: a.Evaluations,
+		Demo: source, Data: data, Model: a.Endpoint.Identity, Evaluations: a.Evaluations,
 		Accuracy: a.AccuracyInterval.Around(float64(a.Accuracy)), Lengths: a.Lengths,
 		FreshProblems: len(whole), FreshAccuracy: whole.Accuracy(),
 	}

@@ -15,7 +15,7 @@ func (m *Model) WarnOfReplies(t reward.Tally, warn notice.Warn) {
 		warn("truncated", "%d of %d replies were cut off. They may have been about to be right, so the intervals "+
 			"allow for either outcome. %s", t.Truncated, t.Graded, m.moreRoom())
 	}
-	if t.Unanswered > 0 {
+	if t.Unanswered > 0 && 100*t.Unanswered >= t.Graded { // any model fails to answer now and then
 		hint := ""
 		if field := m.Prompter.Base.Grading.Field; field != "" {
 			hint = fmt.Sprintf(" Only the field %q was read, as --answer-field asks.", field)

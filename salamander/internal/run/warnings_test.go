@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/llm/model"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/runtest"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/text/prompt"
@@ -35,6 +36,17 @@ func TestAFormatThatRemovalBreaksIsReported(t *testing.T) {
 		study := accuracy.Evaluation{Demo: result.DemoOf(prompt.Named{Demo: demo}), Prompt: demo, Sample: runtest.Problems(10)}
 		if e, err := study.Run(t.Context(), s); err != nil || e.Warns("format-broken") != c.warned {
 			t.Errorf("%s: %v of %+v: %v", name, e.Warnings, s.Tally, err)
+		}
+	}
+}
+
+func TestAFewRepliesWithNoAnswerAreOrdinary(t *testing.T) {
+	for unanswered, want := range map[int]bool{0: false, 9: false, 10: true} {
+		warned := false
+		tally := reward.Tally{Graded: 1000, Unanswered: unanswered}
+		runtest.NewModel(nil).WarnOfReplies(tally, func(string, string, ...any) { warned = true })
+		if warned != want {
+			t.Errorf("%d of 1000 give a warning: %v", unanswered, warned)
 		}
 	}
 }
