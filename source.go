@@ -7,7 +7,7 @@ import "embed"
 // Module is the module's path.
 const Module = "github.com/salamander-cot/gonb-salamander"
 
-// Files holds the module's definition, its public packages and the notebooks.
+// Files holds the module's definition, its public packages and the notebooks with their recorded results.
 //
-//go:embed go.mod go.sum LICENSE internal salamander plots notebooks/*.ipynb
+//go:embed go.mod go.sum LICENSE internal salamander plots notebooks/*.ipynb notebooks/results
 var Files embed.FS

@@ -86,27 +86,23 @@ func cellRequirements(goMod []byte, dir string) ([]byte, error) {
 	return append(text, ")\n"...), nil
 }
 
-// copyNotebooks never replaces a notebook, which the user may have changed.
+// copyNotebooks brings their recorded results too. It never replaces a file, which the user may have changed.
 func copyNotebooks(dir string) error {
-	entries, err := source.Files.ReadDir("notebooks")
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if _, err := os.Stat(path); err == nil {
-			continue
-		}
-		data, err := source.Files.ReadFile("notebooks/" + entry.Name())
+	return fs.WalkDir(source.Files, "notebooks", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
-		if err := write(path, data, 0o644); err != nil {
+		path := filepath.Join(dir, strings.TrimPrefix(name, "notebooks"))
+		if entry.IsDir() {
+			return os.MkdirAll(path, 0o755)
+		}
+		if _, err := os.Stat(path); err == nil {
+			return nil
+		}
+		data, err := source.Files.ReadFile(name)
+		if err != nil {
 			return err
 		}
-	}
-	return nil
+		return write(path, data, 0o644)
+	})
 }
