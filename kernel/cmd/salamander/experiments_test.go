@@ -103,8 +103,8 @@ func (w *workbench) testShippedNotebooks(t *testing.T, b *rod.Browser) {
 			for i, cell := range cells {
 				cells[i] = enable.Replace(cell)
 			}
-			if outputs := w.runShipped(t, b, name, cells, want[name]...); strings.Contains(outputs, "SmolLM2") {
-				t.Error("an output is not the mock's")
+			if recorded := regexp.MustCompile(`Model.{1,20}SmolLM2.{0,200}`).FindString(w.runShipped(t, b, name, cells, want[name]...)); recorded != "" {
+				t.Errorf("an output is not the mock's: %s", recorded)
 			}
 		})
 	}

@@ -74,7 +74,8 @@ func heldOutStep(n result.Needed, have, available int) (heldOut int, purpose str
 	const pilot = 50
 	heldOut, purpose = max(pilot, 2*have), "Measure more problems, which will tell the size"
 	if n.HeldOut > 0 {
-		heldOut, purpose = roundUp(n.HeldOut), "Measure that many"
+		heldOut = roundUp(n.HeldOut)
+		purpose = fmt.Sprintf("To decide it, measure %d held-out problems", heldOut)
 	}
 	switch {
 	case heldOut <= available:

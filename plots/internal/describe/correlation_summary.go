@@ -183,7 +183,7 @@ func correlationNext(c *result.Correlation) *view.Next {
 	if first := c.Cells[0]; len(c.Cells) == 1 && first.Pool != "" && first.Shots == 1 && demos < min(size, largestSuite) {
 		first.Planned = min(roundUp(size), largestSuite)
 		next.Cells = []result.GridCell{first}
-		purpose := "Measure that many"
+		purpose := fmt.Sprintf("To decide it, measure %d demos", first.Planned)
 		if size > largestSuite {
 			purpose = fmt.Sprintf("A suite has at most %d demos, which may not decide it. Measure them all", largestSuite)
 		}
