@@ -101,6 +101,22 @@ func total(parts []int) (n int) {
 	return n
 }
 
+// gridNoise returns the standard error of a mean value for demos of up to so many expressions, and the grid's requests.
+func gridNoise(s Scale, most int, rng *rand.Rand) (se []float64, requests float64) {
+	se, cost := make([]float64, most+1), make([]float64, most+1)
+	for n := 1; n <= most; n++ {
+		se[n], cost[n] = valueNoise(s, n, rng)
+	}
+	for _, shots := range s.Shots {
+		for _, data := range s.Grid {
+			for _, parts := range designs(shots) {
+				requests += cost[total(parts)] + float64(heldOut(s, data))
+			}
+		}
+	}
+	return se, requests
+}
+
 // BenchmarkScales gives the power of correlate against the paper's correlations, for ways to spend 500,000 requests.
 func BenchmarkScales(b *testing.B) {
 	const runs = 600
@@ -110,17 +126,7 @@ func BenchmarkScales(b *testing.B) {
 	} {
 		s, rng := GPU, rand.New(rand.NewPCG(1, 2))
 		s.Limit, s.Estimator.Budget, s.Blocks, s.Correlating = size[0], size[1], size[2], size[3]
-		se, cost, requests := make([]float64, 17), make([]float64, 17), 0.0
-		for n := 1; n < len(se); n++ {
-			se[n], cost[n] = valueNoise(s, n, rng)
-		}
-		for _, shots := range s.Shots {
-			for _, data := range s.Grid {
-				for _, parts := range designs(shots) {
-					requests += cost[total(parts)] + float64(heldOut(s, data))
-				}
-			}
-		}
+		se, requests := gridNoise(s, 16, rng)
 		var overall, partial, oneShot, null float64
 		for run := range int64(runs) {
 			cells := simulateGrid(s, se, run, 1, rng)
@@ -143,13 +149,7 @@ func BenchmarkOneCell(b *testing.B) {
 	for _, size := range [][2]int{{48, 64}, {96, 24}, {144, 12}, {216, 8}, {384, 4}} {
 		s, rng := GPU, rand.New(rand.NewPCG(1, 2))
 		s.Grid, s.Shots, s.Limit, s.Estimator.Budget = []string{"multiarith"}, []int{1}, size[0], size[1]
-		se, cost, requests := make([]float64, 8), make([]float64, 8), 0.0
-		for n := 1; n < len(se); n++ {
-			se[n], cost[n] = valueNoise(s, n, rng)
-		}
-		for _, parts := range designs(1) {
-			requests += cost[total(parts)] + float64(heldOut(s, "multiarith"))
-		}
+		se, requests := gridNoise(s, 7, rng)
 		var found, partial, null float64
 		for run := range int64(runs) {
 			a := correlation.CoSP0.Average(simulateGrid(s, se, run, 1, rng))
