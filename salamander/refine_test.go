@@ -1,6 +1,7 @@
 package salamander_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -145,6 +146,8 @@ func TestChoiceByCoSPAgainstOtherWays(t *testing.T) {
 	}
 	lab, server, problems := refineLab(t, salamandertest.Model{Base: 0.5, Values: values})
 	o := &salamander.ChooseOptions{Limit: 40, CoSP: true}
+	var first int64
+	lab.Progress = func(p salamander.Progress) { first = cmp.Or(first, p.Total) }
 	plan, c := must(lab.Plan(func(lab salamander.Lab) (salamander.Result, error) {
 		return lab.Choose(t.Context(), pool, problems, o)
 	})), must(lab.Choose(t.Context(), pool, problems, o))
@@ -152,6 +155,9 @@ func TestChoiceByCoSPAgainstOtherWays(t *testing.T) {
 	if cosp.DemoName != "pool:2,5" && cosp.DemoName != "pool:5,2" || searched.DemoName != cosp.DemoName || c.Demo.Name != cosp.DemoName || cosp.Evaluations != 6*4*20 ||
 		searched.Accuracy < 0.8 || random.Low > 0.367 || random.High < 0.367 || random.DifferenceInterval.High >= 0 || server.Requests() > plan.MostRequests {
 		t.Errorf("%s %+v", c.Finding(), c.Methods)
+	}
+	if first != 6*4*20 {
+		t.Errorf("the first round has %d evaluations, so the shots wait for each other", first)
 	}
 }
 

@@ -68,14 +68,9 @@ func checkMargin(margin float64, r *reward.Reward) error {
 	return nil
 }
 
-// Values attributes the demo on a sample, whose problems are distinct if there is a margin. The result has the figures
-// and the Data alone. It is nil if nothing was finished, and else may come with an error.
-func (r *Rules) Values(ctx context.Context, m *run.Model, step string, s sample.Sample) (*result.Attribution, error) {
-	a, _, err := r.play(ctx, m, step, s)
-	return a, err
-}
-
-// play is [Rules.Values]. It also returns a function that adds the questions, the replies and the interactions.
+// play attributes the demo on a sample, whose problems are distinct if there is a margin. The result has the figures
+// and the Data alone, until addDetail adds the questions, the replies and the interactions.
+// It is nil if nothing was finished, and else may come with an error.
 func (r *Rules) play(
 	ctx context.Context, m *run.Model, step string, s sample.Sample,
 ) (a *result.Attribution, addDetail func(), err error) {

@@ -32,6 +32,15 @@ func (r *Rules) Round(step string, problems []sample.Problem) run.Round[Game] {
 	return run.Round[Game]{Step: step, Problems: problems, Draw: draw, InBlocks: r.ByGroup}
 }
 
+// Together is one round for several demos, so that none waits for the slowest reply of the one before.
+func Together(step string, problems []sample.Problem, all []*Rules) run.Round[[]Game] {
+	draw := func(k int, ask run.Ask) func() []Game {
+		games := lists.Map(all, func(r *Rules) func() Game { return r.Round(step, problems).Draw(k, ask) })
+		return func() []Game { return lists.Map(games, func(conclude func() Game) Game { return conclude() }) }
+	}
+	return run.Round[[]Game]{Step: step, Problems: problems, Draw: draw, InBlocks: true}
+}
+
 func (r *Rules) design(p *sample.Problem) shapley.Design {
 	if r.ByGroup { // few draws vary in size, which evens out if each demo has its own
 		return r.Estimator.Design(shapley.NewSeed(r.Seed, p.Group+r.Demo.Text))

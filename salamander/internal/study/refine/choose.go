@@ -84,27 +84,30 @@ func (c *Choice) byCoSP(
 		return nil, 0, err
 	}
 	found.Reward = chosen.Name
-	values := make([]result.Attribution, len(c.Candidates))
-	for k, i := range order {
+	var all []*attribute.Rules
+	for _, i := range order {
 		shot := c.Candidates[i]
 		rules := &attribute.Rules{Demo: shot.Demo, Name: shot.Name, Reward: chosen, Seed: c.Seed, Lambda: c.Lambda}
 		if err := rules.Size(attribute.Estimator(c.Design)); err != nil {
 			return nil, 0, fmt.Errorf("%s: %w", shot.Name, err)
 		}
-		evaluations += rules.Round("", data.Problems).Size()
-		a, err := rules.Values(ctx, m, fmt.Sprintf("CoSP of shot %d of %d", k+1, len(order)), data)
-		if err != nil {
-			return nil, 0, err
-		}
-		if a != nil { // a plan has none
-			values[i] = *a
-			found.Candidates[i].DemoMetrics = new(a.Metrics(a.AccuracyInterval.Around(float64(a.Accuracy))))
-		}
+		all = append(all, rules)
+	}
+	round := attribute.Together("CoSP of each example", data.Problems, all)
+	games, err := round.Run(ctx, m)
+	if err != nil || m.Planning {
+		return order[:c.Shots], round.Size(), err
+	}
+	values := make([]*result.Attribution, len(c.Candidates))
+	for k, i := range order {
+		own := lists.Map(games.Answered, func(g []attribute.Game) attribute.Game { return g[k] })
+		a := all[k].Summarise(attribute.Rows(own))
+		values[i], found.Candidates[i].DemoMetrics = a, new(a.Metrics(a.AccuracyInterval.Around(float64(a.Accuracy))))
 	}
 	slices.SortStableFunc(order, func(i, j int) int {
 		return cmp.Or(cmp.Compare(values[j].CoSP, values[i].CoSP), cmp.Compare(values[j].SSV, values[i].SSV))
 	})
-	return slices.Sorted(slices.Values(order[:c.Shots])), evaluations, nil
+	return slices.Sorted(slices.Values(order[:c.Shots])), round.Size(), nil
 }
 
 // Run implements [run.Study].
