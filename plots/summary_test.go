@@ -51,7 +51,7 @@ func TestARefinementHandsOverOnlyWhatItMay(t *testing.T) {
 		Original: original, Candidate: shorter, Recommended: shorter,
 		Candidates: []result.Tried{{Name: "drop step 2", Gain: estimate(nan, nan, nan), Fate: "not needed"}},
 	}
-	wantText(t, r, []string{"less than the 5 points of accuracy that you allowed", "The new prompt:\n" + demoOf(1), "not needed"},
+	wantText(t, r, []string{"a loss of 5 points of accuracy is ruled out", "The new prompt:\n" + demoOf(1), "not needed"},
 		"undefined")
 
 	r.Improved, r.Recommended, r.Gain, r.ProblemsNeeded = false, original, estimate(0, -0.2, 0.2), 600

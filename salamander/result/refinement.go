@@ -163,7 +163,7 @@ func (r *Refinement) advice() string {
 	case r.Improved && r.Gain.Above():
 		return "Use the shorter prompt: it is also more accurate."
 	case r.Improved:
-		return "Use the shorter prompt: if it costs anything, that is less than " + allowed + "."
+		return fmt.Sprintf("Use the shorter prompt: a loss of %.3g points of accuracy is ruled out.", 100*r.Margin())
 	case r.Margin() > 0 && r.ProblemsNeeded == 0:
 		return "Keep the original: the shorter prompt costs more than " + allowed + "."
 	case r.Margin() > 0:

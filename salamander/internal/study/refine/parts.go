@@ -100,7 +100,7 @@ func (s *space) addCorrections(warn notice.Warn) {
 // addCalculations makes a part of each of a demo's that its shot can do without. The demo has the original's text.
 func (s *space) addCalculations(d *prompt.Demo) {
 	for i := range d.Players {
-		s.add(remove, words.Excerpt(d.Slice(d.Players[i])), d.Removal(i, nil), "")
+		s.add(remove, "calculation", d.Removal(i, nil), "").number = i + 1
 		if last := len(s.parts) - 1; s.parts[last].shot < 0 || !s.allows(set{last}) {
 			s.parts = s.parts[:last]
 		}
