@@ -1,12 +1,15 @@
 package benchmark
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"testing"
 
 	"github.com/salamander-cot/gonb-salamander/salamander"
 	"github.com/salamander-cot/gonb-salamander/salamander/internal/base/lists"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/run/reward"
+	"github.com/salamander-cot/gonb-salamander/salamander/internal/study/accuracy"
 	"github.com/salamander-cot/gonb-salamander/salamander/result"
 )
 
@@ -56,7 +59,18 @@ func BenchmarkChooseReal(b *testing.B) {
 	pool, problems := must(lab.LoadProblems(b.Context(), "gsm8k:train")), must(lab.LoadProblems(b.Context(), "multiarith"))
 	c := must(lab.Choose(b.Context(), pool, problems, &salamander.ChooseOptions{Size: 40, CoSP: true, Reward: "correct", Budget: 4}))
 	fmt.Println(c.Finding())
+	columns := map[string]accuracy.Column{}
+	for i, m := range c.Methods {
+		columns[m.Name] = lists.Map(c.Problems, func(p result.ProblemAnswers) accuracy.Cell {
+			v := reward.Verdict{Correct: p.Correct[i], Truncated: p.Unfinished != nil && p.Unfinished[i]}
+			return accuracy.Cell{Verdict: v, ID: p.ID, Group: cmp.Or(p.Group, p.ID)}
+		})
+	}
+	const pairs = 3
 	keep(b, "search", "pool", map[string]any{
+		"search_less_random": columns[result.BySearch].Less(columns[result.AtRandom], pairs),
+		"search_less_cosp":   columns[result.BySearch].Less(columns[result.ByCoSP], pairs),
+
 		"model": c.Endpoint.Identity, "held_out": len(c.Problems), "finding": c.Finding(), "methods": c.Methods,
 	})
 }
