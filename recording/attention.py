@@ -41,7 +41,7 @@ def stretches(sequences: list[tuple[list[int], int]]) -> list[Stretch]:
     return list(found.values())
 
 
-def tiles(parts: list[Stretch], slack: int) -> list[list[Stretch]]:
+def tiles(parts: list[Stretch], slack: int, most_keys: int) -> list[list[Stretch]]:
     """Batch stretches of like shape, while padding wastes no more than slack pairs of a query and a key."""
 
     def cost(queries: int, keys: int) -> int:
@@ -52,7 +52,8 @@ def tiles(parts: list[Stretch], slack: int) -> list[list[Stretch]]:
     for part in sorted(parts, key=lambda p: (len(p.queries).bit_length(), len(p.slots))):
         shape = len(part.queries), len(part.slots)
         queries, keys, needed = max(queries, shape[0]), max(keys, shape[1]), needed + cost(*shape)
-        if not batches or (len(batches[-1]) + 1) * cost(queries, keys) > needed + slack:
+        count = len(batches[-1]) + 1 if batches else 0
+        if not count or count * cost(queries, keys) > needed + slack or count * keys > most_keys:
             batches.append([])
             (queries, keys), needed = shape, cost(*shape)
         batches[-1].append(part)
@@ -78,8 +79,9 @@ class Step:
         # The heads that share a key become further queries of it.
         head = torch.arange(heads, device=device).view(1, kv_heads, 1, -1)
         picks = []
-        # The slack is about what one more call costs.
-        for tile in tiles(stretches(sequences), slack=1000 if pool.is_cpu else 500_000):
+        # The slack is about what one more call costs. A CPU is fastest if a tile's keys stay in its cache.
+        slack, most_keys = (1000, 1500) if pool.is_cpu else (500_000, pool.shape[1])
+        for tile in tiles(stretches(sequences), slack, most_keys):
             queries, slots = padded([p.queries for p in tile], device), padded([p.slots for p in tile], device)
             starts = torch.tensor([[p.position] for p in tile], device=device)
             last = (self.positions[queries] - starts).repeat_interleave(heads // kv_heads, 1)

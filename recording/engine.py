@@ -39,10 +39,10 @@ class Row:
         """Return what last followed the end of a long greedy reply. It may be running away, and holding up a round."""
         if self.made < LONG_REPLY or self.temperature:
             return []
-        for n in (3, 2, 1):
+        for n in (9, 3):  # a guess after a shorter match costs more than it saves
             for end in range(len(self.tokens) - 1, len(self.tokens) - LONG_REPLY + n, -1):
                 if self.tokens[end - n : end] == self.tokens[-n:]:
-                    return self.tokens[end : end + 3 * n]
+                    return self.tokens[end : end + n]
         return []
 
 
